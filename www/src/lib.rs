@@ -1,1 +1,2 @@
-//! wengu-app
+//! Wengu in the browser.
+#![cfg(target_arch = "wasm32")]
