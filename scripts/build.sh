@@ -1,0 +1,80 @@
+# Sourced by ./dev. Each build_* function makes one thing, and may be called again at no cost.
+
+# is_fresh OUTPUT INPUT...: whether no input, nor the build itself, has changed since the output was made.
+# Cargo knows this for its own steps, but wasm-bindgen, wasm-opt and Trunk would run every time.
+is_fresh() {
+  local output=$1
+  shift
+  [[ -e $output && -z $(find "$@" Cargo.toml Cargo.lock package-lock.json scripts -newer "$output" -print -quit) ]]
+}
+
+# build_wasm NAME FOLDER PROFILE OPTIMISATION CRATE [CARGO_FLAG...]: FOLDER/NAME.js, NAME.d.ts and NAME_bg.wasm.
+build_wasm() {
+  local name=$1 folder=$2 profile=$3 optimisation=$4 crate=$5
+  shift 5
+  need_wasm_tools
+  say "Building the $name for wasm"
+  cargo rustc -p "$crate" --lib --crate-type cdylib --target wasm32-unknown-unknown --profile "$profile" "$@"
+  wasm-bindgen --target web --omit-default-module-path --remove-name-section --out-name "$name" --out-dir "$folder" \
+    "$target/wasm32-unknown-unknown/$profile/${crate//-/_}.wasm"
+  wasm-opt "$optimisation" --enable-bulk-memory --enable-nontrapping-float-to-int --enable-sign-ext \
+    --enable-reference-types --enable-multivalue "$folder/${name}_bg.wasm" -o "$folder/${name}_bg.wasm"
+}
+
+build_modules() {
+  local built=$target/modules.built
+  is_fresh "$built" modules && [[ -d $target/modules ]] && return
+  need_node_modules
+  build_wasm tokenizer "$target/modules" web -Oz wengu-tokenizer
+  cp node_modules/onnxruntime-web/dist/{ort.wasm.bundle.min.mjs,ort-wasm-simd-threaded.wasm} "$target/modules"
+  touch "$built"
+}
+
+build_app() {
+  need_trunk
+  build_modules
+  local built=$target/app.built
+  is_fresh "$built" src www js/src modules Trunk.toml && [[ $built -nt $target/app/index.html ]] && return
+  need_node_modules
+  say "Building the app. The first time takes several minutes"
+  trunk build --release --dist "$target/app"
+  touch "$built"
+}
+
+build_package() {
+  need_node_modules
+  build_modules
+  local engine=$target/engine
+  if ! is_fresh "$engine.built" src; then
+    build_wasm engine "$engine" wasm -O3 wengu --features bindings
+    touch "$engine.built"
+  fi
+  is_fresh js/dist/.built js/src "$engine" "$target/modules.built" && return
+  say "Compiling the package's TypeScript"
+  rm -rf js/dist
+  node scripts/pack-wasm.mjs js/dist/wasm "$engine/engine" "$target/modules/tokenizer"
+  npx tsc -p js
+  touch js/dist/.built
+}
+
+build_tarball() {
+  build_package
+  mkdir -p "$target/dist"
+  mv "$target/dist/$(npm pack --silent --ignore-scripts --pack-destination "$target/dist" | tail -n 1)" "$target/dist/wengu.tgz"
+  say "Built $target/dist/wengu.tgz"
+}
+
+# With the flags of `cargo test`, so that the tests and the server they start share one build.
+build_native() {
+  [[ ${native_built:-} ]] && return
+  need_rust
+  say "Building the server and the Rust tests"
+  cargo build --workspace --all-features --bins --tests --examples
+  native_built=1
+}
+
+build_release_server() {
+  build_app
+  say "Building the server, with the app inside"
+  WENGU_APP_DIR=$target/app cargo build --release -p wengu-server
+}

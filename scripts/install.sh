@@ -1,0 +1,160 @@
+# Sourced by ./dev. Each need_* function does nothing when its tool is there, and otherwise installs it,
+# into ~/.cache/wengu wherever that is possible.
+
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/wengu
+# The conda environments of the two servers come last, so that their libraries' tools shadow nothing.
+PATH=$cache/tools/bin:$PATH:${CARGO_HOME:-$HOME/.cargo}/bin:$cache/llama/bin:$cache/redis/bin
+
+say() { printf '\n==> %s\n' "$*" >&2; }
+fail() {
+  printf 'error: %s\n' "$*" >&2
+  exit 1
+}
+have() { command -v "$1" >/dev/null; }
+
+has_wasm_target() {
+  have rustc && [[ -d $(rustc --print target-libdir --target wasm32-unknown-unknown 2>/dev/null) ]]
+}
+
+need_rust() {
+  have cc || apt_install build-essential || fail "A C compiler is needed. On macOS: xcode-select --install"
+  has_wasm_target && return
+  if [[ -x $cache/rust/bin/rustc ]] || have micromamba; then
+    # conda-forge has no wasm target for 1.95.
+    [[ -d $cache/rust/lib/rustlib/wasm32-unknown-unknown ]] ||
+      conda_install rust "Rust with its wasm target, Trunk and wasm-opt" \
+        rust=1.96 rust-std-wasm32-unknown-unknown=1.96 trunk binaryen
+    PATH=$cache/rust/bin:$PATH
+    # Set when cargo itself called this script, these would name the compiler without the target.
+    unset RUSTC RUSTDOC CARGO
+  elif have rustup; then
+    say "Adding Rust's wasm target"
+    rustup target add wasm32-unknown-unknown
+  else
+    fail "Rust 1.95 or later is needed. Install it from https://rustup.rs and run this again."
+  fi
+}
+
+need_wasm_tools() {
+  need_rust
+  local version
+  version=$(sed -n 's/^wasm-bindgen = "=\(.*\)"$/\1/p' Cargo.toml)
+  [[ $(wasm-bindgen --version 2>/dev/null) == "wasm-bindgen $version" ]] ||
+    cargo_install wasm-bindgen-cli --version "$version"
+  # Older builds reject instructions that Rust now emits.
+  version=$(wasm-opt --version 2>/dev/null | awk '{ print $3 }' || true)
+  if ((${version:-0} < 120)); then
+    need_node
+    say "Installing wasm-opt into $cache/tools"
+    npm install --global --prefix "$cache/tools" binaryen@132
+  fi
+}
+
+need_trunk() {
+  need_wasm_tools
+  have trunk || cargo_install trunk --version 0.21.14 --locked
+}
+
+need_cargo_fuzz() {
+  need_rust
+  have cargo-fuzz || cargo_install cargo-fuzz
+}
+
+need_node() {
+  have npm && node -e 'process.exit(parseInt(process.versions.node) >= 20 ? 0 : 1)' ||
+    fail "Node.js 20 or later is needed, with npm. Install it from https://nodejs.org and run this again."
+}
+
+need_node_modules() {
+  [[ ${node_modules_checked:-} ]] && return
+  need_node
+  if ! npm ls --include=dev >/dev/null 2>&1; then
+    say "Installing the JavaScript dependencies into node_modules"
+    npm ci --include=dev --ignore-scripts --loglevel=error
+  fi
+  node_modules_checked=1
+}
+
+# Exports CHROMIUM, the browser that the tests drive.
+need_chromium() {
+  need_node_modules
+  if ! find_chromium; then
+    # Ubuntu's package is only a stub for a snap, so there Playwright fetches the browser.
+    if grep -qs '^ID=debian' /etc/os-release; then apt_install chromium || true; fi
+    if ! find_chromium; then
+      say "Installing Playwright's Chromium"
+      npx playwright install --with-deps chromium
+      CHROMIUM=$(node -p 'require("@playwright/test").chromium.executablePath()')
+    fi
+  fi
+  export CHROMIUM
+  if have fc-list && [[ -z $(fc-list :lang=zh) ]]; then
+    apt_install fonts-noto-cjk || say "There is no Chinese font here, so screenshots will show boxes"
+  fi
+}
+
+find_chromium() {
+  CHROMIUM=${CHROMIUM:-$(command -v chromium || command -v google-chrome || true)}
+  [[ $CHROMIUM ]]
+}
+
+need_llama_server() {
+  local build='*'
+  # On Linux the default build brings CUDA along.
+  if [[ $(uname) == Linux ]]; then build='cpu*'; fi
+  have llama-server || server_install llama "llama-server, which runs the local model" llama.cpp "llama.cpp=*=$build"
+}
+
+need_redis() {
+  have redis-server || server_install redis "redis-server, for the tests of the shared store" redis redis-server
+}
+
+# server_install FOLDER WHAT BREW_FORMULA CONDA_PACKAGE
+server_install() {
+  if ! have micromamba && have brew; then
+    say "Installing $2, with Homebrew"
+    brew install "$3"
+  else
+    need_micromamba
+    conda_install "$1" "$2" "$4"
+  fi
+}
+
+need_micromamba() {
+  have micromamba && return
+  local platform
+  case $(uname -sm) in
+    "Linux x86_64") platform=linux-64 ;;
+    "Linux aarch64") platform=linux-aarch64 ;;
+    "Darwin x86_64") platform=osx-64 ;;
+    "Darwin arm64") platform=osx-arm64 ;;
+    *) fail "Install llama.cpp and Redis so that llama-server and redis-server are on the PATH." ;;
+  esac
+  say "Installing micromamba into $cache/tools, to fetch programs from conda-forge"
+  mkdir -p "$cache/tools"
+  curl -fsSL "https://micro.mamba.pm/api/micromamba/$platform/latest" | tar -xj -C "$cache/tools" bin/micromamba
+}
+
+# conda_install FOLDER WHAT PACKAGE...
+conda_install() {
+  local folder=$cache/$1
+  say "Installing $2, from conda-forge into $folder"
+  shift 2
+  # Whatever is there is the remains of an interrupted install.
+  rm -rf "$folder"
+  micromamba create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge "$@"
+}
+
+# An unoptimised tool builds in a third of the time, and is quick enough.
+cargo_install() {
+  say "Building $1 into $cache/tools. This takes a few minutes, once"
+  env -u CARGO_TARGET_DIR CARGO_PROFILE_DEV_DEBUG=false cargo install --debug --root "$cache/tools" "$@"
+}
+
+apt_install() {
+  have apt-get || return 1
+  local sudo=
+  if ((EUID != 0)); then sudo=sudo; fi
+  say "Installing $* with ${sudo:+sudo }apt-get"
+  $sudo apt-get update -qq && $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "$@" >/dev/null
+}
