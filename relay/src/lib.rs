@@ -1,1 +1,108 @@
-//! wengu-server
+//! Wengu's relay: it serves the app, keeps the model's key, and holds class and sync data.
+//!
+//! The relay stores and guards. It does not link the engine, build prompts or analyse anything: all
+//! that happens in the browser. A question enters at `chat`, is admitted by `access`, `sync` and
+//! `quota`, and leaves through `provider`. Whatever must last goes to `store`.
+
+/// Writes one line for the operator. No prompt, reply or credential of a user is ever passed here.
+macro_rules! log {
+    ($($argument:tt)*) => {{
+        use std::io::Write;
+        // A closed terminal is no reason to stop serving.
+        let _ = writeln!(std::io::stderr(), $($argument)*);
+    }};
+}
+
+mod access;
+mod chat;
+mod classes;
+mod config;
+mod error;
+mod http;
+mod hub;
+mod info;
+mod limits;
+mod local;
+mod provider;
+mod quota;
+mod secret;
+mod store;
+mod sync;
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use anyhow::Context;
+use axum::serve::ListenerExt;
+use tokio::net::{TcpListener, TcpSocket};
+
+pub use config::Config;
+#[doc(hidden)]
+pub use provider::fuzz_reply;
+
+/// What every route can reach.
+struct Relay {
+    config: Arc<Config>,
+    store: store::Store,
+    provider: provider::Provider,
+    hub: Arc<hub::Hub>,
+    access_key: Option<secret::Hash>,
+}
+
+/// Serves until the process is asked to stop.
+pub async fn serve(config: Config) -> anyhow::Result<()> {
+    // This fails only if the program that embeds us has already chosen its cryptography.
+    #[allow(deprecated, reason = "ring has no post-quantum key exchange, but builds in seconds, not minutes")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    let config = Arc::new(config);
+    let hub = Arc::new(hub::Hub::new(&config)?);
+    let listener = listen(&config).await?;
+    let address = listener.local_addr()?;
+    let provider = provider::Provider::start(&config, &hub).await?;
+    let store = store::Store::open(&config).await?;
+    let access_key = access::establish_key(&config, &store, address).await?;
+    let relay = Arc::new(Relay { config, store, provider, hub, access_key });
+
+    let stop = stop_signal()?;
+    println!("Wengu is at http://{address}");
+    // Nagle's algorithm would hold back each small piece of a streamed reply.
+    let listener = listener.tap_io(|socket| drop(socket.set_nodelay(true)));
+    let routes = http::router(relay).into_make_service_with_connect_info::<SocketAddr>();
+    tokio::select! {
+        served = axum::serve(listener, routes) => Ok(served?),
+        () = stop => Ok(()),
+    }
+}
+
+async fn listen(config: &Config) -> anyhow::Result<TcpListener> {
+    let (host, port) = (config.host, config.port);
+    let socket = if host.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    socket.set_reuseaddr(cfg!(unix))?;
+    // The backlog has room for a whole class connecting in the same instant.
+    socket.bind((host, port).into()).and_then(|()| socket.listen(2048)).with_context(|| {
+        format!("cannot listen on port {port} of {host} (choose another with --port or --host)")
+    })
+}
+
+#[cfg(unix)]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+#[cfg(not(unix))]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    Ok(async { drop(tokio::signal::ctrl_c().await) })
+}
+
+/// Milliseconds since 1970.
+fn now() -> i64 {
+    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |elapsed| elapsed.as_millis() as i64)
+}

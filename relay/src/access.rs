@@ -1,0 +1,101 @@
+//! Who is asking. A credential is the operator's access key, or a token that a class gave out.
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+
+use anyhow::{Context, ensure};
+use axum::Json;
+use axum::extract::FromRequestParts;
+use axum::http::request::Parts;
+use serde_json::{Value, json};
+
+use crate::Relay;
+use crate::classes::Member;
+use crate::config::{self, Config};
+use crate::error::{Code, Error, Result};
+use crate::http::header;
+use crate::secret::{self, Hash};
+use crate::store::{Batch, Store, Write};
+
+/// Someone who may use the model. As an extractor it turns everyone else away.
+pub enum Caller {
+    /// Anyone at all, on a relay that only this computer can reach.
+    Guest,
+    Operator,
+    Member(Member),
+}
+
+impl FromRequestParts<Arc<Relay>> for Caller {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, relay: &Arc<Relay>) -> Result<Self> {
+        if let Some(token) = credential(parts) {
+            if relay.access_key == Some(Hash::of(token)) {
+                return Ok(Self::Operator);
+            }
+            if let Some(member) = Member::find(&relay.store, token).await? {
+                return Ok(Self::Member(member));
+            }
+        }
+        // SDKs insist on sending some key, so a wrong one is no worse than none.
+        if relay.config.needs_credential() { Err(unauthorized()) } else { Ok(Self::Guest) }
+    }
+}
+
+pub fn credential(parts: &Parts) -> Option<&str> {
+    let bearer = header(&parts.headers, "authorization").and_then(|value| value.split_once(' '));
+    let bearer = bearer.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
+    bearer.map(|(_, token)| token.trim()).or_else(|| header(&parts.headers, "x-api-key"))
+}
+
+pub fn unauthorized() -> Error {
+    Code::Unauthorized
+        .because("The credential is missing or no longer valid. Join a class, or enter an access key.")
+}
+
+/// `GET /api/me`
+pub async fn me(caller: Caller) -> Json<Value> {
+    let role = match caller {
+        Caller::Guest => "guest",
+        Caller::Operator => "operator",
+        Caller::Member(Member::Teacher(_)) => "teacher",
+        Caller::Member(Member::Student(_)) => "student",
+    };
+    Json(json!({ "role": role }))
+}
+
+/// Finds the access key's hash in the environment or the store, or makes a key and shows it this once.
+pub async fn establish_key(
+    config: &Config,
+    store: &Store,
+    address: SocketAddr,
+) -> anyhow::Result<Option<Hash>> {
+    if let Some(key) = config::variable("WENGU_ACCESS_KEY") {
+        let usable = key.len() >= 12 && key.bytes().all(|byte| byte.is_ascii_graphic());
+        ensure!(usable, "WENGU_ACCESS_KEY must be at least 12 ASCII characters, without spaces");
+        return Ok(Some(Hash::of(&key)));
+    }
+    if !config.needs_credential() {
+        return Ok(None);
+    }
+    let key = secret::fresh_secret();
+    let kept = offer(store, &Hash::of(&key), config.new_access_key).await.ok().flatten();
+    let kept = kept.context("cannot keep the access key in the store")?;
+    if kept == Hash::of(&key) {
+        let site = config.public_origin().unwrap_or_else(|| format!("http://{address}"));
+        println!("Give this link to teachers, and keep it: it is shown only once.\n  {site}/#access={key}");
+    } else {
+        log!("Teachers need the access link from the first start. If it is lost, pass --new-access-key.");
+    }
+    Ok(Some(kept))
+}
+
+/// Of several relays that start together on one store, the first to write wins and all use its key.
+async fn offer(store: &Store, hash: &Hash, replace: bool) -> Result<Option<Hash>> {
+    const KEY: &str = "access-key";
+    store.create(Store::OWN_SHELF).await?;
+    let write = Write::json(KEY, hash);
+    let write = if replace { write } else { write.expecting(0) };
+    store.write(Store::OWN_SHELF, Batch::of([write])).await?;
+    Ok(store.get_json(Store::OWN_SHELF, KEY).await?.map(|(_, hash)| hash))
+}

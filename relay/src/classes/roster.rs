@@ -1,0 +1,252 @@
+//! The students of a class, what each has shared, and the teacher's own groupings of it.
+//!
+//! A student is three entries, written together: `seat/ID` admits them, `name/HASH` reserves their
+//! nickname, and `row/ID` is all that the teacher sees. When they go, the row stays as an empty
+//! tombstone, so that an open dashboard learns of it.
+
+use std::sync::Arc;
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+use unicode_normalization::UnicodeNormalization;
+
+use super::code::JoinCode;
+use super::member::{Member, Seat, Student, Teacher};
+use super::{Class, check_filled};
+use crate::access::unauthorized;
+use crate::error::{Code, Error, Result};
+use crate::http::{Body, ClientAddress, Path, Query};
+use crate::secret::Hash;
+use crate::store::{self, Batch, Capacity, Entry, Store, Write, Written};
+use crate::{Relay, limits, quota};
+
+const GROUPS: &str = "groups";
+const CAPACITY: Capacity = Capacity { entries: 3 * limits::STUDENTS + 1, bytes: limits::ROSTER_BYTES };
+
+/// JSON that the relay passes on without building it in memory.
+type Opaque = Box<RawValue>;
+
+#[derive(Serialize, Deserialize)]
+struct Row {
+    id: String,
+    nickname: String,
+    joined: i64,
+    updated: i64,
+    share: Option<Opaque>,
+}
+
+#[derive(Deserialize)]
+pub struct Join {
+    code: String,
+    nickname: String,
+}
+
+#[derive(Deserialize)]
+pub struct Since {
+    after: Option<u64>,
+    #[serde(default)]
+    wait: bool,
+}
+
+#[derive(Default, Serialize)]
+pub struct Changes {
+    cursor: u64,
+    more: bool,
+    students: Vec<Opaque>,
+    removed: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    groups: Option<Opaque>,
+}
+
+/// `POST /api/join`
+pub async fn join(
+    State(relay): State<Arc<Relay>>,
+    ClientAddress(address): ClientAddress,
+    Body(join): Body<Join, { limits::JOIN_BYTES }>,
+) -> Result<Json<Value>> {
+    let store = &relay.store;
+    let words = join.nickname.split(|c: char| c.is_whitespace() || c.is_control());
+    let nickname = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
+    check_filled("The nickname", &nickname, limits::NICKNAME_CHARS)?;
+
+    // Only wrong codes count: a whole class joins at once from behind one school's address.
+    let guesses = format!("guesses:{address}");
+    let tally = store.count(&guesses, 0, quota::MINUTE).await?;
+    if tally.total >= limits::WRONG_CODES_A_MINUTE.into() {
+        let error =
+            Code::RateLimited.because("Too many wrong codes were tried. Wait a minute and try again.");
+        return Err(error.retry_after(tally.left));
+    }
+    let Some(class_id) = class_with(store, &JoinCode::typed(&join.code)).await? else {
+        store.count(&guesses, 1, quota::MINUTE).await?;
+        return Err(wrong_code());
+    };
+
+    let (student, token) = Student::new(class_id, nickname);
+    let writes = [
+        Write::put(name_key(&student.seat), student.id.clone()).expecting(0),
+        Write::json(seat_key(&student.id), &student.seat),
+        row(&student, None),
+    ];
+    match store.write(&shelf(&student.class_id), Batch::of(writes).within(CAPACITY)).await? {
+        Written::After(_) => {
+            Ok(Json(json!({ "token": token, "class": super::view(store, &Member::Student(student)).await? })))
+        }
+        Written::Conflict => {
+            Err(Code::NicknameTaken.because("Someone in this class has that nickname. Choose another."))
+        }
+        Written::Full => Err(full()),
+        Written::NoShelf => Err(wrong_code()),
+    }
+}
+
+/// `GET /api/class/share`
+pub async fn shared(State(relay): State<Arc<Relay>>, student: Student) -> Result<Json<Option<Opaque>>> {
+    let row = relay.store.get_json::<Row>(&shelf(&student.class_id), &row_key(&student.id)).await?;
+    Ok(Json(row.and_then(|(_, row)| row.share)))
+}
+
+/// `PUT /api/class/share`
+pub async fn share(
+    State(relay): State<Arc<Relay>>,
+    student: Student,
+    Body(share): Body<Opaque, { limits::SHARE_BYTES }>,
+) -> Result<StatusCode> {
+    set_share(&relay.store, &student, Some(share)).await
+}
+
+/// `DELETE /api/class/share`
+pub async fn unshare(State(relay): State<Arc<Relay>>, student: Student) -> Result<StatusCode> {
+    set_share(&relay.store, &student, None).await
+}
+
+/// `DELETE /api/class/me`
+pub async fn leave(State(relay): State<Arc<Relay>>, student: Student) -> Result<StatusCode> {
+    unseat(&relay.store, &student.class_id, &student.id).await
+}
+
+/// `DELETE /api/class/students/{id}`
+pub async fn remove(State(relay): State<Arc<Relay>>, teacher: Teacher, Path(id): Path) -> Result<StatusCode> {
+    unseat(&relay.store, &teacher.class_id, &id).await
+}
+
+/// `PUT /api/class/groups`
+pub async fn put_groups(
+    State(relay): State<Arc<Relay>>,
+    teacher: Teacher,
+    Body(groups): Body<Opaque, { limits::SHARE_BYTES }>,
+) -> Result<StatusCode> {
+    let batch = Batch::of([Write::json(GROUPS, &groups)]).within(CAPACITY);
+    match relay.store.write(&shelf(&teacher.class_id), batch).await? {
+        Written::After(_) => Ok(StatusCode::NO_CONTENT),
+        Written::Full => Err(full()),
+        Written::Conflict | Written::NoShelf => Err(unauthorized()),
+    }
+}
+
+/// `GET /api/class/roster`
+pub async fn changes(
+    State(relay): State<Arc<Relay>>,
+    teacher: Teacher,
+    Query(since): Query<Since>,
+) -> Result<Json<Changes>> {
+    let shelf = shelf(&teacher.class_id);
+    let mut watch = relay.store.watch(&shelf);
+    let page = loop {
+        let page = relay.store.since(&shelf, since.after.unwrap_or(0)).await?.ok_or_else(unauthorized)?;
+        if !since.wait || Some(page.cursor()) != since.after || !watch.changed().await {
+            break page;
+        }
+    };
+    let groups = since.after.is_none().then(Opaque::default);
+    let mut changes = Changes { cursor: page.cursor(), more: page.more, groups, ..Changes::default() };
+    for Entry { key, value, .. } in page.entries {
+        match key.split_once('/') {
+            Some(("row", id)) if value.is_empty() => changes.removed.push(id.to_owned()),
+            Some(("row", _)) => changes.students.push(store::parse(&value)?),
+            None if key == GROUPS => changes.groups = Some(store::parse(&value)?),
+            _ => {}
+        }
+    }
+    Ok(Json(changes))
+}
+
+pub(super) fn shelf(class_id: &str) -> String {
+    format!("roster:{class_id}")
+}
+
+pub(super) async fn seat(store: &Store, class_id: &str, id: &str) -> Result<Option<(u64, Seat)>> {
+    store.get_json(&shelf(class_id), &seat_key(id)).await
+}
+
+/// The class has the last word on its code: a shelf left over from an earlier one admits nobody.
+async fn class_with(store: &Store, code: &JoinCode) -> Result<Option<String>> {
+    let Some(id) = code.owner(store).await? else { return Ok(None) };
+    let class = store.get_json::<Class>(&super::shelf(&id), super::KEY).await?;
+    Ok(class.is_some_and(|(_, class)| class.code == code.hash()).then_some(id))
+}
+
+async fn set_share(store: &Store, student: &Student, share: Option<Opaque>) -> Result<StatusCode> {
+    loop {
+        // Rewriting the seat makes this conflict with a removal, which it would otherwise undo.
+        let (seq, seat) = seat(store, &student.class_id, &student.id).await?.ok_or_else(unauthorized)?;
+        let writes = [Write::json(seat_key(&student.id), &seat).expecting(seq), row(student, share.clone())];
+        match store.write(&shelf(&student.class_id), Batch::of(writes).within(CAPACITY)).await? {
+            Written::After(_) => return Ok(StatusCode::NO_CONTENT),
+            Written::Full => return Err(full()),
+            Written::Conflict | Written::NoShelf => {}
+        }
+    }
+}
+
+async fn unseat(store: &Store, class_id: &str, id: &str) -> Result<StatusCode> {
+    while let Some((seq, seat)) = seat(store, class_id, id).await? {
+        let writes = [
+            Write::delete(seat_key(id)).expecting(seq),
+            Write::delete(name_key(&seat)),
+            Write::put(row_key(id), String::new()),
+        ];
+        store.write(&shelf(class_id), Batch::of(writes)).await?;
+    }
+    // The student's own long poll waits on the class's shelf, and an empty write wakes it.
+    store.write(&super::shelf(class_id), Batch::of([])).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+fn row(Student { id, seat, .. }: &Student, share: Option<Opaque>) -> Write {
+    let row = Row {
+        id: id.clone(),
+        nickname: seat.nickname.clone(),
+        joined: seat.joined,
+        updated: crate::now(),
+        share,
+    };
+    Write::json(row_key(id), &row)
+}
+
+fn seat_key(id: &str) -> String {
+    format!("seat/{id}")
+}
+
+fn row_key(id: &str) -> String {
+    format!("row/{id}")
+}
+
+/// Nicknames that differ only in case or width would look like one student to the teacher.
+fn name_key(seat: &Seat) -> String {
+    format!("name/{}", Hash::of(&seat.nickname.nfkc().collect::<String>().to_lowercase()))
+}
+
+fn wrong_code() -> Error {
+    Code::WrongCode.because("No class has this code. Check it with your teacher.")
+}
+
+fn full() -> Error {
+    let (students, size) = (limits::STUDENTS, limits::ROSTER_BYTES / limits::MIB);
+    Code::Full
+        .because(format!("The class is full: it can hold {students} students and {size} MiB of shared work."))
+}

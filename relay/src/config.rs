@@ -1,0 +1,165 @@
+//! The operator's choices: each is a flag and an environment variable.
+
+use std::net::IpAddr;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Context;
+use clap::{Parser, ValueEnum, value_parser};
+use reqwest::Url;
+use serde::Serialize;
+
+/// Serves Wengu, the tutor that remembers.
+#[derive(Parser)]
+#[command(name = "wengu", version, args_override_self = true, after_help = SECRETS)]
+pub struct Config {
+    /// Address to listen on. Off loopback, users need credentials
+    #[arg(long, env = "WENGU_HOST", default_value = "127.0.0.1", value_parser = host)]
+    pub(crate) host: IpAddr,
+    /// Port to listen on; 0 takes any free one
+    #[arg(long, env = "WENGU_PORT", default_value_t = 8787)]
+    pub(crate) port: u16,
+    /// Where class and sync data are kept [default: ~/.local/share/wengu]
+    #[arg(long, env = "WENGU_DATA_DIR", value_name = "DIR")]
+    data_dir: Option<PathBuf>,
+    /// Where downloaded models are kept [default: ~/.cache/wengu]
+    #[arg(long, env = "WENGU_CACHE_DIR", value_name = "DIR")]
+    cache_dir: Option<PathBuf>,
+    /// Serve the app from this folder
+    #[arg(long, env = "WENGU_APP_DIR", value_name = "DIR")]
+    pub(crate) app_dir: Option<PathBuf>,
+
+    /// Who answers: llama-server on this computer, or a server that speaks either protocol
+    #[arg(long, env = "WENGU_PROVIDER", default_value = "local", help_heading = "Model")]
+    pub(crate) provider: ProviderKind,
+    /// The provider's address [default: the official one]
+    #[arg(long, env = "WENGU_BASE_URL", value_name = "URL", value_parser = web_address)]
+    pub(crate) base_url: Option<Url>,
+    /// The model's name; for the local provider, a .gguf file or OWNER/REPOSITORY/FILE.gguf on the hub
+    #[arg(long, env = "WENGU_MODEL")]
+    pub(crate) model: Option<String>,
+    /// Tokens in a prompt [default: 12000, less for a local or small model]
+    #[arg(long, env = "WENGU_BUDGET", value_name = "TOKENS", value_parser = value_parser!(u32).range(1..))]
+    pub(crate) budget: Option<u32>,
+    /// The model's context window [default: what the provider reports]
+    #[arg(long, env = "WENGU_WINDOW", value_name = "TOKENS", value_parser = value_parser!(u32).range(64..))]
+    pub(crate) window: Option<u32>,
+    /// Tokens in a reply, thinking included [default: 8192, less for a local or small model]
+    #[arg(long, env = "WENGU_MAX_OUTPUT_TOKENS", value_name = "TOKENS", value_parser = value_parser!(u32).range(1..))]
+    pub(crate) max_output_tokens: Option<u32>,
+    /// How hard a reasoning model thinks, in the provider's terms: low, medium, high…
+    #[arg(long, env = "WENGU_EFFORT")]
+    pub(crate) effort: Option<String>,
+    /// Ask the model for hidden notes on the student's mistakes [default: unless it is small]
+    #[arg(long, env = "WENGU_NOTES")]
+    pub(crate) notes: Option<bool>,
+    /// The hub's repository of the ONNX model for semantic recall, or "off"
+    #[arg(long, env = "WENGU_EMBEDDER", value_name = "NAME", default_value = DEFAULT_EMBEDDER, value_parser = embedder)]
+    embedder: String,
+    /// Hugging Face, or a mirror of it
+    #[arg(long, env = "HF_ENDPOINT", value_name = "URL", default_value = "https://huggingface.co", value_parser = web_address)]
+    pub(crate) hub: Url,
+    /// The llama-server program
+    #[arg(long, env = "WENGU_LLAMA_SERVER", value_name = "PATH", default_value = "llama-server")]
+    pub(crate) llama_server: PathBuf,
+
+    /// The address that users open. With it, they need credentials
+    #[arg(long, env = "WENGU_PUBLIC_URL", value_name = "URL", value_parser = site, help_heading = "School")]
+    pub(crate) public_url: Option<Url>,
+    /// "sqlite", or a redis:// address that several relays share
+    #[arg(long, env = "WENGU_STORE", default_value = "sqlite", hide_env_values = true)]
+    pub(crate) store: String,
+    /// Take each user's address from the X-Forwarded-For header of the proxy in front
+    #[arg(long, env = "WENGU_BEHIND_PROXY")]
+    pub(crate) behind_proxy: bool,
+    /// Replace the access key that the relay made, and print the new one
+    #[arg(long)]
+    pub(crate) new_access_key: bool,
+    /// Model calls a minute for each student or teacher
+    #[arg(long, env = "WENGU_RATE_LIMIT", value_name = "CALLS", default_value_t = 30)]
+    pub(crate) rate_limit: u32,
+    /// Tokens a day for each student or teacher
+    #[arg(long, env = "WENGU_DAILY_TOKENS", value_name = "TOKENS", default_value_t = 1_000_000)]
+    pub(crate) daily_tokens: u32,
+    /// Tokens a day for each class as a whole
+    #[arg(long, env = "WENGU_CLASS_DAILY_TOKENS", value_name = "TOKENS", default_value_t = 100_000_000)]
+    pub(crate) class_daily_tokens: u32,
+    /// Days after which an unused class or sync space is erased
+    #[arg(long = "keep-days", env = "WENGU_KEEP_DAYS", value_name = "DAYS", default_value = "400", value_parser = days)]
+    pub(crate) keep: Duration,
+}
+
+const SECRETS: &str = "Secrets come from the environment only, where other users cannot list them:
+  WENGU_API_KEY     The provider's key
+  WENGU_ACCESS_KEY  The key that lets teachers in [default: made and printed at the first start]";
+
+pub(crate) const DEFAULT_EMBEDDER: &str = "Xenova/all-MiniLM-L6-v2";
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum ProviderKind {
+    Local,
+    Anthropic,
+    Openai,
+}
+
+impl Config {
+    /// Decided by how the relay was started, never by where a request seems to come from: behind a
+    /// local proxy every request comes from loopback.
+    pub(crate) fn needs_credential(&self) -> bool {
+        self.public_url.is_some() || !self.host.is_loopback()
+    }
+
+    pub(crate) fn public_origin(&self) -> Option<String> {
+        self.public_url.as_ref().map(|url| url.origin().ascii_serialization())
+    }
+
+    pub(crate) fn embedder(&self) -> Option<&str> {
+        Some(self.embedder.as_str()).filter(|name| *name != "off")
+    }
+
+    pub(crate) fn data_dir(&self) -> anyhow::Result<PathBuf> {
+        let default = || user_dir("XDG_DATA_HOME", ".local/share");
+        self.data_dir.clone().or_else(default).context("there is no home folder: pass --data-dir")
+    }
+
+    pub(crate) fn cache_dir(&self) -> anyhow::Result<PathBuf> {
+        let default = || user_dir("XDG_CACHE_HOME", ".cache");
+        self.cache_dir.clone().or_else(default).context("there is no home folder: pass --cache-dir")
+    }
+}
+
+/// An environment variable, without the white space that pasting brings. Empty means unset.
+pub(crate) fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
+}
+
+fn user_dir(xdg: &str, under_home: &str) -> Option<PathBuf> {
+    let base = variable(xdg).map(PathBuf::from).or_else(|| Some(std::env::home_dir()?.join(under_home)))?;
+    Some(base.join("wengu"))
+}
+
+fn host(text: &str) -> Result<IpAddr, &'static str> {
+    let text = if text == "localhost" { "127.0.0.1" } else { text };
+    text.parse().map_err(|_| "expected an IP address, such as 0.0.0.0; a domain name goes in --public-url")
+}
+
+fn web_address(text: &str) -> Result<Url, &'static str> {
+    let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    url.ok_or("expected an address that begins with http:// or https://")
+}
+
+fn site(text: &str) -> Result<Url, &'static str> {
+    let url = web_address(text)?;
+    if url.path() == "/" { Ok(url) } else { Err("Wengu needs a host name of its own, without a path") }
+}
+
+fn embedder(text: &str) -> Result<String, &'static str> {
+    let valid = text == "off" || (text.split('/').count() == 2 && crate::hub::is_path(text));
+    valid.then(|| text.to_owned()).ok_or("expected OWNER/REPOSITORY or \"off\"")
+}
+
+fn days(text: &str) -> Result<Duration, &'static str> {
+    let days = text.parse().ok().filter(|days: &f64| *days > 0.0 && *days <= 36_500.0);
+    days.map(|days| Duration::from_secs_f64(days * 86_400.0)).ok_or("expected a number above 0, up to 36500")
+}

@@ -1,0 +1,123 @@
+//! The one shape in which every route refuses: Anthropic's, plus a stable `code` for the app to translate.
+
+use std::time::Duration;
+
+use axum::Json;
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use serde::Serialize;
+use serde_json::{Value, json};
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Error {
+    pub code: Code,
+    pub message: String,
+    pub retry_after: Option<Duration>,
+    pub overflow: Overflow,
+}
+
+/// What a provider said about a prompt that was too long.
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+pub struct Overflow {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub prompt_tokens: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub window: Option<u32>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Code {
+    BadRequest,
+    PromptTooLong,
+    Unauthorized,
+    Forbidden,
+    ForeignOrigin,
+    NotFound,
+    WrongCode,
+    StaleState,
+    NicknameTaken,
+    TooLarge,
+    Full,
+    RateLimited,
+    QuotaExceeded,
+    ProviderRateLimited,
+    ProviderAuth,
+    ProviderBilling,
+    ProviderUnreachable,
+    ProviderError,
+    ProviderOverloaded,
+    StreamInterrupted,
+    DownloadFailed,
+    ModelLoading,
+    ModelUnavailable,
+    StoreUnavailable,
+}
+
+impl Code {
+    pub fn because(self, message: impl Into<String>) -> Error {
+        Error { code: self, message: message.into(), retry_after: None, overflow: Overflow::default() }
+    }
+
+    /// The HTTP status, and Anthropic's name for the kind of error.
+    fn class(self) -> (StatusCode, &'static str) {
+        use Code::*;
+        match self {
+            BadRequest | PromptTooLong => (StatusCode::BAD_REQUEST, "invalid_request_error"),
+            Unauthorized => (StatusCode::UNAUTHORIZED, "authentication_error"),
+            Forbidden | ForeignOrigin => (StatusCode::FORBIDDEN, "permission_error"),
+            NotFound | WrongCode => (StatusCode::NOT_FOUND, "not_found_error"),
+            StaleState | NicknameTaken => (StatusCode::CONFLICT, "invalid_request_error"),
+            TooLarge | Full => (StatusCode::PAYLOAD_TOO_LARGE, "request_too_large"),
+            RateLimited | QuotaExceeded | ProviderRateLimited => {
+                (StatusCode::TOO_MANY_REQUESTS, "rate_limit_error")
+            }
+            // Not 401: that would tell a student that their own credential is wrong.
+            ProviderAuth => (StatusCode::BAD_GATEWAY, "authentication_error"),
+            ProviderBilling => (StatusCode::BAD_GATEWAY, "billing_error"),
+            ProviderUnreachable | ProviderError | StreamInterrupted | DownloadFailed => {
+                (StatusCode::BAD_GATEWAY, "api_error")
+            }
+            ProviderOverloaded => (StatusCode::SERVICE_UNAVAILABLE, "overloaded_error"),
+            ModelLoading | ModelUnavailable | StoreUnavailable => {
+                (StatusCode::SERVICE_UNAVAILABLE, "api_error")
+            }
+        }
+    }
+}
+
+impl Error {
+    pub fn retry_after(self, wait: Duration) -> Self {
+        Self { retry_after: Some(wait), ..self }
+    }
+
+    pub fn body(&self) -> Value {
+        let mut error = json!(self.overflow);
+        error["type"] = self.code.class().1.into();
+        error["code"] = json!(self.code);
+        error["message"] = self.message.as_str().into();
+        json!({ "type": "error", "error": error })
+    }
+
+    /// This error's status and headers around `body`.
+    pub fn respond_with(&self, body: Value) -> Response {
+        let mut response = (self.code.class().0, Json(body)).into_response();
+        // SDKs repeat 409, 429 and 5xx by themselves. The relay has already retried the provider, and
+        // a stale state stays stale, so only these are worth their while.
+        let passes = matches!(self.code, Code::RateLimited | Code::ModelLoading | Code::StoreUnavailable);
+        let headers = response.headers_mut();
+        headers.insert("x-should-retry", HeaderValue::from_static(if passes { "true" } else { "false" }));
+        if let Some(wait) = self.retry_after {
+            headers.insert(header::RETRY_AFTER, (wait.as_secs_f64().ceil() as u64).into());
+        }
+        response
+    }
+}
+
+impl IntoResponse for Error {
+    fn into_response(self) -> Response {
+        self.respond_with(self.body())
+    }
+}

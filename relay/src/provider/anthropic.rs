@@ -1,0 +1,74 @@
+//! Anthropic's Messages API, as the relay's upstream.
+
+use serde_json::{Value, json};
+
+use super::failure;
+use super::reply::{Ending, Event, Usage, number};
+use crate::chat::Prompt;
+use crate::error::Result;
+
+pub fn countable(model: &str, prompt: &Prompt) -> Value {
+    let mut body = json!({ "model": model, "messages": prompt.messages });
+    if !prompt.system.trim().is_empty() {
+        body["system"] = prompt.system.as_str().into();
+    }
+    body
+}
+
+/// There are no sampling fields, because current models refuse them.
+pub fn request(model: &str, prompt: &Prompt, max_tokens: u32, effort: Option<&str>) -> Value {
+    let mut body = countable(model, prompt);
+    // The last message holds what was recalled for this question alone. Everything before it comes
+    // again next turn, so that is where the cached prefix ends.
+    let last_stable = match prompt.messages.len().checked_sub(2) {
+        Some(index) => body["messages"][index].get_mut("content"),
+        None => body.get_mut("system"),
+    };
+    if let Some(text) = last_stable {
+        *text = json!([{ "type": "text", "text": text.take(), "cache_control": { "type": "ephemeral" } }]);
+    }
+    body["max_tokens"] = max_tokens.into();
+    body["stream"] = true.into();
+    if !prompt.stop_sequences.is_empty() {
+        body["stop_sequences"] = json!(prompt.stop_sequences);
+    }
+    if let Some(effort) = effort {
+        body["output_config"] = json!({ "effort": effort });
+    }
+    body
+}
+
+pub fn read(event: &Value, ending: &mut Ending) -> Result<Event> {
+    let text = match event["type"].as_str().unwrap_or_default() {
+        "content_block_start" if event["content_block"]["type"] == "text" => &event["content_block"]["text"],
+        "content_block_delta" if event["delta"]["type"] == "text_delta" => &event["delta"]["text"],
+        "message_start" => {
+            update(&mut ending.usage, &event["message"]["usage"]);
+            &Value::Null
+        }
+        "message_delta" => {
+            update(&mut ending.usage, &event["usage"]);
+            if let Some(reason) = event["delta"]["stop_reason"].as_str() {
+                ending.stop_reason = Some(reason.to_owned());
+                ending.stop_sequence = event["delta"]["stop_sequence"].as_str().map(str::to_owned);
+            }
+            &Value::Null
+        }
+        "message_stop" => return Ok(ending.finish()),
+        _ if event["error"].is_null() => &Value::Null,
+        _ => return Err(failure::of_event(event)),
+    };
+    Ok(Event::with_text(text))
+}
+
+/// Usage is a running total, in which any field may be missing or null.
+fn update(usage: &mut Usage, reported: &Value) {
+    for (name, field) in [
+        ("input_tokens", &mut usage.input_tokens),
+        ("cache_read_input_tokens", &mut usage.cache_read_input_tokens),
+        ("cache_creation_input_tokens", &mut usage.cache_creation_input_tokens),
+        ("output_tokens", &mut usage.output_tokens),
+    ] {
+        *field = number(&reported[name]).unwrap_or(*field);
+    }
+}

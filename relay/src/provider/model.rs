@@ -1,0 +1,145 @@
+//! What is known about the model, and the limits that follow from it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde::{Serialize, Serializer};
+
+use super::Upstream;
+use crate::config::{Config, ProviderKind};
+use crate::hub::Progress;
+
+#[derive(Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Model {
+    #[serde(rename = "model")]
+    pub name: String,
+    pub status: Status,
+    pub max_output_tokens: u32,
+    window: Option<u32>,
+    budget: u32,
+    tiny: bool,
+    english_only: bool,
+    notes: bool,
+    #[serde(skip)]
+    pub counts_tokens: bool,
+    #[serde(skip)]
+    pub tokenizer: Option<Tokenizer>,
+}
+
+#[derive(Clone, Serialize)]
+#[serde(tag = "state", rename_all = "lowercase")]
+pub enum Status {
+    Downloading(Progress),
+    Starting,
+    #[serde(serialize_with = "nothing")]
+    Ready(Arc<Upstream>),
+    Failed {
+        message: String,
+    },
+}
+
+/// What a server said about its model.
+#[derive(Default)]
+pub struct Facts {
+    pub name: String,
+    pub window: Option<u32>,
+    pub max_output_tokens: Option<u32>,
+    pub parameters: Option<u64>,
+    /// llama-server counts tokens whichever protocol it is asked in.
+    pub is_llama_server: bool,
+}
+
+/// The model's own `tokenizer.json`, with which the browser counts exactly.
+#[derive(Clone)]
+pub struct Tokenizer {
+    pub name: String,
+    pub path: PathBuf,
+    pub template: Template,
+}
+
+/// The tokens that the chat template adds to a prompt, and to each message of either role.
+#[derive(Clone, Serialize)]
+pub struct Template {
+    pub base: u32,
+    pub user: u32,
+    pub assistant: u32,
+}
+
+impl Facts {
+    pub fn named(name: &str) -> Self {
+        Self { name: name.to_owned(), ..Self::default() }
+    }
+}
+
+impl Model {
+    pub fn new(config: &Config, facts: &Facts, status: Status) -> Self {
+        let lowercase = facts.name.to_lowercase();
+        let parameters = facts.parameters.or_else(|| size_in_name(&lowercase));
+        let under = |limit| parameters.is_some_and(|count| count < limit);
+        let tiny = under(500_000_000);
+        // A laptop reads a few hundred tokens a second, and a tiny model loses its way in a long prompt.
+        let (budget, output) = match (tiny, config.provider) {
+            (true, _) => (1500, 400),
+            (false, ProviderKind::Local) => (3000, 1024),
+            (false, _) => (12_000, 8192),
+        };
+        let window = config.window.or(facts.window);
+        let room = window.unwrap_or(u32::MAX);
+        let output = config.max_output_tokens.unwrap_or(output.min(room / 4));
+        let max_output_tokens = output.min(room / 2).min(facts.max_output_tokens.unwrap_or(u32::MAX));
+        Self {
+            name: facts.name.clone(),
+            status,
+            max_output_tokens,
+            window,
+            budget: config.budget.unwrap_or(budget).min(room - max_output_tokens),
+            tiny,
+            english_only: lowercase.contains("smollm2"),
+            notes: config.notes.unwrap_or(!under(3_000_000_000)),
+            counts_tokens: facts.is_llama_server || config.provider != ProviderKind::Openai,
+            tokenizer: None,
+        }
+    }
+
+    pub fn announce(&self) {
+        let window = self.window.map_or("unknown (set it with --window)".to_owned(), |it| it.to_string());
+        log!("Model: {}. Prompt budget: {} tokens. Window: {window}.", self.name, self.budget);
+        if self.tiny {
+            let kind = if self.english_only { "tiny English-only" } else { "tiny" };
+            log!("This is a {kind} model: it shows that Wengu works, but its answers are often wrong.");
+            log!("To connect a better one, start Wengu in one of these ways:\n{}", crate::local::PROVIDERS);
+        }
+    }
+}
+
+/// The number of parameters in a name such as `qwen3:1.7b` or `smollm2-135m-instruct`.
+fn size_in_name(name: &str) -> Option<u64> {
+    name.split(['-', '_', ':', '/', ' ']).find_map(|part| {
+        let part = part.trim_end_matches(".gguf");
+        let size = match part.strip_suffix('b') {
+            Some(billions) => billions.parse::<f64>().ok()? * 1e9,
+            None => part.strip_suffix('m')?.parse::<f64>().ok()? * 1e6,
+        };
+        // "1m" in a name is a context window: no chat model is that small.
+        (size >= 5e7).then_some(size as u64)
+    })
+}
+
+fn nothing<S: Serializer>(_: &Arc<Upstream>, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_unit()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::size_in_name;
+
+    #[test]
+    fn a_size_is_read_from_the_name_only_where_there_is_one() {
+        assert_eq!(size_in_name("qwen3:1.7b"), Some(1_700_000_000));
+        assert_eq!(size_in_name("models/smollm2-135m.gguf"), Some(135_000_000));
+        assert_eq!(size_in_name("qwen3-30b-a3b"), Some(30_000_000_000));
+        assert_eq!(size_in_name("glm-4-1m"), None);
+        assert_eq!(size_in_name("claude-haiku-5-5"), None);
+    }
+}

@@ -1,0 +1,51 @@
+//! Asks a server about its model, above all for the window it really runs with.
+//!
+//! No standard says where that is found, so this looks where each well-known server puts it.
+
+use serde_json::Value;
+
+use super::reply::number;
+use super::{Facts, Upstream};
+
+/// Ollama's window on ordinary hardware. Past it, Ollama drops the oldest turns without a word.
+const OLLAMA_WINDOW: u32 = 4096;
+
+/// `None` if the server cannot be reached. With no `name`, a server's only model is the one meant.
+pub async fn ask_about(upstream: &Upstream, name: Option<&str>) -> Option<Facts> {
+    let get = async |path| upstream.get(path).await.ok().flatten().unwrap_or_default();
+    let listing = upstream.get("models").await.ok()?.unwrap_or_default();
+    let only = listing["data"].as_array().filter(|models| models.len() == 1).map(|models| &models[0]);
+    let name = name.or(only.and_then(|model| model["id"].as_str())).unwrap_or_default();
+    let entry = find(&listing["data"], "id", name).or(only).unwrap_or(&Value::Null);
+    let mut facts = Facts {
+        // Anthropic, OpenRouter and vLLM, in this order.
+        window: ["max_input_tokens", "context_length", "max_model_len"]
+            .iter()
+            .find_map(|key| size(&entry[key])),
+        max_output_tokens: size(&entry["max_tokens"]),
+        parameters: entry["meta"]["n_params"].as_u64(),
+        is_llama_server: entry["owned_by"] == "llamacpp",
+        ..Facts::named(name)
+    };
+    if facts.window.is_none() {
+        let (llama, ollama, studio) =
+            tokio::join!(get("../props"), get("../api/ps"), get("../api/v0/models"));
+        let loaded = find(&ollama["models"], "name", name).and_then(|model| size(&model["context_length"]));
+        facts.window = size(&llama["default_generation_settings"]["n_ctx"])
+            .or(ollama["models"].is_array().then_some(loaded.unwrap_or(OLLAMA_WINDOW)))
+            .or(find(&studio["data"], "id", name).and_then(|model| size(&model["loaded_context_length"])));
+    }
+    Some(facts)
+}
+
+fn find<'a>(models: &'a Value, key: &str, name: &str) -> Option<&'a Value> {
+    let named = |model: &&Value| {
+        model[key].as_str().is_some_and(|id| id == name || id.strip_suffix(":latest") == Some(name))
+    };
+    models.as_array()?.iter().find(named)
+}
+
+/// Servers write 0 for a size that they do not know.
+fn size(value: &Value) -> Option<u32> {
+    number(value).filter(|size| *size > 0)
+}

@@ -1,0 +1,227 @@
+//! A streamed reply in either protocol, reduced to its text and how it ended.
+
+use std::time::Duration;
+
+use axum::body::Bytes;
+use futures_util::stream::{self, BoxStream};
+use futures_util::{FutureExt, StreamExt};
+use serde::Serialize;
+use serde_json::Value;
+use sse_stream::SseByteStream;
+
+use super::{Protocol, anthropic, failure, openai};
+use crate::error::{Code, Result};
+use crate::limits::REPLY_BYTES;
+
+/// How long a reply may go without text before the browser is told that it has begun. Until then a
+/// failure can still be retried unseen.
+const PATIENCE: Duration = Duration::from_secs(3);
+
+#[derive(Debug, PartialEq)]
+pub enum Event {
+    /// The model is there but has said nothing new: it may be thinking.
+    Working,
+    Text(String),
+    End(Ending),
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Ending {
+    pub stop_reason: Option<String>,
+    pub stop_sequence: Option<String>,
+    pub usage: Usage,
+}
+
+#[derive(Debug, Default, Clone, Copy, PartialEq, Serialize)]
+pub struct Usage {
+    pub input_tokens: u32,
+    pub cache_read_input_tokens: u32,
+    pub cache_creation_input_tokens: u32,
+    pub output_tokens: u32,
+}
+
+type Chunks = BoxStream<'static, reqwest::Result<Bytes>>;
+
+pub struct Reply {
+    protocol: Protocol,
+    events: SseByteStream<Chunks>,
+    ending: Ending,
+    read_ahead: Option<Event>,
+}
+
+impl Reply {
+    /// Reads as far as the first text, so that a failure before it is an error of the whole call.
+    pub(super) async fn begin(protocol: Protocol, chunks: Chunks) -> Result<Self> {
+        let mut reply = Self::new(protocol, chunks);
+        let first = async {
+            loop {
+                match reply.next().await {
+                    Ok(Event::Working) => {}
+                    event => return event,
+                }
+            }
+        };
+        reply.read_ahead = tokio::time::timeout(PATIENCE, first).await.ok().transpose()?;
+        Ok(reply)
+    }
+
+    fn new(protocol: Protocol, chunks: Chunks) -> Self {
+        let mut received = 0;
+        let bounded = chunks.take_while(move |chunk| {
+            received += chunk.as_ref().map_or(0, Bytes::len);
+            std::future::ready(received <= REPLY_BYTES)
+        });
+        Self {
+            protocol,
+            events: SseByteStream::new(bounded.boxed()),
+            ending: Ending::default(),
+            read_ahead: None,
+        }
+    }
+
+    pub fn usage_so_far(&self) -> Usage {
+        match &self.read_ahead {
+            Some(Event::End(ending)) => ending.usage,
+            _ => self.ending.usage,
+        }
+    }
+
+    /// The last event is an [`Event::End`] or an error.
+    pub async fn next(&mut self) -> Result<Event> {
+        if let Some(event) = self.read_ahead.take() {
+            return Ok(event);
+        }
+        let Some(Ok(event)) = self.events.next().await else {
+            // After OpenAI's finish reason only the usage is still to come, and the text is whole without it.
+            let whole = self.protocol == Protocol::Openai && self.ending.stop_reason.is_some();
+            return if whole { Ok(self.ending.finish()) } else { Err(failure::interrupted()) };
+        };
+        let data = match event.data.as_deref().unwrap_or_default().trim() {
+            "" => return Ok(Event::Working),
+            "[DONE]" if self.protocol == Protocol::Openai => return Ok(self.ending.finish()),
+            // Skipping it could drop words from the middle of an answer.
+            data => serde_json::from_str(data).map_err(|_| {
+                Code::ProviderError.because("The model's server sent something that is not JSON.")
+            })?,
+        };
+        match self.protocol {
+            Protocol::Anthropic => anthropic::read(&data, &mut self.ending),
+            Protocol::Openai => openai::read(&data, &mut self.ending),
+        }
+    }
+}
+
+impl Ending {
+    pub(super) fn finish(&mut self) -> Event {
+        self.stop_reason.get_or_insert_with(|| "end_turn".to_owned());
+        Event::End(std::mem::take(self))
+    }
+}
+
+impl Event {
+    pub(super) fn with_text(text: &Value) -> Self {
+        text.as_str()
+            .filter(|text| !text.is_empty())
+            .map_or(Self::Working, |text| Self::Text(text.to_owned()))
+    }
+}
+
+impl Usage {
+    pub fn total(&self) -> i64 {
+        let Self { input_tokens, cache_read_input_tokens, cache_creation_input_tokens, output_tokens } =
+            *self;
+        [input_tokens, cache_read_input_tokens, cache_creation_input_tokens, output_tokens]
+            .map(i64::from)
+            .iter()
+            .sum()
+    }
+}
+
+pub(super) fn number(value: &Value) -> Option<u32> {
+    value.as_u64()?.try_into().ok()
+}
+
+/// The fuzzer's entry: reads `bytes` as a reply in each protocol, whole and then a byte at a time.
+///
+/// # Panics
+/// If the way the bytes were split changes what is read.
+pub fn fuzz_reply(bytes: &[u8]) {
+    for protocol in [Protocol::Anthropic, Protocol::Openai] {
+        assert_eq!(read_all(protocol, bytes, bytes.len().max(1)), read_all(protocol, bytes, 1));
+    }
+}
+
+fn read_all(protocol: Protocol, bytes: &[u8], chunk_size: usize) -> (String, Result<Ending>) {
+    let chunks: Vec<_> = bytes.chunks(chunk_size).map(|chunk| Ok(Bytes::copy_from_slice(chunk))).collect();
+    let mut reply = Reply::new(protocol, stream::iter(chunks).boxed());
+    let mut text = String::new();
+    loop {
+        match reply.next().now_or_never().expect("every chunk is already there") {
+            Ok(Event::Working) => {}
+            Ok(Event::Text(more)) => text += &more,
+            Ok(Event::End(ending)) => return (text, Ok(ending)),
+            Err(error) => return (text, Err(error)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const ANTHROPIC: &str = r#"data: {"type":"message_start","message":{"usage":{"input_tokens":7,"cache_read_input_tokens":90}}}
+
+event: something_new
+data: {"type":"something_new"}
+
+data: {"type":"content_block_delta","delta":{"type":"thinking_delta","thinking":"hidden"}}
+
+data: {"type":"content_block_delta","delta":{"type":"text_delta","text":"电场⚡"}}
+
+data: {"type":"message_delta","delta":{},"usage":{"input_tokens":null,"output_tokens":2}}
+
+data: {"type":"message_delta","delta":{"stop_reason":"max_tokens"},"usage":{"output_tokens":3}}
+
+data: {"type":"message_stop"}
+
+"#;
+
+    const OPENAI: &str = r#": keep-alive
+
+data: {"choices":[{"delta":{"content":null,"reasoning_content":"hidden"}}],"usage":null}
+
+data: {"choices":[{"delta":{"content":"电场⚡"},"finish_reason":"length"}]}
+
+data: {"choices":[],"usage":{"prompt_tokens":97,"completion_tokens":3,"prompt_cache_hit_tokens":90}}
+
+data: [DONE]
+
+"#;
+
+    #[test]
+    fn both_protocols_give_the_same_reply_however_they_are_split() {
+        let usage =
+            Usage { input_tokens: 7, cache_read_input_tokens: 90, output_tokens: 3, ..Usage::default() };
+        for (protocol, stream) in [(Protocol::Anthropic, ANTHROPIC), (Protocol::Openai, OPENAI)] {
+            for stream in [stream.to_owned(), stream.replace('\n', "\r\n")] {
+                for size in 1..40 {
+                    let ending =
+                        Ending { stop_reason: Some("max_tokens".into()), stop_sequence: None, usage };
+                    assert_eq!(read_all(protocol, stream.as_bytes(), size), ("电场⚡".into(), Ok(ending)));
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_stream_cut_anywhere_before_its_end_is_interrupted() {
+        let cuts = [(Protocol::Anthropic, ANTHROPIC, "message_stop"), (Protocol::Openai, OPENAI, "length")];
+        for (protocol, stream, end) in cuts {
+            for length in 0..stream.find(end).unwrap() {
+                let cut = &stream.as_bytes()[..length];
+                assert_eq!(read_all(protocol, cut, 64).1, Err(failure::interrupted()));
+                fuzz_reply(cut);
+            }
+        }
+    }
+}

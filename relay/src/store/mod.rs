@@ -1,0 +1,262 @@
+//! Everything that lasts, in SQLite or Redis behind one small model.
+//!
+//! Data lies on named *shelves*. A shelf maps keys to text and numbers every write, so that a reader
+//! can ask for what changed since a number, and a writer can replace a value only if it is still the one
+//! it read. A shelf has a random *epoch* from its creation, and is erased when nobody has used it for a
+//! long time. Classes and sync are written once, on top of this; a backend knows nothing of either.
+
+mod redis;
+mod sqlite;
+#[cfg(test)]
+mod tests;
+mod watch;
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, bail};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use self::redis::Redis;
+use self::sqlite::Sqlite;
+use self::watch::{Watch, Watchers};
+use crate::config::Config;
+use crate::error::{Code, Error, Result};
+use crate::limits::MIB;
+use crate::secret;
+
+/// The version of both backends' layouts and of the values in them.
+const FORMAT: u32 = 1;
+/// A page ends with the entry that takes it to either of these.
+const PAGE: Capacity = Capacity { entries: 2000, bytes: 4 * MIB };
+
+#[derive(Clone)]
+pub struct Store {
+    backend: Backend,
+    watchers: Arc<Watchers>,
+}
+
+#[derive(Clone)]
+enum Backend {
+    Sqlite(Sqlite),
+    Redis(Redis),
+}
+
+/// The state of a shelf: `seq` is the number of its latest write.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Head {
+    pub epoch: String,
+    pub seq: u64,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Entry {
+    pub key: String,
+    pub seq: u64,
+    pub value: String,
+}
+
+/// Entries in the order they were written, and the head at the moment they were read.
+pub struct Page {
+    pub head: Head,
+    pub entries: Vec<Entry>,
+    pub more: bool,
+}
+
+/// Writes to different keys of one shelf, of which all happen or none.
+pub struct Batch {
+    pub writes: Vec<Write>,
+    /// The epoch that the shelf must have.
+    pub epoch: Option<String>,
+    pub capacity: Capacity,
+}
+
+pub struct Write {
+    key: String,
+    /// `None` removes the key without a trace. An empty text is a tombstone: [`Store::since`] reports
+    /// it, but it does not count as an entry.
+    value: Option<String>,
+    expected: Option<u64>,
+}
+
+/// What a batch may not grow a shelf beyond. Bytes are those of keys and values.
+#[derive(Clone, Copy)]
+pub struct Capacity {
+    pub entries: usize,
+    pub bytes: usize,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Written {
+    /// The writes have the numbers that follow this one, in order.
+    After(u64),
+    Conflict,
+    Full,
+    NoShelf,
+}
+
+/// A counter's value, and the time until it starts again from zero.
+pub struct Tally {
+    pub total: i64,
+    pub left: Duration,
+}
+
+/// Calls the same method on whichever backend is in use.
+macro_rules! backend {
+    ($store:ident.$method:ident($($argument:expr),*)) => {
+        match &$store.backend {
+            Backend::Sqlite(sqlite) => sqlite.$method($($argument),*).await.map_err(unavailable),
+            Backend::Redis(redis) => redis.$method($($argument),*).await.map_err(unavailable),
+        }
+    };
+}
+
+impl Store {
+    /// The relay's own settings, which do not expire while it runs.
+    pub const OWN_SHELF: &str = "relay";
+
+    pub async fn open(config: &Config) -> anyhow::Result<Self> {
+        let watchers = Arc::<Watchers>::default();
+        let backend = match config.store.as_str() {
+            "sqlite" => {
+                let folder = config.data_dir()?;
+                let sqlite = Sqlite::open(&folder, config.keep, watchers.clone());
+                Backend::Sqlite(
+                    sqlite.with_context(|| format!("cannot open the store in {}", folder.display()))?,
+                )
+            }
+            url if url.starts_with("redis") => Backend::Redis(
+                Redis::open(url, config.keep, watchers.clone()).await.context("cannot use Redis")?,
+            ),
+            _ => bail!("--store must be \"sqlite\", or an address such as redis://127.0.0.1:6379"),
+        };
+        let store = Self { backend, watchers };
+        tokio::spawn(store.clone().keep_house());
+        Ok(store)
+    }
+
+    async fn keep_house(self) {
+        loop {
+            // A failure is logged where it happens, and the next round tries again.
+            let _ = self.touch(Self::OWN_SHELF).await;
+            if let Backend::Sqlite(sqlite) = &self.backend {
+                let _ = sqlite.sweep().await.map_err(unavailable);
+            }
+            tokio::time::sleep(Duration::from_secs(60)).await;
+        }
+    }
+
+    /// Makes an empty shelf, unless there is one. Nothing else does, so a late write cannot revive one.
+    pub async fn create(&self, shelf: &str) -> Result<()> {
+        backend!(self.create(shelf, secret::fresh_id()))
+    }
+
+    pub async fn renew_epoch(&self, shelf: &str) -> Result<()> {
+        backend!(self.set_epoch(shelf, secret::fresh_id()))
+    }
+
+    pub async fn head(&self, shelf: &str) -> Result<Option<Head>> {
+        backend!(self.head(shelf))
+    }
+
+    /// A value, and the number of the write that made it.
+    pub async fn get(&self, shelf: &str, key: &str) -> Result<Option<(u64, String)>> {
+        backend!(self.get(shelf, key))
+    }
+
+    pub async fn get_json<T: DeserializeOwned>(&self, shelf: &str, key: &str) -> Result<Option<(u64, T)>> {
+        self.get(shelf, key).await?.map(|(seq, value)| Ok((seq, parse(&value)?))).transpose()
+    }
+
+    /// The entries written after `seq`; `None` if there is no such shelf.
+    pub async fn since(&self, shelf: &str, seq: u64) -> Result<Option<Page>> {
+        backend!(self.since(shelf, seq.min(i64::MAX as u64)))
+    }
+
+    /// Returns once the batch is as safe as the backend can make it, and wakes the shelf's watchers.
+    pub async fn write(&self, shelf: &str, batch: Batch) -> Result<Written> {
+        backend!(self.write(shelf, batch))
+    }
+
+    pub async fn remove(&self, shelf: &str) -> Result<()> {
+        backend!(self.remove(shelf))
+    }
+
+    /// Puts off a shelf's expiry, as a write does.
+    pub async fn touch(&self, shelf: &str) -> Result<()> {
+        backend!(self.touch(shelf))
+    }
+
+    /// Adds to a counter that lives for `period` from its first use.
+    pub async fn count(&self, counter: &str, amount: i64, period: Duration) -> Result<Tally> {
+        backend!(self.count(counter, amount, period))
+    }
+
+    /// Hears of changes from now on, made through any relay. Watch first and then read, to miss none.
+    pub fn watch(&self, shelf: &str) -> Watch {
+        self.watchers.watch(shelf)
+    }
+}
+
+pub fn parse<T: DeserializeOwned>(value: &str) -> Result<T> {
+    // The parser's own message may quote the value.
+    serde_json::from_str(value).map_err(|_| unavailable("a stored value is damaged"))
+}
+
+fn unavailable(cause: impl fmt::Display) -> Error {
+    log!("The store failed: {cause}");
+    Code::StoreUnavailable.because("The relay cannot reach its storage. Try again in a moment.")
+}
+
+fn check_format(found: u32) -> anyhow::Result<()> {
+    anyhow::ensure!(
+        found <= FORMAT,
+        "its format is version {found}, and this Wengu knows only {FORMAT}: upgrade Wengu"
+    );
+    Ok(())
+}
+
+impl Page {
+    /// The number to read on from.
+    pub fn cursor(&self) -> u64 {
+        self.entries.last().filter(|_| self.more).map_or(self.head.seq, |entry| entry.seq)
+    }
+}
+
+impl Batch {
+    pub fn of(writes: impl IntoIterator<Item = Write>) -> Self {
+        let capacity = Capacity { entries: usize::MAX, bytes: usize::MAX };
+        Self { writes: writes.into_iter().collect(), epoch: None, capacity }
+    }
+
+    pub fn within(self, capacity: Capacity) -> Self {
+        Self { capacity, ..self }
+    }
+}
+
+impl Write {
+    pub fn put(key: impl Into<String>, value: String) -> Self {
+        Self { key: key.into(), value: Some(value), expected: None }
+    }
+
+    pub fn json(key: impl Into<String>, value: &impl Serialize) -> Self {
+        Self::put(key, serde_json::to_string(value).expect("stored types are plain data"))
+    }
+
+    pub fn delete(key: impl Into<String>) -> Self {
+        Self { key: key.into(), value: None, expected: None }
+    }
+
+    /// Only if the key's latest write is still number `seq`; 0 means only if the key is absent.
+    pub fn expecting(self, seq: u64) -> Self {
+        Self { expected: Some(seq), ..self }
+    }
+}
+
+impl fmt::Display for Capacity {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{} records or {} MiB", self.entries, self.bytes / MIB)
+    }
+}

@@ -1,0 +1,165 @@
+//! Shelves in Redis, which several relays can share. The logic is in `shelf.lua`.
+
+use std::sync::{Arc, LazyLock};
+use std::time::Duration;
+
+use futures_util::StreamExt;
+use redis::aio::{ConnectionManager, ConnectionManagerConfig, PubSub};
+use redis::{Client, FromRedisValue, RedisResult as Result, Script, ScriptInvocation, ToRedisArgs};
+
+use super::watch::Watchers;
+use super::{Batch, Entry, FORMAT, Head, PAGE, Page, Tally, Written, check_format};
+
+static SHELF: LazyLock<Script> = LazyLock::new(|| Script::new(include_str!("shelf.lua")));
+static COUNT: LazyLock<Script> = LazyLock::new(|| {
+    Script::new(
+        "redis.call('SET', KEYS[1], 0, 'NX', 'PX', ARGV[2])
+         return { redis.call('INCRBY', KEYS[1], ARGV[1]), redis.call('PTTL', KEYS[1]) }",
+    )
+});
+/// Marks an empty database with our version, and returns the version that it has.
+static STAMP: LazyLock<Script> =
+    LazyLock::new(|| Script::new("redis.call('SETNX', KEYS[1], ARGV[1]) return redis.call('GET', KEYS[1])"));
+
+#[derive(Clone)]
+pub struct Redis {
+    connection: ConnectionManager,
+    keep: u64,
+}
+
+impl Redis {
+    pub async fn open(url: &str, keep: Duration, watchers: Arc<Watchers>) -> anyhow::Result<Self> {
+        let client = Client::open(url)?;
+        // While Redis is down, a request should fail at once rather than queue behind reconnections.
+        let patience = ConnectionManagerConfig::new()
+            .set_number_of_retries(0)
+            .set_connection_timeout(Some(Duration::from_secs(5)))
+            .set_response_timeout(Some(Duration::from_secs(20)));
+        let connection = ConnectionManager::new_with_config(client.clone(), patience).await?;
+        let redis = Self { connection, keep: keep.as_millis() as u64 };
+        check_format(redis.stamp().await?)?;
+        // Hosted services may forbid the question.
+        let persistence =
+            redis::cmd("INFO").arg("persistence").query_async(&mut redis.connection.clone()).await;
+        if persistence.is_ok_and(|info: String| info.contains("aof_enabled:0")) {
+            log!(
+                "Redis will lose recent class data if it crashes. Set `appendonly yes` and `appendfsync always`."
+            );
+        }
+        tokio::spawn(listen(subscribe(&client).await?, client, watchers));
+        Ok(redis)
+    }
+
+    pub async fn create(&self, shelf: &str, epoch: String) -> Result<()> {
+        // The database may have been wiped since the relay started.
+        self.stamp().await?;
+        self.on_shelf("create", shelf, epoch).await
+    }
+
+    pub async fn set_epoch(&self, shelf: &str, epoch: String) -> Result<()> {
+        self.on_shelf("set_epoch", shelf, epoch).await
+    }
+
+    pub async fn remove(&self, shelf: &str) -> Result<()> {
+        self.on_shelf("remove", shelf, None::<&str>).await
+    }
+
+    pub async fn touch(&self, shelf: &str) -> Result<()> {
+        self.on_shelf("touch", shelf, None::<&str>).await
+    }
+
+    pub async fn head(&self, shelf: &str) -> Result<Option<Head>> {
+        let head: Option<_> = self.on_shelf("head", shelf, None::<&str>).await?;
+        Ok(head.map(|(epoch, seq)| Head { epoch, seq }))
+    }
+
+    pub async fn get(&self, shelf: &str, key: &str) -> Result<Option<(u64, String)>> {
+        self.on_shelf("get", shelf, key).await
+    }
+
+    pub async fn since(&self, shelf: &str, seq: u64) -> Result<Option<Page>> {
+        let page: Option<(_, Vec<_>, _)> =
+            self.on_shelf("since", shelf, (seq, PAGE.entries, PAGE.bytes)).await?;
+        Ok(page.map(|((epoch, seq), entries, more)| Page {
+            head: Head { epoch, seq },
+            entries: entries.into_iter().map(|(key, seq, value)| Entry { key, seq, value }).collect(),
+            more,
+        }))
+    }
+
+    pub async fn write(&self, shelf: &str, Batch { writes, epoch, capacity }: Batch) -> Result<Written> {
+        let writes = writes.into_iter().map(|write| {
+            let expected = write.expected.map(|seq| seq.to_string()).unwrap_or_default();
+            let kind = if write.value.is_some() { "put" } else { "delete" };
+            (write.key, expected, kind, write.value.unwrap_or_default())
+        });
+        let arguments =
+            (epoch.unwrap_or_default(), capacity.entries, capacity.bytes, writes.collect::<Vec<_>>());
+        let (outcome, before): (String, u64) = self.on_shelf("write", shelf, arguments).await?;
+        Ok(match outcome.as_str() {
+            "written" => Written::After(before),
+            "conflict" => Written::Conflict,
+            "full" => Written::Full,
+            _ => Written::NoShelf,
+        })
+    }
+
+    pub async fn count(&self, counter: &str, amount: i64, period: Duration) -> Result<Tally> {
+        let key = format!("wengu:counter:{counter}");
+        let (total, left) = self.run(COUNT.key(key).arg(amount).arg(period.as_millis() as u64)).await?;
+        Ok(Tally { total, left: Duration::from_millis(left) })
+    }
+
+    async fn stamp(&self) -> Result<u32> {
+        self.run(STAMP.key("wengu:format").arg(FORMAT)).await
+    }
+
+    async fn on_shelf<T: FromRedisValue>(
+        &self,
+        operation: &str,
+        shelf: &str,
+        arguments: impl ToRedisArgs,
+    ) -> Result<T> {
+        let mut call = SHELF.prepare_invoke();
+        for part in ["head", "values", "order"] {
+            call.key(format!("wengu:{shelf}:{part}"));
+        }
+        call.arg(operation).arg(shelf).arg(self.keep).arg(arguments);
+        self.run(&call).await
+    }
+
+    /// The connection learns that Redis has restarted only by failing, so such a call is made once more.
+    /// That is safe: a write that did happen either conflicts with itself or changes nothing further.
+    async fn run<T: FromRedisValue>(&self, call: &ScriptInvocation<'_>) -> Result<T> {
+        let mut connection = self.connection.clone();
+        match call.invoke_async(&mut connection).await {
+            Err(error) if error.is_io_error() && !error.is_timeout() => {}
+            outcome => return outcome,
+        }
+        call.invoke_async(&mut connection).await
+    }
+}
+
+async fn subscribe(client: &Client) -> Result<PubSub> {
+    let mut subscription = client.get_async_pubsub().await?;
+    subscription.subscribe("wengu:changes").await?;
+    Ok(subscription)
+}
+
+/// Passes every relay's changes on to this one's watchers, across restarts of Redis.
+async fn listen(mut subscription: PubSub, client: Client, watchers: Arc<Watchers>) {
+    loop {
+        let mut messages = subscription.into_on_message();
+        while let Some(message) = messages.next().await {
+            watchers.wake(&String::from_utf8_lossy(message.get_payload_bytes()));
+        }
+        subscription = loop {
+            tokio::time::sleep(Duration::from_millis(250)).await;
+            if let Ok(subscription) = subscribe(&client).await {
+                break subscription;
+            }
+        };
+        // Whatever changed in the meantime went unheard.
+        watchers.wake_all();
+    }
+}

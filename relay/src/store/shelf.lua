@@ -1,0 +1,95 @@
+-- The operations on a shelf in Redis. Each runs atomically, so relays need no locks.
+-- KEYS: the head (a hash), the values (a hash), and the keys ordered by their latest write (a sorted set).
+-- ARGV: the operation, the shelf's name, its lifetime in milliseconds, then the operation's arguments.
+local head, values, order = KEYS[1], KEYS[2], KEYS[3]
+local name, lifetime = ARGV[2], ARGV[3]
+local operations = {}
+
+local function changed()
+  redis.call('PUBLISH', 'wengu:changes', name)
+end
+
+function operations.touch()
+  for _, key in ipairs(KEYS) do redis.call('PEXPIRE', key, lifetime) end
+end
+
+function operations.create(epoch)
+  if redis.call('EXISTS', head) == 1 then return end
+  redis.call('DEL', values, order)
+  redis.call('HSET', head, 'epoch', epoch, 'seq', 0, 'entries', 0, 'bytes', 0)
+  operations.touch()
+  changed()
+end
+
+function operations.set_epoch(epoch)
+  if redis.call('EXISTS', head) == 1 then redis.call('HSET', head, 'epoch', epoch) end
+  changed()
+end
+
+function operations.remove()
+  redis.call('UNLINK', head, values, order)
+  changed()
+end
+
+function operations.head()
+  local state = redis.call('HMGET', head, 'epoch', 'seq')
+  return state[1] and state
+end
+
+function operations.get(key)
+  local value = redis.call('HGET', values, key)
+  return value and { tonumber(redis.call('ZSCORE', order, key)), value }
+end
+
+function operations.since(seq, most_entries, most_bytes)
+  local state = operations.head()
+  if not state then return false end
+  local found = redis.call('ZRANGEBYSCORE', order, '(' .. seq, '+inf', 'WITHSCORES', 'LIMIT', 0, most_entries + 1)
+  local entries, bytes = {}, 0
+  for i = 1, #found, 2 do
+    if #entries >= tonumber(most_entries) or bytes >= tonumber(most_bytes) then return { state, entries, 1 } end
+    local value = redis.call('HGET', values, found[i])
+    entries[#entries + 1] = { found[i], tonumber(found[i + 1]), value }
+    bytes = bytes + #value
+  end
+  return { state, entries, 0 }
+end
+
+-- After the three arguments come four for each write: key, expected number or '', 'put' or 'delete', value.
+-- A script cannot roll back, so everything is checked before anything is written.
+function operations.write(epoch, most_entries, most_bytes)
+  local state = redis.call('HMGET', head, 'epoch', 'seq', 'entries', 'bytes')
+  if not state[1] then return { 'no shelf', 0 } end
+  if epoch ~= '' and epoch ~= state[1] then return { 'conflict', 0 } end
+  local before, entries, bytes = tonumber(state[2]), tonumber(state[3]), tonumber(state[4])
+  most_entries, most_bytes = math.max(entries, most_entries), math.max(bytes, most_bytes)
+  for i = 7, #ARGV, 4 do
+    local key, expected, kind, value = unpack(ARGV, i, i + 3)
+    local old = redis.call('ZSCORE', order, key)
+    if expected ~= '' and tonumber(expected) ~= tonumber(old or 0) then return { 'conflict', 0 } end
+    if old then
+      local length = redis.call('HSTRLEN', values, key)
+      entries, bytes = entries - math.min(length, 1), bytes - #key - length
+    end
+    if kind == 'put' then entries, bytes = entries + math.min(#value, 1), bytes + #key + #value end
+  end
+  if entries > most_entries or bytes > most_bytes then return { 'full', 0 } end
+
+  -- The head goes first: short of memory, Redis refuses a script's first write, and never a later one.
+  redis.call('HSET', head, 'seq', before + (#ARGV - 6) / 4, 'entries', entries, 'bytes', bytes)
+  for i = 7, #ARGV, 4 do
+    local key, _, kind, value = unpack(ARGV, i, i + 3)
+    if kind == 'put' then
+      redis.call('HSET', values, key, value)
+      redis.call('ZADD', order, before + (i - 3) / 4, key)
+    else
+      redis.call('HDEL', values, key)
+      redis.call('ZREM', order, key)
+    end
+  end
+  operations.touch()
+  changed()
+  return { 'written', before }
+end
+
+return operations[ARGV[1]](ARGV[4], ARGV[5], ARGV[6])
