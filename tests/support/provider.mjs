@@ -43,7 +43,10 @@ export async function startProvider({ window = 200_000, reply = "OK.", pages = {
     await step.wait;
     if (step.tooLong) return send(response, 400, PROTOCOLS[protocol].tooLong(window));
     if (step.status) {
-      const error = { type: ERROR_TYPES[step.status] ?? "api_error", message: step.message ?? "Scripted failure" };
+      const error = {
+        type: ERROR_TYPES[step.status] ?? "api_error",
+        message: step.message ?? "Scripted failure",
+      };
       return send(response, step.status, step.body ?? { type: "error", error }, step.headers);
     }
     await stream(response, request, step);
@@ -84,7 +87,8 @@ const ERROR_TYPES = {
 };
 
 const count = (text) => Math.ceil(Buffer.byteLength(text) / 4);
-const textOf = (content = "") => (typeof content === "string" ? content : content.map((block) => block.text).join(""));
+const textOf = (content = "") =>
+  typeof content === "string" ? content : content.map((block) => block.text).join("");
 
 function describe(protocol, incoming, body, response) {
   const all = body.messages.map(({ role, content }) => ({ role, content: textOf(content) }));
@@ -117,7 +121,10 @@ async function stream(response, request, step) {
   }
 
   response.writeHead(200, { "content-type": "text/event-stream" });
-  await write([...protocol.start(usage, step.thinking, index), ...chunks.map((text) => protocol.text(text, index))]);
+  await write([
+    ...protocol.start(usage, step.thinking, index),
+    ...chunks.map((text) => protocol.text(text, index)),
+  ]);
   await step.hold;
   if (step.rest) await write([protocol.text(step.rest, index)]);
   if (step.error) await write([{ type: "error", error: { type: step.error, message: "Scripted failure" } }]);
@@ -131,7 +138,10 @@ const PROTOCOLS = {
   anthropic: {
     frame: (event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`,
     start: (usage, thinking, index) => [
-      { type: "message_start", message: { role: "assistant", content: [], usage: { ...usage, output_tokens: 1 } } },
+      {
+        type: "message_start",
+        message: { role: "assistant", content: [], usage: { ...usage, output_tokens: 1 } },
+      },
       ...(thinking
         ? [
             { type: "content_block_start", index: 0, content_block: { type: "thinking", thinking: "" } },
@@ -150,7 +160,10 @@ const PROTOCOLS = {
     ],
     tooLong: (window) => ({
       type: "error",
-      error: { type: "invalid_request_error", message: `prompt is too long: ${window + 1} tokens > ${window} maximum` },
+      error: {
+        type: "invalid_request_error",
+        message: `prompt is too long: ${window + 1} tokens > ${window} maximum`,
+      },
     }),
   },
   openai: {
@@ -164,7 +177,11 @@ const PROTOCOLS = {
         choice({}, { max_tokens: "length", refusal: "content_filter" }[stop] ?? "stop"),
         {
           choices: [],
-          usage: { prompt_tokens, completion_tokens: usage.output_tokens, prompt_tokens_details: { cached_tokens } },
+          usage: {
+            prompt_tokens,
+            completion_tokens: usage.output_tokens,
+            prompt_tokens_details: { cached_tokens },
+          },
         },
         "[DONE]",
       ];

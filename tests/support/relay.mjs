@@ -15,7 +15,9 @@ export const binary = resolve(root, process.env.WENGU_BIN ?? "target/debug/wengu
 /** Only what a relay needs to find programs and download models: never a key or a setting of the user's. */
 export const cleanEnvironment = Object.fromEntries(
   Object.entries(process.env).filter(([name]) =>
-    /^(PATH|HOME|TMPDIR|XDG_CACHE_HOME|WENGU_CACHE_DIR|HF_ENDPOINT|SSL_CERT_(FILE|DIR)|(HTTPS|NO)_PROXY)$/i.test(name),
+    /^(PATH|HOME|TMPDIR|XDG_CACHE_HOME|WENGU_CACHE_DIR|HF_ENDPOINT|SSL_CERT_(FILE|DIR)|(HTTPS|NO)_PROXY)$/i.test(
+      name,
+    ),
   ),
 );
 
@@ -30,6 +32,8 @@ export async function startRelay(options = {}) {
     ...cleanEnvironment,
     WENGU_DATA_DIR: dataDir,
     WENGU_APP_DIR: process.env.WENGU_APP_DIR ?? join(root, "target/app"),
+    // Tests do not need the 1.8 GB of the default model.
+    WENGU_MODEL: "HuggingFaceTB/SmolLM2-135M-Instruct",
     ...(provider && {
       WENGU_PROVIDER: protocol,
       WENGU_BASE_URL: provider.url,
@@ -68,7 +72,9 @@ export async function startRedis({ durable = true } = {}) {
   function send(...commands) {
     const words = (command) => command.map((word) => `$${Buffer.byteLength(word)}\r\n${word}\r\n`).join("");
     const socket = connect(Number(redis.port), "127.0.0.1");
-    socket.write([...commands, ["QUIT"]].map((command) => `*${command.length}\r\n${words(command)}`).join(""));
+    socket.write(
+      [...commands, ["QUIT"]].map((command) => `*${command.length}\r\n${words(command)}`).join(""),
+    );
     return text(socket);
   }
   return { ...redis, url: `redis://127.0.0.1:${redis.port}`, folder, send, flush: () => send(["FLUSHALL"]) };

@@ -1,7 +1,7 @@
 //! Rewrites SmolLM2's safetensors checkpoint as the GGUF file that llama.cpp reads.
 //!
-//! GGUF is a list of typed settings, a list of tensor descriptions, and then the tensors. The weights
-//! stay in bfloat16; only their names, and the order of some rows, differ between the two formats.
+//! GGUF is a list of typed settings, a list of tensor descriptions, and then the tensors. Matrices are
+//! stored in eight bits, which a CPU runs several times faster than the original bfloat16.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -14,6 +14,8 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 const ALIGNMENT: usize = 32;
+/// How many weights share one scale.
+const BLOCK: u64 = 32;
 
 /// The files of a Hugging Face repository.
 pub struct Checkpoint {
@@ -76,10 +78,15 @@ impl Checkpoint {
         for (name, tensor) in &tensors {
             (name.as_str(), tensor.shape.len() as u32).put(&mut head);
             tensor.shape.iter().rev().for_each(|size| size.put(&mut head));
-            // Types 0 and 30 are f32 and bfloat16. llama.cpp wants the norms, which are vectors, in f32.
-            let (kind, width) = if tensor.shape.len() == 1 { (0u32, 4) } else { (30, 2) };
+            // Types 0 and 8 are f32 and Q8_0. llama.cpp wants the norms, which are vectors, in f32.
+            let weights: u64 = tensor.shape.iter().product();
+            let (kind, bytes) = if tensor.shape.len() == 1 {
+                (0u32, weights * 4)
+            } else {
+                (8, weights / BLOCK * (BLOCK + 2))
+            };
             (kind, offset).put(&mut head);
-            offset += (tensor.shape.iter().product::<u64>() * width).next_multiple_of(ALIGNMENT as u64);
+            offset += bytes.next_multiple_of(ALIGNMENT as u64);
         }
 
         let partial = output.with_added_extension("part");
@@ -96,9 +103,13 @@ impl Checkpoint {
             write_aligned(match shape[..] {
                 // A bfloat16 is the upper half of an f32.
                 [_] => data.chunks(2).flat_map(|half| [0, 0, half[0], half[1]]).collect(),
-                [rows, _] if name.contains("attn_q") => interleave(&data, rows, model.num_attention_heads),
-                [rows, _] if name.contains("attn_k") => interleave(&data, rows, model.num_key_value_heads),
-                _ => data,
+                [rows, _] if name.contains("attn_q") => {
+                    quantize(&interleave(&data, rows, model.num_attention_heads))
+                }
+                [rows, _] if name.contains("attn_k") => {
+                    quantize(&interleave(&data, rows, model.num_key_value_heads))
+                }
+                _ => quantize(&data),
             })?;
         }
         file.sync_all()?;
@@ -180,6 +191,24 @@ fn interleave(data: &[u8], rows: u64, heads: u32) -> Vec<u8> {
     pairs.flat_map(<[&[u8]; 2]>::from).collect::<Vec<_>>().concat()
 }
 
+/// From bfloat16 to Q8_0: each block is a scale, then every weight as a multiple of it.
+fn quantize(data: &[u8]) -> Vec<u8> {
+    let mut output = Vec::with_capacity(data.len());
+    let mut weights = [0f32; BLOCK as usize];
+    for block in data.as_chunks::<2>().0.chunks_exact(weights.len()) {
+        let mut largest = 0f32;
+        for (weight, &[low, high]) in weights.iter_mut().zip(block) {
+            *weight = f32::from_bits((high as u32) << 24 | (low as u32) << 16);
+            largest = largest.max(weight.abs());
+        }
+        let scale = largest / 127.0;
+        output.extend(half::f16::from_f32(scale).to_le_bytes());
+        // In a block of zeros this divides 0 by 0, and the cast turns that back into 0.
+        output.extend(weights.map(|weight| (weight / scale).round() as i8 as u8));
+    }
+    output
+}
+
 fn setting<T: Typed>(key: &str, value: T) -> Vec<u8> {
     let mut bytes = Vec::new();
     (key, (T::TYPE, value)).put(&mut bytes);
@@ -241,6 +270,15 @@ impl<A: Put, B: Put> Put for (A, B) {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn a_block_is_scaled_to_its_largest_weight() {
+        let weights = [-254.0, 64.0, 7.5].into_iter().chain([0.0; 61]);
+        let data: Vec<u8> = weights.flat_map(|weight| half::bf16::from_f32(weight).to_le_bytes()).collect();
+        let blocks = super::quantize(&data);
+        assert_eq!(blocks[..5], [0x00, 0x40, -127i8 as u8, 32, 4]);
+        assert_eq!(blocks[5..], [0; 29 + 34]);
+    }
+
     #[test]
     fn the_two_halves_of_each_head_are_interleaved() {
         let rows = [0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 7];

@@ -105,7 +105,7 @@ impl Fetcher<'_> {
         self.provider.update(|model| model.name = name.clone());
         let file = |name| HubFile::new(FALLBACK, name);
         let tokenizer = self.fetch(&file("tokenizer.json")).await?;
-        let gguf = self.hub.path(&file("model.gguf"));
+        let gguf = self.hub.path(&file("model-q8_0.gguf"));
         if let Some(_turn) = hub::claim(&gguf).await? {
             let checkpoint = gguf::Checkpoint {
                 tokenizer: tokenizer.clone(),
