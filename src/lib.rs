@@ -1,1 +1,69 @@
-//! The Wengu engine.
+//! A memory for a tutor, or for any chat: it keeps the conversation, works out what each question
+//! needs, and fits that into a token budget. It needs no model, and reads Chinese and English.
+//!
+//! ```
+//! use wengu::{Caps, Memory, Moment, NewTurn, Request};
+//!
+//! let now = Moment::utc(1_772_400_000_000);
+//! let mut memory = Memory::new(0x5eed, Caps::default()); // use real randomness
+//! let change = memory.add([NewTurn::user("Variable X ranges from -20 to 80 ℃.", now)])?;
+//! assert_eq!(change.units[0].subject, "Variable X"); // and store change.records
+//!
+//! let request = Request::new("You are a tutor.", 1000, now).asking("What is X's range?");
+//! let context = memory.context(&request)?;
+//! assert!(context.tokens <= 1000 && context.messages[0].content.contains("-20 to 80"));
+//! # Ok::<(), wengu::Error>(())
+//! ```
+//!
+//! The engine only computes: it has no clock, randomness, storage or network. The host passes in
+//! the time and a seed, and stores the [`Record`]s that each [`Change`] hands back. Start reading
+//! at [`Memory`].
+#![warn(missing_docs)]
+
+// From the bottom up: each of these uses only those before it, and the plain data types below.
+mod record;
+
+mod rules;
+mod text;
+
+mod extract;
+
+mod compress;
+
+mod fold;
+mod recall;
+
+mod assemble;
+
+mod memory;
+
+mod error;
+mod graph;
+mod history;
+pub mod limits;
+mod time;
+mod unit;
+
+pub mod assist;
+#[cfg(feature = "class")]
+pub mod class;
+#[cfg(feature = "lab")]
+pub mod lab;
+#[cfg(feature = "sync")]
+pub mod sync;
+
+pub use self::{
+    assemble::{
+        Context, Entry, Layer, Layers, Markers, Message, Plan, Reason, Report, Request, tutor_header,
+    },
+    error::{Error, Result},
+    fold::RULES_VERSION,
+    graph::{Edge, EdgeKind, Graph},
+    history::{Document, Exchange, Label, Passage, Session, Turn},
+    memory::{Action, Change, Event, EventKind, Forget, Memory, NewTurn},
+    recall::Hints,
+    record::{FORMAT_VERSION, Field, Id, Place, Record, Role, Span, UnitId},
+    text::{ByScript, Counter, Estimate},
+    time::{Day, Moment},
+    unit::{Author, Caps, Mistake, MistakeState, Origin, Review, Status, Unit, UnitKind},
+};

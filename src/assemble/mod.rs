@@ -1,0 +1,87 @@
+//! Builds the prompt for one question, within a hard budget.
+//!
+//! [`select`] decides what goes in and writes a [`Plan`] of ids and spans; [`render`] turns a plan
+//! into text. The plan is all that is kept of a prompt, so showing it again cannot bring back
+//! anything that was forgotten since.
+
+mod header;
+mod markup;
+mod plan;
+mod recalled;
+mod render;
+mod select;
+mod window;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::{
+    header::tutor_header,
+    markup::Markers,
+    plan::{Entry, Layer, Layers, Plan, Reason, Report},
+};
+pub(crate) use self::{markup::escape, plan::KeptPrompt, render::Renderer, select::assemble};
+use crate::{Counter, Estimate, Hints, Moment, Role};
+
+/// What to build a prompt for. Start from [`Request::new`] and set the fields that differ.
+#[non_exhaustive]
+pub struct Request<'a> {
+    /// The start of the system text. It is the host's own, so it is neither cut nor escaped.
+    pub header: &'a str,
+    /// The most tokens that the prompt may take.
+    pub budget: usize,
+    /// The time of asking.
+    pub now: Moment,
+    /// A message not yet added. `None` means the student's last turn.
+    pub question: Option<&'a str>,
+    /// How tokens are counted.
+    pub counter: &'a dyn Counter,
+    /// How blocks are marked.
+    pub markers: Markers,
+    /// What models add to the ranking.
+    pub hints: Hints,
+}
+
+impl<'a> Request<'a> {
+    /// A request for the student's last turn, counted by the [`Estimate`].
+    pub fn new(header: &'a str, budget: usize, now: Moment) -> Self {
+        Self {
+            header,
+            budget,
+            now,
+            question: None,
+            counter: &Estimate,
+            markers: Markers::Xml,
+            hints: Hints::default(),
+        }
+    }
+
+    /// The same request, for a message that has not been added.
+    pub fn asking(self, question: &'a str) -> Self {
+        Self { question: Some(question), ..self }
+    }
+}
+
+/// A prompt, ready to send. All but the last message is what a provider can cache.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Context {
+    /// The header and the standing units.
+    pub system: String,
+    /// They alternate, user first and last.
+    pub messages: Vec<Message>,
+    /// Its size, never over the budget.
+    pub tokens: usize,
+    /// What went in, and what did not.
+    pub report: Report,
+    /// What [`Memory::keep_prompt`](crate::Memory::keep_prompt) needs besides the report.
+    pub plan: Plan,
+}
+
+/// One message of a prompt.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Message {
+    /// Who is speaking.
+    pub role: Role,
+    /// What is said.
+    pub content: String,
+}

@@ -1,0 +1,143 @@
+//! L2: packs ranked passages into the room that is left, by chance of being needed per token.
+
+use rustc_hash::FxHashSet;
+
+use super::{Entry, Layer, Reason, select::Selection};
+use crate::{
+    Day,
+    extract::Phrase,
+    recall::{Query, Ranked},
+    rules::Cue,
+    text::Sym,
+};
+
+/// A passage less likely than this is never worth sending.
+const FAINT: f32 = 0.0005;
+/// A passage at least this likely matches strongly, and may go past the layer's share.
+const STRONG: f32 = 0.25;
+/// However large the budget, weak matches stop at this many tokens.
+const WEAK_TOKENS: usize = 2400;
+/// What a date's heading costs, near enough for ordering.
+const HEADING_TOKENS: usize = 8;
+
+pub(super) struct Recall {
+    /// Those not yet taken, best value first.
+    waiting: Vec<Ranked>,
+    days: FxHashSet<Day>,
+    said: FxHashSet<Sym>,
+}
+
+impl Recall {
+    pub fn new(selection: &Selection, question: Phrase) -> Self {
+        let index = &selection.renderer.state.index;
+        let mut query = Query::new(question, index, selection.request.now.day());
+        query.skip = index.of_turns_from(selection.end);
+        let mut waiting = index.rank(&query, &selection.request.hints);
+        let value = |ranked: &Ranked| {
+            ranked.chance / (index.passages[ranked.passage].tokens as usize + HEADING_TOKENS) as f32
+        };
+        waiting.sort_by(|a, b| value(b).total_cmp(&value(a)));
+        // The likeliest goes first whatever its size, or small scraps could crowd out the one answer.
+        if let Some(best) =
+            (0..waiting.len()).rev().max_by(|&a, &b| waiting[a].chance.total_cmp(&waiting[b].chance))
+        {
+            waiting[..=best].rotate_right(1);
+        }
+        Self { waiting, days: FxHashSet::default(), said: FxHashSet::default() }
+    }
+
+    /// After an idle gap, recall has first call on the room.
+    pub fn take_likely(&mut self, selection: &mut Selection) {
+        self.take(selection, WEAK_TOKENS.max(selection.request.budget / 4), FAINT);
+        self.take(selection, selection.room, STRONG);
+    }
+
+    /// In a live chat, recall is the part that no cache can reuse. A remark gets the layer's share
+    /// and strong matches; a question gets what the window leaves.
+    pub fn take_beside_window(&mut self, selection: &mut Selection, question: Phrase) {
+        let budget = selection.request.budget;
+        let asks = question.sentences().count() <= 2 && question.has_any(&[Cue::Question, Cue::Reference]);
+        let share = if asks || budget < 1024 { WEAK_TOKENS.max(budget / 8) } else { budget / 8 };
+        let spare = selection.room.saturating_sub(if budget < 4096 && asks { 0 } else { budget / 24 });
+        self.take(selection, share.min(spare), FAINT);
+        self.take(selection, selection.room, STRONG);
+    }
+
+    fn take(&mut self, selection: &mut Selection, allowance: usize, least_chance: f32) {
+        let (renderer, counter) = (selection.renderer, selection.request.counter);
+        let floor = selection.room.saturating_sub(allowance);
+        self.waiting.retain(|ranked| {
+            let (passage, left) =
+                (&renderer.state.index.passages[ranked.passage], selection.room.saturating_sub(floor));
+            if passage.turn().is_some_and(|turn| selection.window.contains(&turn))
+                || self.said.contains(&passage.digest)
+            {
+                return false;
+            }
+            // The estimate leans high, but never by half: what it rules out is not worth counting.
+            if ranked.chance < least_chance || passage.tokens as usize / 2 + 2 > left {
+                return true;
+            }
+            let heading = if self.days.contains(&passage.day) {
+                0
+            } else {
+                counter.count(&format!("{}\n", passage.day))
+            };
+            let line = renderer.passage_line(
+                &passage.record,
+                passage.span,
+                passage.meant.and_then(|days| days.worth_noting(passage.day)),
+            );
+            let Some(tokens) =
+                selection.pay(counter.count(&line).saturating_add(heading), Some("recalled"), left)
+            else {
+                return true;
+            };
+            selection.report.included.push(Entry::new(
+                &passage.record.id,
+                passage.span,
+                Layer::L2,
+                tokens,
+                Reason::Matches,
+            ));
+            self.days.insert(passage.day);
+            self.said.insert(passage.digest);
+            if let Some((_, Some(update))) = renderer.outdated(&passage.record, passage.span) {
+                selection.offer_unit(update, Layer::L2, Reason::Update, usize::MAX);
+            }
+            false
+        });
+    }
+
+    /// Gives back the room of passages that the window turned out to hold as well.
+    pub fn drop_repeats_of_window(&self, selection: &mut Selection) {
+        let (timeline, window) = (&selection.renderer.state.timeline, selection.window.clone());
+        let is_repeat = |entry: &mut Entry| {
+            entry.reason == Reason::Matches
+                && timeline.position(&entry.id.record).is_some_and(|turn| window.contains(&turn))
+        };
+        selection.room +=
+            selection.report.included.extract_if(.., is_repeat).map(|entry| entry.tokens).sum::<usize>();
+    }
+
+    pub fn report_the_rest(self, selection: &mut Selection) {
+        for ranked in self.waiting.iter().take(8) {
+            let passage = &selection.renderer.state.index.passages[ranked.passage];
+            let entry = Entry::new(
+                &passage.record.id,
+                passage.span,
+                Layer::L2,
+                passage.tokens as usize,
+                Reason::Matches,
+            );
+            selection.leave_out(
+                entry,
+                if ranked.chance < STRONG && selection.room > passage.tokens as usize {
+                    Reason::Weak
+                } else {
+                    Reason::NoRoom
+                },
+            );
+        }
+    }
+}

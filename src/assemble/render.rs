@@ -1,0 +1,266 @@
+//! Turns a list of entries into the text of a prompt.
+
+use std::{borrow::Cow, fmt::Write};
+
+use super::{Context, Entry, Layer, Layers, Message, Plan, Reason, Report, escape};
+use crate::{
+    Author, Counter, Day, MistakeState, Place, Record, Role, Span, Status, UnitKind,
+    extract::Days,
+    fold::{State, UnitState},
+    record::{Kind, Log},
+};
+
+const UNIT_ORDER: [UnitKind; 8] = {
+    use UnitKind::*;
+    [
+        UserContext,
+        UserProfile,
+        UserPreference,
+        DocSummary,
+        ConceptDefinition,
+        ErrorCorrection,
+        TaskState,
+        InstructionContext,
+    ]
+};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Renderer<'a> {
+    pub log: &'a Log,
+    pub state: &'a State,
+    pub counter: &'a dyn Counter,
+}
+
+/// Appends escaped text. Its later lines are indented, so that none can pass for a line of ours.
+fn push_text(out: &mut String, text: &str) {
+    for (i, line) in escape(text).lines().filter(|line| !line.trim().is_empty()).enumerate() {
+        out.extend([if i == 0 { "" } else { "\n " }, line]);
+    }
+}
+
+impl<'a> Renderer<'a> {
+    /// Renders `report.included`, and fills in the sizes.
+    pub fn render(self, header: &str, question: &str, plan: Plan, mut report: Report) -> Context {
+        let of = |wanted: &dyn Fn(&Entry) -> bool| {
+            report.included.iter().filter(|entry| wanted(entry)).collect::<Vec<_>>()
+        };
+        let (standing, newer): (Vec<_>, Vec<_>) = of(&|entry| entry.reason.names_a_unit())
+            .into_iter()
+            .partition(|entry| plan.in_system.contains(&entry.id));
+        let mut system = header.to_owned();
+        if !standing.is_empty() {
+            system += "\n\n";
+            self.unit_blocks(&mut system, &standing, &plan);
+            system.truncate(system.trim_end().len());
+        }
+
+        let mut messages = self.window(&of(&|entry| entry.reason == Reason::Recent));
+        let mut last = messages
+            .pop_if(|message| message.role == Role::User)
+            .map_or_else(String::new, |unanswered| unanswered.content + "\n\n");
+        if plan.dated {
+            plan.markers.block(&mut last, "today", &plan.now.day().to_string());
+        }
+        self.unit_blocks(&mut last, &newer, &plan);
+        let summary: String = of(&|entry| entry.reason == Reason::Summary)
+            .iter()
+            .rev()
+            .map(|entry| self.summary_line(&entry.id))
+            .collect();
+        let recalled = self.recalled(&of(&|entry| matches!(entry.reason, Reason::Matches | Reason::KeyTurn)));
+        for (name, body) in [("summary", summary), ("recalled", recalled)] {
+            if !body.is_empty() {
+                plan.markers.block(&mut last, name, &body);
+            }
+        }
+        last += &escape(question);
+        messages.push(Message { role: Role::User, content: last });
+
+        let size = |role, text: &str| self.counter.count(text).saturating_add(self.counter.framing(role));
+        let tokens = messages.iter().fold(size(None, &system), |sum, message| {
+            sum.saturating_add(size(Some(message.role), &message.content))
+        });
+        report.layers = apportion(&report.included, size(None, header), tokens);
+        Context { system, messages, tokens, report, plan }
+    }
+
+    /// Neighbouring turns of one role become one message, and a reply whose question is gone is dropped.
+    fn window(self, entries: &[&Entry]) -> Vec<Message> {
+        let timeline = &self.state.timeline;
+        let mut turns: Vec<_> = entries
+            .iter()
+            .filter_map(|entry| Some((timeline.position(&entry.id.record)?, entry.id.span)))
+            .collect();
+        turns.sort_unstable_by_key(|&(position, _)| position);
+        let mut messages: Vec<Message> = Vec::new();
+        for (position, span) in turns {
+            let (role, content) = (timeline.turns[position].role, self.turn_text(position, span));
+            match messages.last_mut() {
+                _ if content.is_empty() => {}
+                Some(last) if last.role == role => last.content.extend(["\n\n", &content]),
+                None if role == Role::Assistant => {}
+                _ => messages.push(Message { role, content }),
+            }
+        }
+        messages
+    }
+
+    pub fn turn_text(self, position: usize, span: Span) -> String {
+        let turn = &self.state.timeline.turns[position];
+        let text = turn.record.visible(span);
+        if text.is_empty() {
+            return String::new();
+        }
+        let (name, colon) = turn.speaker().map_or((Cow::from(""), ""), |name| (escape(name), ": "));
+        let cut = if turn.record.is_partial() {
+            " [cut off]"
+        } else if span.len() < turn.record.text.len() {
+            " […]"
+        } else {
+            ""
+        };
+        [&name, colon, &escape(&text), cut].concat()
+    }
+
+    /// One block for each kind, its units in the order they were made.
+    fn unit_blocks(self, out: &mut String, entries: &[&Entry], plan: &Plan) {
+        let mut units: Vec<_> = entries.iter().filter_map(|entry| self.state.units.find(&entry.id)).collect();
+        units.sort_unstable();
+        for kind in UNIT_ORDER {
+            let of_kind = units.iter().map(|&unit| &self.state.units[unit]).filter(|unit| unit.kind == kind);
+            let body: String = of_kind.map(|unit| self.unit_line(unit)).collect();
+            if !body.is_empty() {
+                plan.markers.block(out, kind.name(), &body);
+            }
+        }
+    }
+
+    pub fn unit_line(self, unit: &UnitState) -> String {
+        let mut line = String::from("- ");
+        let label = &unit.subject.label;
+        let named_apart = unit.kind == UnitKind::UserContext
+            || (unit.kind == UnitKind::DocSummary && !unit.summary.starts_with(label));
+        if named_apart {
+            push_text(&mut line, label);
+            line += ": ";
+        }
+        push_text(&mut line, &unit.summary);
+        _ = match (unit.meant, unit.mistake.as_ref().map(|mistake| mistake.state)) {
+            (_, Some(MistakeState::Recurred)) => write!(line, " (again on {})", unit.at.day()),
+            (_, Some(MistakeState::Resolved)) => write!(line, " (since resolved)"),
+            (_, Some(_)) => write!(line, " ({})", unit.at.day()),
+            (Some(Days { first, last, .. }), _) if first == last => {
+                write!(line, " (said {}, meaning {first})", unit.at.day())
+            }
+            (Some(_), _) => write!(line, " (said {})", unit.at.day()),
+            (None, None) => Ok(()),
+        };
+        line + "\n"
+    }
+
+    pub fn summary_line(self, place: &Place) -> String {
+        let Some(record) =
+            self.log.get(&place.record).filter(|record| !record.visible(place.span).is_empty())
+        else {
+            return String::new();
+        };
+        let mut line = String::from(if matches!(record.kind, Kind::Turn { .. }) { "user: " } else { "" });
+        push_text(&mut line, &record.visible(place.span));
+        line + "\n"
+    }
+
+    /// The passages in the order they were said, under their dates, neighbours joined.
+    fn recalled(self, entries: &[&Entry]) -> String {
+        let mut places: Vec<_> = entries
+            .iter()
+            .filter_map(|entry| Some((&**self.log.get(&entry.id.record)?, entry.id.span)))
+            .collect();
+        places.sort_unstable_by_key(|&(record, span)| (record.clock, &record.id, span));
+        places.dedup_by(|(record, span), (kept, joined)| {
+            let between = Span { start: joined.end, end: span.start }.of(&record.text);
+            let touches = record.id == kept.id && between.bytes().all(|byte| byte == b' ' || byte == b'\n');
+            *joined = if touches { joined.to(*span) } else { *joined };
+            touches
+        });
+        let (mut out, mut heading) = (String::new(), None);
+        for (record, span) in places {
+            let day = Some(record.at.day()).filter(|_| record.kind != Kind::Document);
+            let line = self.passage_line(record, span, self.meant(record, span));
+            if !line.is_empty() && std::mem::replace(&mut heading, day) != day {
+                out += &day.map_or_else(|| "Documents\n".to_owned(), |day| format!("{day}\n"));
+            }
+            out += &line;
+        }
+        out
+    }
+
+    fn meant(self, record: &Record, span: Span) -> Option<Day> {
+        let passages =
+            self.state.index.of_record(record).iter().filter(|passage| passage.span.overlaps(span));
+        passages.filter_map(|passage| passage.meant?.worth_noting(passage.day)).next()
+    }
+
+    pub fn passage_line(self, record: &Record, span: Span, meant: Option<Day>) -> String {
+        let (text, mut line) = (record.visible(span), String::new());
+        match &record.kind {
+            _ if text.is_empty() => return line,
+            Kind::Turn { speaker: Some(name), .. } => push_text(&mut line, name),
+            Kind::Turn { role: Role::User, .. } => line += "user",
+            Kind::Turn { .. } => line += "you",
+            _ => {
+                let name = record.parts().next().unwrap_or_default();
+                let page = self
+                    .state
+                    .index
+                    .of_record(record)
+                    .iter()
+                    .find(|passage| passage.span.overlaps(span))
+                    .and_then(|passage| passage.page());
+                push_text(&mut line, &format!("[{} p.{}]", record.visible(name), page.unwrap_or(1)));
+            }
+        }
+        line += ": ";
+        push_text(&mut line, &text);
+        if let Some(day) = meant {
+            _ = write!(line, " (meaning {day})");
+        }
+        line + self.outdated(record, span).map_or("", |(note, _)| note) + "\n"
+    }
+
+    /// If the words at `span` no longer hold: a note to say so, and the unit that holds instead.
+    pub fn outdated(self, record: &Record, span: Span) -> Option<(&'static str, Option<usize>)> {
+        let units = &self.state.units;
+        if let Some(&correction) = self.state.links.corrected.get(&record.id) {
+            let disputed = units[correction]
+                .mistake
+                .as_ref()
+                .is_some_and(|mistake| mistake.state == MistakeState::Disputed);
+            return (!disputed).then(|| (" (corrected)", Some(units.latest_version(correction))));
+        }
+        let said_here =
+            |&&unit: &&usize| units[unit].id.record != record.id || units[unit].id.span.overlaps(span);
+        units.of_record(&record.id).iter().filter(said_here).find_map(|&index| match &units[index] {
+            unit if unit.kind.is_topical() || unit.kind == UnitKind::ErrorCorrection => None,
+            unit if unit.status == Status::Superseded => {
+                Some((" (later changed)", Some(units.latest_version(index))))
+            }
+            unit if unit.author == Author::Student => Some((" (later changed)", Some(index))),
+            unit if unit.status == Status::Archived => Some((" (later withdrawn)", None)),
+            _ => None,
+        })
+    }
+}
+
+/// Counting pieces apart is not quite counting them together, so L0 takes up the difference.
+fn apportion(entries: &[Entry], header: usize, total: usize) -> Layers {
+    let mut left = total;
+    let mut take = |tokens: usize| {
+        let taken = tokens.min(left);
+        left -= taken;
+        taken
+    };
+    let sum = |layer| entries.iter().filter(|entry| entry.layer == layer).map(|entry| entry.tokens).sum();
+    let (header, l1, l2, l3) =
+        (take(header), take(sum(Layer::L1)), take(sum(Layer::L2)), take(sum(Layer::L3)));
+    Layers { header, l0: left, l1, l2, l3 }
+}

@@ -1,0 +1,1 @@
+//! What models can add to the memory.

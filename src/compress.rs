@@ -1,0 +1,100 @@
+//! Shortens by quoting: whole clauses, in their order. No word is changed, so no fact can be.
+
+use crate::{
+    Counter, Estimate,
+    extract::Phrase,
+    rules::Cue,
+    text::{self, Bag},
+};
+
+/// Stands where clauses were left out.
+pub(crate) const ELLIPSIS: &str = " … ";
+/// Qualifiers outrank length, up to this many times the cap.
+const STRETCH: usize = 3;
+
+/// A quotation of about `cap` tokens. The opening clause stays, then those with a number, a
+/// negation or a comparison, then the others while there is room.
+pub(crate) fn quote(phrase: Phrase, cap: usize) -> String {
+    if phrase.span().len() <= 16 * cap && Estimate.count(phrase.text()) <= cap {
+        return phrase.text().to_owned();
+    }
+    let clauses: Vec<_> = phrase.clauses().collect();
+    let qualifies =
+        |i: usize| i == 0 || clauses[i].has_number() || clauses[i].has_any(&[Cue::Negation, Cue::Comparison]);
+    let (first, rest): (Vec<_>, Vec<_>) = (0..clauses.len()).partition(|&i| qualifies(i));
+    let allowances = first.into_iter().map(|i| (i, STRETCH * cap)).chain(rest.into_iter().map(|i| (i, cap)));
+    join(&clauses, allowances)
+        .unwrap_or_else(|| opening(phrase.text(), cap, &Estimate).to_owned() + ELLIPSIS.trim_end())
+}
+
+/// What a document is about: its opening line, and the sentences richest in its recurring terms.
+pub(crate) fn gist(document: Phrase, cap: usize) -> String {
+    let sentences: Vec<_> = document.sentences().collect();
+    let keys: Vec<Bag> = sentences.iter().map(|sentence| text::keys(sentence.tokens())).collect();
+    let mut counts = rustc_hash::FxHashMap::<_, f32>::default();
+    keys.iter().flat_map(Bag::iter).for_each(|key| *counts.entry(key).or_default() += 1.0);
+    let worth = |&i: &usize| {
+        let recurrence: f32 = keys[i].iter().map(|key| counts[&key].ln()).sum();
+        let early = 1.0 + 2.0 / (1.0 + i as f32 / 4.0);
+        if i == 0 { 0 } else { u32::MAX - (100.0 * early * recurrence / (keys[i].len() + 8) as f32) as u32 }
+    };
+    let mut ranked: Vec<_> = (0..sentences.len()).collect();
+    ranked.sort_by_cached_key(worth);
+    join(&sentences, ranked.into_iter().take(24).map(|i| (i, cap))).unwrap_or_else(|| quote(document, cap))
+}
+
+/// Takes each piece that keeps the total within that piece's allowance, and joins them in order.
+fn join(pieces: &[Phrase], allowances: impl Iterator<Item = (usize, usize)>) -> Option<String> {
+    let (mut kept, mut used) = (vec![false; pieces.len()], 0);
+    for (i, allowance) in allowances {
+        let cost = Estimate.count(pieces[i].text()) + 1;
+        kept[i] = used + cost <= allowance;
+        used += if kept[i] { cost } else { 0 };
+    }
+    let mut runs: Vec<Phrase> = Vec::new();
+    for (&piece, _) in pieces.iter().zip(kept).filter(|(_, kept)| *kept) {
+        match runs.last_mut() {
+            Some(run) if run.end == piece.start => *run = run.until(piece.end),
+            _ => runs.push(piece),
+        }
+    }
+    (!runs.is_empty()).then(|| runs.iter().map(|run| run.trimmed().text()).collect::<Vec<_>>().join(ELLIPSIS))
+}
+
+/// The longest start of `text` within `cap` tokens. It ends between tokens, so never inside a
+/// number or a character.
+pub(crate) fn opening<'a>(text: &'a str, cap: usize, counter: &dyn Counter) -> &'a str {
+    let bounded = &text[..text.floor_char_boundary(cap.saturating_mul(16))];
+    let mut ends: Vec<_> = text::tokenize(bounded).iter().map(|token| token.span.end as usize).collect();
+    if bounded.len() < text.len() {
+        ends.pop();
+    }
+    let fitting = ends.partition_point(|&end| counter.count(&text[..end]) <= cap);
+    ends[..fitting].last().map_or("", |&end| &text[..end])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::extract::Reading;
+
+    #[test]
+    fn qualifiers_outrank_length() {
+        let text = "We set up the bath, which took the whole of a rather dull morning, at -20 ℃ to 80 ℃, \
+                    then chatted about lunch for a good while, and never went above ±0.5 ℃";
+        assert_eq!(
+            quote(Reading::new(text).whole(), 24),
+            "We set up the bath … at -20 ℃ to 80 ℃ … and never went above ±0.5 ℃"
+        );
+    }
+
+    #[test]
+    fn every_cap_cuts_between_characters() {
+        let text = "a电𠮷👩‍🔬é\u{200c} 3.14159";
+        for cap in 0..40 {
+            let cut = opening(text, cap, &Estimate);
+            assert!(text.starts_with(cut) && Estimate.count(cut) <= cap);
+            assert!(!cut.contains('3') || cut.ends_with("3.14159"));
+        }
+    }
+}

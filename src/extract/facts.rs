@@ -1,0 +1,175 @@
+//! Definitions, formulas, variables and given values, one subject to a claim.
+
+use super::{Claim, Phrase, Shape};
+use crate::{
+    rules::Cue,
+    text::{self, Class, Gap, Token},
+};
+
+const LINKS: &[Cue] = &[Cue::DefinedAs, Cue::Named, Cue::ChangedTo, Cue::Is];
+/// Anything longer before the verb is a story, not the name of something.
+const LONGEST_SUBJECT_BYTES: usize = 72;
+
+/// Where a claim begins: its subject, and the first token of its value.
+#[derive(Clone, Copy)]
+struct Head<'a> {
+    subject: Phrase<'a>,
+    value: usize,
+    /// Whether it may interrupt another claim. "The precision is 0.5" only goes on about the last subject.
+    firm: bool,
+}
+
+pub(super) fn student_facts(sentence: Phrase, revising: bool) -> Vec<Claim> {
+    let mut facts = claims(sentence);
+    facts.retain(|fact| {
+        let has_value = matches!(fact.shape, Shape::Quantity | Shape::Date);
+        let named = !fact.subject.symbols.is_empty() && fact.value.has_number();
+        !fact.phrase.has(Cue::Hearsay)
+            && (fact.stipulated || has_value || named || (fact.revises || revising))
+    });
+    // "Sorry, I meant 2.54" changes a value without saying whose.
+    if facts.is_empty()
+        && sentence.has_any(&[Cue::Revision, Cue::ChangedTo])
+        && sentence.has_number()
+        && !sentence.has(Cue::Question)
+    {
+        facts.push(Claim::about(sentence));
+    }
+    facts.iter_mut().for_each(|fact| fact.revises |= revising);
+    facts
+}
+
+/// A tutor's working is full of equations, so only definitions, formulas and results count.
+pub(crate) fn tutor_facts(turn: Phrase) -> Vec<Claim> {
+    const MOST: usize = 6;
+    let mut facts: Vec<Claim> = Vec::new();
+    let has_equals = |phrase: Phrase| phrase.tokens().iter().any(|token| token.is_mark("="));
+    for sentence in turn.sentences() {
+        let mut found =
+            if sentence.has(Cue::DefinedAs) || has_equals(sentence) { claims(sentence) } else { Vec::new() };
+        found.retain(|fact| {
+            fact.phrase.has(Cue::DefinedAs) || (has_equals(fact.phrase) && !fact.subject.symbols.is_empty())
+        });
+        match facts.last_mut() {
+            // "For your data that comes to 612 ms" belongs to the definition before it.
+            Some(last)
+                if found.is_empty()
+                    && last.stipulated
+                    && last.phrase.end + 1 >= sentence.start
+                    && sentence.has_number() =>
+            {
+                last.phrase = last.phrase.until(sentence.end).trimmed();
+            }
+            _ => facts.extend(found),
+        }
+        if facts.len() >= MOST {
+            break;
+        }
+    }
+    facts.truncate(MOST);
+    facts
+}
+
+/// Splits a sentence where a new subject begins. Questions state nothing.
+pub(super) fn claims(sentence: Phrase) -> Vec<Claim> {
+    let mut claims = Vec::new();
+    let (mut open, mut start): (Option<Head>, _) = (None, sentence.start);
+    let mut close = |head: Option<Head<'_>>, start: usize, end: usize| {
+        let Some(head) = head else { return };
+        let subject = sentence.at(head.subject.start..head.subject.end);
+        claims.push(Claim::new(sentence.at(start..end), subject, sentence.at(head.value..end)));
+    };
+    for clause in sentence.clauses().take(super::MOST_FINDINGS) {
+        if clause.has(Cue::Question) && !clause.has(Cue::Define) {
+            close(open.take(), start, clause.start);
+            start = clause.end;
+            continue;
+        }
+        for head in heads(clause) {
+            match open {
+                None => {
+                    // A long run-up is not part of the fact.
+                    if sentence.at(start..clause.start).span().len() > LONGEST_SUBJECT_BYTES {
+                        start = clause.start;
+                    }
+                    open = Some(head);
+                }
+                Some(last) if head.firm && !continues(last, head) => {
+                    let joint =
+                        sentence.until(head.subject.start).tokens().last().filter(|token| token.lexeme.stop);
+                    close(open.replace(head), start, head.subject.start - usize::from(joint.is_some()));
+                    start = head.subject.start;
+                }
+                Some(_) => {}
+            }
+        }
+    }
+    close(open, start, sentence.end);
+    claims.retain(|claim| !claim.subject.is_empty() && !claim.value.is_empty());
+    claims
+}
+
+/// "Let β be the damping, β = 0.1" and "density is defined as a ratio, ρ = m/V" are one claim each.
+fn continues(last: Head, next: Head) -> bool {
+    let names =
+        |head: Head| head.subject.tokens().iter().rfind(|token| token.is_content()).map(|token| token.sym);
+    let between = last.subject.at(last.subject.end..next.subject.start);
+    names(last) == names(next)
+        || (between.has(Cue::DefinedAs) && !between.tokens().iter().any(|token| token.is_mark("=")))
+}
+
+fn heads(clause: Phrase) -> Vec<Head> {
+    let tokens = clause.tokens();
+    let mut heads: Vec<Head> = Vec::new();
+    for equals in (1..tokens.len()).filter(|&i| tokens[i].is_mark("=≈")).take(super::MOST_FINDINGS) {
+        let Some(name) = name_before(&tokens[..equals])
+            .filter(|_| !tokens.get(equals + 1).is_some_and(|t| t.is_mark("=>")))
+        else {
+            continue;
+        };
+        let (name, equals) = (clause.start + name, clause.start + equals);
+        // In `a = b = 2` the second sign only goes on with the first.
+        if heads.last().is_some_and(|last| name <= last.value) {
+            continue;
+        }
+        let described = heads.is_empty() && clause.until(equals).span().len() <= 2 * LONGEST_SUBJECT_BYTES;
+        let subject = clause.at(if described { clause.start } else { name }..equals);
+        heads.push(Head { subject, value: equals + 1, firm: true });
+    }
+    if !heads.is_empty() {
+        return heads;
+    }
+    let introduced = clause.find(&[Cue::Define]).map_or(clause, |hit| clause.from(hit.tokens.start));
+    let after_subject = introduced.find(&[Cue::Define]).map_or(clause.start, |hit| hit.tokens.end) + 1;
+    let Some(link) = clause.from(after_subject).find(LINKS) else { return heads };
+    let subject = introduced.until(link.tokens.start);
+    if subject.span().len() <= LONGEST_SUBJECT_BYTES {
+        let firm = subject.has(Cue::Define)
+            || link.cue != Cue::Is
+            || subject.tokens().iter().any(|token| token.symbol);
+        // A link may have been recognised by the number after it, which belongs to the value.
+        let value = link.tokens.end - usize::from(clause.at(link.tokens.clone()).has_number());
+        heads.push(Head { subject, value, firm });
+    }
+    heads
+}
+
+/// Where the name that ends `tokens` begins: `m`, `T(n)`, `\Delta H`, `质量`. An expression is no name.
+fn name_before(tokens: &[Token]) -> Option<usize> {
+    const LONGEST: usize = 12;
+    let last = tokens.last().filter(|token| token.class != Class::Number && !token.is_mark("=<>!+-*/|"))?;
+    let glued = |&i: &usize| {
+        let (before, token) = (&tokens[i - 1], &tokens[i]);
+        token.gap == Gap::None
+            && (before.class == Class::Ideograph) == (last.class == Class::Ideograph)
+            && !before.is_mark(",、;:")
+    };
+    let start = tokens.len() - 1 - (1..tokens.len()).rev().take(LONGEST).take_while(glued).count();
+    let outside_brackets = tokens[start..].iter().take_while(|token| !token.is_mark("([{"));
+    let is_operator = |token: &Token| token.is_mark("+-*/^×÷<>");
+    let is_expression = tokens[start].class == Class::Number
+        || outside_brackets.clone().any(is_operator)
+        || tokens[..start].last().is_some_and(is_operator);
+    let named = !text::words(&tokens[start..]).is_empty() || tokens[start..].iter().any(|token| token.symbol);
+    (named && !is_expression).then_some(start)
+}

@@ -1,0 +1,122 @@
+//! What the student asks of the tutor: to remember something, or to teach in some way.
+
+use super::{Claim, Finding, Phrase, facts};
+use crate::{rules::Cue, text::Token};
+
+/// How a wish relates to earlier ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stance {
+    /// It holds until withdrawn.
+    Standing,
+    /// It holds for the work in hand.
+    ForNow,
+    /// It takes back a wish for something. If there was none, it may be a prohibition itself.
+    Withdraws { otherwise_stands: bool },
+    /// It takes back a prohibition.
+    Permits,
+}
+
+/// The words that sentence `i` asks to have remembered. "Remember this" points at a neighbour.
+pub(super) fn to_remember<'a>(sentences: &[Phrase<'a>], i: usize) -> Option<Phrase<'a>> {
+    let sentence = sentences[i];
+    let hit = sentence.find(&[Cue::Remember])?;
+    // "Remember I…" is recognised by its pronoun, which belongs to what is remembered.
+    let pronoun = sentence.at(hit.tokens.end - 1..hit.tokens.end).has(Cue::FirstPerson);
+    let (after, before) =
+        (sentence.from(hit.tokens.end - usize::from(pronoun)), sentence.until(hit.tokens.start));
+    let announces = sentence.tokens().last().is_some_and(|token| token.is_mark(":"));
+    let neighbour = if announces || i == 0 { sentences.get(i + 1) } else { sentences.get(i - 1) };
+    let says_something = |phrase: &Phrase| {
+        phrase.without(|cue| matches!(cue, Cue::Filler | Cue::Acknowledgement)).iter().any(Token::is_content)
+    };
+    let content = [after, before].into_iter().chain(neighbour.copied()).find(says_something)?;
+    // A question that follows in the same breath is not part of it.
+    let question = content.clauses().skip(1).find(|clause| clause.has(Cue::Question));
+    Some(content.until(question.map_or(content.end, |clause| clause.start)).trimmed())
+}
+
+pub(super) fn remembered(content: Phrase) -> Vec<Finding> {
+    let wishes = wishes(content, true);
+    if !wishes.is_empty() && !content.at(content.start..content.start + 1).has(Cue::FirstPerson) {
+        return wishes.into_iter().map(|(claim, stance)| Finding::Preference(claim, stance)).collect();
+    }
+    // Facts are kept apart when each clause has its own, so that one can change without the other.
+    let apart: Vec<_> = content.clauses().map(facts::claims).collect();
+    if apart.iter().all(|claims| !claims.is_empty()) {
+        return apart.into_iter().flatten().map(Finding::Profile).collect();
+    }
+    let claim = facts::claims(content).into_iter().next();
+    vec![Finding::Profile(Claim { phrase: content, ..claim.unwrap_or_else(|| Claim::about(content)) })]
+}
+
+/// Each wish in a sentence, with the clauses that qualify it.
+pub(super) fn wishes(sentence: Phrase, mut standing: bool) -> Vec<(Claim, Stance)> {
+    let mut found: Vec<(Phrase, Stance)> = Vec::new();
+    // Where the clauses that no wish has taken begin, and whether the last wish may still grow.
+    let (mut unused, mut open) = (sentence.start, false);
+    let for_now = sentence.has(Cue::ForNow) && !sentence.has(Cue::Standing);
+    for clause in sentence.clauses().take(super::MOST_FINDINGS) {
+        standing |= clause.has(Cue::Standing);
+        let asks = clause.has(Cue::Question);
+        match (stance(clause, standing, for_now).filter(|_| !asks), found.last_mut()) {
+            // "Never give the answer, just nudge me" is one wish, put both ways.
+            (Some(Stance::Standing), Some((last, _)))
+                if open && !clause.has_any(&[Cue::Filler, Cue::Standing, Cue::Prohibition]) =>
+            {
+                *last = last.until(clause.end);
+            }
+            (Some(stance), last) => {
+                let before = sentence.at(unused..clause.start);
+                // "…, so do that every time" says nothing by itself.
+                let vague = Claim::about(clause).words().is_empty();
+                match last {
+                    Some((last, _)) if vague && open => *last = last.until(clause.end),
+                    _ if vague || before.has_any(&[Cue::Standing, Cue::ForNow]) => {
+                        found.push((clause.at(unused..clause.end), stance))
+                    }
+                    _ => found.push((clause, stance)),
+                }
+                open = true;
+            }
+            (None, Some((last, _)))
+                if open && !asks && !clause.has_any(&[Cue::Task, Cue::Define, Cue::Switch]) =>
+            {
+                *last = last.until(clause.end);
+            }
+            (None, _) => open = false,
+        }
+        if open || asks {
+            unused = clause.end;
+        }
+    }
+    found.into_iter().map(|(phrase, stance)| (Claim::about(phrase), stance)).collect()
+}
+
+fn stance(clause: Phrase, standing: bool, for_now: bool) -> Option<Stance> {
+    let about_teaching = clause.has(Cue::Teaching);
+    let directs = clause.has(Cue::Directive);
+    let forbids = clause.has(Cue::Prohibition) && (about_teaching || standing || directs);
+    let likes = clause.has(Cue::Liking) && about_teaching;
+    let habit = standing
+        && about_teaching
+        && clause.has(Cue::Standing)
+        && clause.hits()[0].cue == Cue::Standing
+        && !clause.has(Cue::FirstPerson);
+    if clause.has(Cue::Hearsay) {
+        None
+    } else if for_now {
+        (forbids || directs && about_teaching).then_some(Stance::ForNow)
+    } else if clause.has(Cue::Withdrawal) {
+        Some(Stance::Withdraws { otherwise_stands: forbids && about_teaching })
+    } else if clause.has(Cue::Permission) {
+        Some(Stance::Permits)
+    } else {
+        (standing && directs || forbids || likes || habit).then_some(Stance::Standing)
+    }
+}
+
+/// A rule that the work must follow: "the essay has to be under 900 words".
+pub(super) fn requirement(sentence: Phrase) -> Option<Claim> {
+    let requires = |clause: Phrase| clause.has(Cue::Requirement) && !clause.has(Cue::Question);
+    sentence.clauses().any(requires).then(|| Claim::about(sentence))
+}

@@ -1,0 +1,127 @@
+//! Forgetting erases whole sentences from the records themselves. Everything else is derived from
+//! those, and erased ranges only grow when records merge, so no backup or device brings them back.
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::{Change, Memory, echo::Echo};
+use crate::{
+    Error, Id, Record, Result, Span, UnitId,
+    fold::UnitState,
+    record::Kind,
+    text::{self, Token},
+};
+
+/// What to forget.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Forget {
+    /// Every sentence that holds this text, however it was typed.
+    Text(String),
+    /// A unit in all its versions, wherever it was repeated, and the tutor's echoes of it.
+    Unit(UnitId),
+    /// A whole turn or document, and the echoes of its units.
+    Turn(Id),
+}
+
+/// The spans to erase, by record.
+#[derive(Default)]
+struct Erasure(FxHashMap<Id, Vec<Span>>);
+
+impl Erasure {
+    fn span(&mut self, record: &Id, span: Span) {
+        self.0.entry(record.clone()).or_default().push(span);
+    }
+
+    fn sentences(&mut self, record: &Record, mut is_concerned: impl FnMut(Span, &[Token]) -> bool) {
+        let tokens = text::tokenize(&record.text);
+        // A sentence with no end in sight is cut up, so that one word does not take a page with it.
+        let pieces =
+            text::sentences(&tokens).into_iter().flat_map(|sentence| text::passages(&tokens, &[sentence]));
+        for piece in pieces {
+            let span = tokens[piece.start].span.to(tokens[piece.end - 1].span);
+            if is_concerned(span, &tokens[piece]) {
+                self.span(&record.id, span);
+            }
+        }
+    }
+
+    fn phrase<'a>(&mut self, records: impl Iterator<Item = &'a Record>, phrase: &str) {
+        for record in records.filter(|record| record.kind.holds_words()) {
+            let found = text::find(&record.text, phrase);
+            if !found.is_empty() {
+                let touches = |span: Span| {
+                    found[found.partition_point(|at| at.end <= span.start)..]
+                        .first()
+                        .is_some_and(|at| at.overlaps(span))
+                };
+                self.sentences(record, |span, _| touches(span));
+            }
+        }
+    }
+}
+
+impl Memory {
+    /// Erases words for good: from turns, units, summaries, the index and all later exports.
+    pub fn forget(&mut self, what: Forget) -> Result<Change> {
+        let mut erasure = Erasure::default();
+        match what {
+            Forget::Text(phrase) if phrase.trim().is_empty() => {
+                return Err(Error::invalid("there is no text to forget"));
+            }
+            Forget::Text(phrase) => erasure.phrase(self.records(), &phrase),
+            Forget::Unit(id) => {
+                let units = &self.state.units;
+                let latest = units.latest_version(units.find(&id).ok_or_else(|| Error::not_found(&id))?);
+                for version in std::iter::successors(Some(latest), |&version| units[version].replaces) {
+                    self.erase_unit(&units[version], &mut erasure);
+                }
+            }
+            Forget::Turn(id) => {
+                let record = self.record(&id).ok_or_else(|| Error::not_found(&id))?;
+                erasure.span(&id, record.whole());
+                let units = self.state.units.of_record(&id).iter().map(|&unit| &self.state.units[unit]);
+                units
+                    .filter(|unit| unit.id.record == id)
+                    .for_each(|unit| self.erase_echoes(unit, &mut erasure));
+            }
+        }
+        let erase = |(id, spans): (Id, Vec<Span>)| {
+            let mut record = self.record(&id)?.clone();
+            record.erase(&spans);
+            Some(record)
+        };
+        self.merge(erasure.0.into_iter().filter_map(erase).collect())
+    }
+
+    fn erase_unit(&self, unit: &UnitState, erasure: &mut Erasure) {
+        for place in [&unit.id].into_iter().chain(&unit.repeats) {
+            let Some(record) = self.record(&place.record) else { continue };
+            erasure.span(&record.id, place.span);
+            // The rest of its sentence goes too, unless another unit lives there.
+            let neighbours =
+                self.state.units.of_record(&record.id).iter().map(|&other| &self.state.units[other].id);
+            let others: Vec<_> =
+                neighbours.filter(|other| other.record == record.id && **other != unit.id).collect();
+            if matches!(record.kind, Kind::Turn { .. }) {
+                erasure.sentences(record, |span, _| {
+                    span.overlaps(place.span) && !others.iter().any(|other| other.span.overlaps(span))
+                });
+            }
+        }
+        if let Some(claim) = unit.mistake.as_ref().and_then(|mistake| self.record(&mistake.claim_turn)) {
+            let quoted = text::words(&text::tokenize(&unit.summary));
+            erasure.sentences(claim, |_, tokens| {
+                text::words(tokens).overlap(&quoted) >= 0.5 || text::words(tokens).is_empty()
+            });
+        }
+        self.erase_echoes(unit, erasure);
+    }
+
+    fn erase_echoes(&self, unit: &UnitState, erasure: &mut Erasure) {
+        let Some(echo) = Echo::of(&self.state, unit) else { return };
+        for (position, turn) in self.state.timeline.turns.iter().enumerate().skip(echo.position + 1) {
+            erasure.sentences(&turn.record, |span, tokens| echo.is_in(position, turn, span, tokens));
+        }
+    }
+}

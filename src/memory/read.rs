@@ -1,0 +1,208 @@
+//! Reading the memory. Nothing here changes it.
+
+use super::{Memory, echo::Echo};
+use crate::{
+    Document, Edge, EdgeKind, Estimate, Exchange, Graph, Hints, Id, Label, Moment, Passage, Record, Role,
+    Session, Turn, Unit, UnitId, UnitKind,
+    compress::opening,
+    extract::Reading,
+    fold::{Node, TurnState},
+    recall::{Query, Ranked},
+    text,
+};
+
+/// A session's topic is at most this many tokens.
+const TOPIC_TOKENS: usize = 20;
+
+impl Memory {
+    /// The conversation, oldest first, without retracted turns.
+    pub fn turns(&self) -> impl DoubleEndedIterator<Item = Turn> + ExactSizeIterator {
+        self.state.timeline.turns.iter().map(|turn| self.view(turn))
+    }
+
+    /// The turns at these positions, as many of them as there are.
+    pub fn turns_in(&self, positions: std::ops::Range<usize>) -> Vec<Turn> {
+        self.state
+            .timeline
+            .turns
+            .iter()
+            .take(positions.end)
+            .skip(positions.start)
+            .map(|turn| self.view(turn))
+            .collect()
+    }
+
+    /// Where a turn stands in [`turns`](Self::turns).
+    pub fn position(&self, turn: &Id) -> Option<usize> {
+        self.state.timeline.position(turn)
+    }
+
+    /// One turn.
+    pub fn turn(&self, id: &Id) -> Option<Turn> {
+        self.state.timeline.get(id).map(|turn| self.view(turn))
+    }
+
+    fn view(&self, turn: &TurnState) -> Turn {
+        Turn {
+            id: turn.record.id.clone(),
+            role: turn.role,
+            content: turn.record.content().into_owned(),
+            speaker: turn.speaker().map(str::to_owned),
+            time: turn.record.at.ms,
+            session: self.state.timeline.session_id(turn.session).clone(),
+            partial: turn.record.is_partial(),
+            label: turn.label,
+        }
+    }
+
+    /// Every unit, whatever its status, in the order they were made.
+    pub fn units(&self) -> Vec<Unit> {
+        (0..self.state.units.all().len()).map(|unit| self.state.unit(unit)).collect()
+    }
+
+    /// One unit.
+    pub fn unit(&self, id: &UnitId) -> Option<Unit> {
+        self.state.units.find(id).map(|unit| self.state.unit(unit))
+    }
+
+    /// The sessions, oldest first.
+    pub fn sessions(&self) -> Vec<Session> {
+        let timeline = &self.state.timeline;
+        let describe = |session: &crate::fold::SessionState| {
+            let turns = &timeline.turns[session.turns.clone()];
+            let question = turns
+                .iter()
+                .find(|turn| turn.role == Role::User && turn.label != Label::Low)
+                .unwrap_or(&turns[0]);
+            let task = session.first_task.map(|task| self.state.units[task].summary.as_str().into());
+            let topic = session
+                .topic
+                .as_deref()
+                .map(Into::into)
+                .or(task)
+                .unwrap_or_else(|| question.record.content());
+            let line = topic.trim().lines().next().unwrap_or_default();
+            let short = opening(line, TOPIC_TOKENS, &Estimate);
+            Session {
+                id: turns[0].record.id.clone(),
+                start: turns[0].record.at.ms,
+                end: turns[turns.len() - 1].record.at.ms,
+                topic: [short, if short.len() < line.trim_end().len() { "…" } else { "" }].concat(),
+                turns: session.turns.clone(),
+                solved: session.solved,
+            }
+        };
+        timeline.sessions.iter().map(describe).collect()
+    }
+
+    /// The documents, oldest first.
+    pub fn documents(&self) -> Vec<Document> {
+        let describe = |record: &Record| Document {
+            id: record.id.clone(),
+            name: part(record, 0).unwrap_or_default(),
+            pages: record.parts().count() - 1,
+            time: record.at.ms,
+        };
+        self.state.documents.iter().map(|record| describe(record)).collect()
+    }
+
+    /// The text of a document's page, counted from 1.
+    pub fn page(&self, document: &Id, number: usize) -> Option<String> {
+        part(self.state.documents.iter().find(|held| held.id == *document && number > 0)?, number)
+    }
+
+    /// The last value [set](crate::Action::Set) for a key.
+    pub fn setting(&self, key: &str) -> Option<&str> {
+        self.state.settings.get(key).map(|record| record.text.as_str())
+    }
+
+    /// The sessions and units, and how they build on each other.
+    pub fn graph(&self) -> Graph {
+        let (timeline, units) = (&self.state.timeline, &self.state.units);
+        let edge = |kind, from, to: usize, said_in: &Id| {
+            let from = match from {
+                Node::Session(session) => timeline.session_id(session).to_string(),
+                Node::Unit(unit) => units[unit].id.to_string(),
+            };
+            Edge { kind, from, to: units[to].id.to_string(), said_in: said_in.clone() }
+        };
+        let held = units.all().iter().enumerate().filter_map(|(index, unit)| {
+            Some(edge(EdgeKind::HasMemory, Node::Session(unit.session?), index, &unit.id.record))
+        });
+        let linked =
+            self.state.links.edges.iter().map(|(kind, from, to, said_in)| edge(*kind, *from, *to, said_in));
+        Graph { sessions: self.sessions(), units: self.units(), edges: held.chain(linked).collect() }
+    }
+
+    /// The exchange that a turn, or a model's note on it, belongs to. It is safe to show to a
+    /// teacher: sentences that made a profile unit, and their echoes, are taken out.
+    pub fn exchange(&self, turn: &Id) -> Option<Exchange> {
+        let timeline = &self.state.timeline;
+        let noted = self.record(turn)?.kind.basis().and_then(|basis| basis.sources.first());
+        let position = timeline.position(noted.unwrap_or(turn))?;
+        let question = timeline.question_before(position + 1);
+        let reply = Some(position.max(question.map_or(0, |question| question + 1)))
+            .filter(|&reply| timeline.turns.get(reply).is_some_and(|turn| turn.role == Role::Assistant));
+        let profile: Vec<_> = self
+            .state
+            .units
+            .all()
+            .iter()
+            .filter(|unit| unit.kind == UnitKind::UserProfile)
+            .filter_map(|unit| Echo::of(&self.state, unit))
+            .collect();
+        let impersonal = |position: usize| {
+            let turn = &timeline.turns[position];
+            let tokens = text::tokenize(&turn.record.text);
+            let sentences = text::sentences(&tokens)
+                .into_iter()
+                .map(|range| (tokens[range.start].span.to(tokens[range.end - 1].span), &tokens[range]));
+            let personal = sentences.filter(|(span, tokens)| {
+                profile.iter().any(|echo| echo.is_in(position, turn, *span, tokens))
+            });
+            let mut record = Record::clone(&turn.record);
+            record.erase(&personal.map(|(span, _)| span).collect::<Vec<_>>());
+            record.content().into_owned()
+        };
+        Some(Exchange {
+            student: question.map(impersonal).unwrap_or_default(),
+            tutor: reply.map(impersonal).unwrap_or_default(),
+            time: timeline.turns[question.or(reply)?].record.at.ms,
+        })
+    }
+
+    /// The passages that a query most likely needs, best first.
+    pub fn recall(&self, query: &str, now: Moment, limit: usize) -> Vec<Passage> {
+        self.recall_with(query, now, limit, &Hints::default())
+    }
+
+    /// [`recall`](Self::recall), with what models add to the ranking.
+    pub fn recall_with(&self, query: &str, now: Moment, limit: usize, hints: &Hints) -> Vec<Passage> {
+        let index = &self.state.index;
+        let reading = Reading::new(&query[..query.floor_char_boundary(crate::limits::TURN_BYTES)]);
+        let describe = |Ranked { passage, chance, .. }| {
+            let passage = &index.passages[passage];
+            Passage {
+                source: passage.record.id.clone(),
+                span: passage.span,
+                text: passage.record.visible(passage.span).into_owned(),
+                score: chance,
+                time: passage.record.at.ms,
+                role: passage.role(),
+                speaker: passage
+                    .turn()
+                    .and_then(|turn| self.state.timeline.turns[turn].speaker())
+                    .map(str::to_owned),
+                document: passage.page().and_then(|_| part(&passage.record, 0)),
+                page: passage.page(),
+            }
+        };
+        // A prompt gains from a match's neighbours. Someone searching wants the matches.
+        let ranked = index.rank(&Query::new(reading.whole(), index, now.day()), hints).into_iter();
+        ranked.filter(|ranked| ranked.direct).take(limit).map(describe).collect()
+    }
+}
+
+fn part(record: &Record, number: usize) -> Option<String> {
+    record.parts().nth(number).map(|span| record.visible(span).into_owned())
+}

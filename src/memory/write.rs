@@ -1,0 +1,164 @@
+//! Adding turns and documents, and recording what the student does.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Change, Memory};
+use crate::{
+    Error, Field, Id, Moment, Record, Result, Role, UnitId, limits,
+    record::{Kind, PART},
+};
+
+/// A turn to add.
+#[derive(Clone, Debug)]
+pub struct NewTurn {
+    /// Who said it.
+    pub role: Role,
+    /// What was said.
+    pub content: String,
+    /// When.
+    pub at: Moment,
+    /// Adding a known id changes nothing, except that a partial turn grows or is finished.
+    pub id: Option<Id>,
+    /// A name, where several people talk.
+    pub speaker: Option<String>,
+    /// It is still arriving or was cut off, so it is kept but nothing is learnt from it.
+    pub partial: bool,
+}
+
+impl NewTurn {
+    /// Something the student said.
+    pub fn user(content: impl Into<String>, at: Moment) -> Self {
+        Self { role: Role::User, content: content.into(), at, id: None, speaker: None, partial: false }
+    }
+
+    /// Something the tutor said.
+    pub fn assistant(content: impl Into<String>, at: Moment) -> Self {
+        Self { role: Role::Assistant, ..Self::user(content, at) }
+    }
+}
+
+/// Something the student, or the host for them, does to the memory.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "action", rename_all = "snake_case")]
+#[allow(missing_docs, reason = "each variant's comment covers its fields")]
+#[non_exhaustive]
+pub enum Action {
+    /// Answers a question of the onboarding, replacing any earlier answer.
+    Onboard { field: Field, text: String },
+    /// Has a unit sent with every question. An archived unit becomes active again.
+    Pin { unit: UnitId },
+    /// Removes a pin, whether the student or a reference made it.
+    Unpin { unit: UnitId },
+    /// Rewrites a unit's summary.
+    Edit { unit: UnitId, text: String },
+    /// Says that a corrected claim was no mistake.
+    Dispute { unit: UnitId },
+    /// Rates a review of a mistake: 1 again, 2 hard, 3 good, 4 easy.
+    Review { unit: UnitId, rating: u8 },
+    /// Withdraws a turn or a document, and all that it caused.
+    Retract { turn: Id },
+    /// Cancels an action. Given a turn, it keeps the turn and cancels its effects on the units.
+    Undo { cause: Id },
+    /// Makes the next turn start a session.
+    NewSession,
+    /// Marks a session solved, or not.
+    Solve { session: Id, solved: bool },
+    /// Sets the class's list of concepts, which subjects are matched against first.
+    Concepts { names: Vec<String> },
+    /// Keeps a value of the host's own. It is exported and synced, and forgetting does not search it.
+    Set { key: String, value: String },
+}
+
+/// Joins parts, none of which may then be mistaken for two.
+fn join_parts<'a>(parts: impl IntoIterator<Item = &'a str>) -> String {
+    parts.into_iter().map(|part| part.replace(PART, "\n")).collect::<Vec<_>>().join(&PART.to_string())
+}
+
+impl Memory {
+    /// Adds turns, all or none. Replies that begin `DEBUG:` are not part of the conversation and are skipped.
+    pub fn add(&mut self, turns: impl IntoIterator<Item = NewTurn>) -> Result<Change> {
+        let (mut records, mut ids, mut finished) = (Vec::new(), Vec::new(), rustc_hash::FxHashSet::default());
+        for NewTurn { role, content, at, id, speaker, partial } in turns {
+            limits::check("turn", content.len(), limits::TURN_BYTES)?;
+            if role == Role::Assistant && content.trim_start().starts_with("DEBUG:") {
+                continue;
+            }
+            let draft = self.draft(Kind::Turn { role, speaker, partial }, content, at, records.len());
+            let id = id.unwrap_or_else(|| draft.id.clone());
+            ids.push(id.clone());
+            let (clock, at) = match self.log.get(&id) {
+                Some(held) if !held.is_partial() => continue,
+                Some(held) => (held.clock, held.at),
+                None => (draft.clock, at),
+            };
+            if partial || finished.insert(id.clone()) {
+                records.push(Record { id, clock, at, ..draft });
+            }
+        }
+        Ok(Change { turns: ids, ..self.merge(records)? })
+    }
+
+    /// Adds a document's text. The same text again is the same document, which is only taken up again.
+    pub fn add_document(&mut self, name: &str, pages: &[String], at: Moment) -> Result<Change> {
+        limits::check("document", pages.iter().map(String::len).sum(), limits::DOCUMENT_BYTES)?;
+        limits::check("name", name.len(), limits::NAME_BYTES)?;
+        if pages.iter().all(|page| page.trim().is_empty()) {
+            return Err(Error::invalid("the document has no text"));
+        }
+        let name = name.split_whitespace().collect::<Vec<_>>().join(" ");
+        let text = join_parts([name.as_str()].into_iter().chain(pages.iter().map(String::as_str)));
+        let (id, change) = match self.state.document_with_text(&text).map(|held| held.id.clone()) {
+            Some(id) => (id.clone(), self.write([(Kind::Reopen(id), String::new())], at)?),
+            None => {
+                let record = self.draft(Kind::Document, text, at, 0);
+                (record.id.clone(), self.merge(vec![record])?)
+            }
+        };
+        Ok(Change { turns: vec![id], ..change })
+    }
+
+    /// Records an action. It is refused if what it names does not exist.
+    pub fn act(&mut self, action: Action, at: Moment) -> Result<Change> {
+        let unit =
+            |id: UnitId| self.state.units.find(&id).map(|_| id.clone()).ok_or_else(|| Error::not_found(&id));
+        let mistake = |id: UnitId| match self.unit(&id) {
+            Some(unit) if unit.mistake.is_none() => Err(Error::invalid("that unit is not a mistake")),
+            _ => unit(id),
+        };
+        let record = |id: Id, fits: fn(&Kind) -> bool| {
+            self.log
+                .get(&id)
+                .filter(|held| fits(&held.kind))
+                .map(|_| id.clone())
+                .ok_or_else(|| Error::not_found(&id))
+        };
+        let plain = |kind| (kind, String::new());
+        let entry = match action {
+            Action::Onboard { field, text } => (Kind::Onboard(field), text.trim().to_owned()),
+            Action::Pin { unit: id } => plain(Kind::Pin(unit(id)?)),
+            Action::Unpin { unit: id } => plain(Kind::Unpin(unit(id)?)),
+            Action::Edit { text, .. } if text.trim().is_empty() => {
+                return Err(Error::invalid("a summary cannot be empty: forget the unit instead"));
+            }
+            Action::Edit { unit: id, text } => (Kind::Edit(unit(id)?), text.trim().to_owned()),
+            Action::Dispute { unit: id } => plain(Kind::Dispute(mistake(id)?)),
+            Action::Review { unit: id, rating: rating @ 1..=4 } => {
+                plain(Kind::Review { unit: mistake(id)?, rating })
+            }
+            Action::Review { .. } => return Err(Error::invalid("a rating is 1, 2, 3 or 4")),
+            Action::Retract { turn } => {
+                plain(Kind::Retract(record(turn, |kind| matches!(kind, Kind::Turn { .. } | Kind::Document))?))
+            }
+            Action::Undo { cause } => plain(Kind::Undo(record(cause, |_| true)?)),
+            Action::NewSession => plain(Kind::NewSession),
+            Action::Solve { session, solved } => plain(Kind::Solve {
+                session: record(session, |kind| matches!(kind, Kind::Turn { .. }))?,
+                solved,
+            }),
+            Action::Concepts { names } => (Kind::Concepts, join_parts(names.iter().map(String::as_str))),
+            Action::Set { key, value } if self.setting(&key) == Some(&value) => return Ok(Change::default()),
+            Action::Set { key, value } => (Kind::Setting(key), value),
+        };
+        self.write([entry], at)
+    }
+}

@@ -1,0 +1,262 @@
+//! An inverted index over passages, which also knows which turn, session and day each belongs to.
+
+use std::{ops::Range, sync::Arc};
+
+use rustc_hash::FxHashMap;
+
+use crate::{
+    Counter, Day, Estimate, Label, Record, Role, Span,
+    extract::{self, Days, Phrase, Reading},
+    fold::TurnState,
+    rules::Cue,
+    text::{self, Sym, TermKind, Token},
+};
+
+/// The nested groups that a passage belongs to: its turn or page, its session or document, its day.
+pub(super) const LEVELS: usize = 3;
+/// More names than this are not a conversation, and are not looked for in questions.
+const MOST_SPEAKERS: usize = 64;
+
+#[derive(Default)]
+pub(crate) struct Index {
+    pub passages: Vec<Indexed>,
+    pub(super) postings: FxHashMap<Sym, Vec<Posting>>,
+    /// By passage, apart from the rest because every query runs over them.
+    pub(super) lengths: Vec<f32>,
+    pub(super) groups: Vec<[u32; LEVELS]>,
+    pub(super) group_lengths: [Vec<f32>; LEVELS],
+    pub(super) total_length: f32,
+    pub(super) speakers: Vec<Vec<Sym>>,
+    /// What the last passage's session or document was.
+    last_session: Option<usize>,
+}
+
+pub(crate) struct Indexed {
+    pub record: Arc<Record>,
+    pub span: Span,
+    origin: Origin,
+    pub day: Day,
+    /// The first other day that it speaks of.
+    pub meant: Option<Days>,
+    pub tokens: u32,
+    /// The same for passages that say the same.
+    pub digest: Sym,
+    pub(super) speaker: Option<u8>,
+    pub(super) traits: Traits,
+}
+
+#[derive(Clone, Copy)]
+enum Origin {
+    Turn { position: u32, role: Role },
+    Page(u32),
+}
+
+/// What makes a passage more or less worth recalling, whatever the question.
+#[derive(Clone, Copy)]
+pub(super) struct Traits {
+    pub asks: bool,
+    pub first_person: bool,
+    pub dated: bool,
+    pub numbered: bool,
+    pub acknowledges: bool,
+    /// The share of its terms that had been seen at most twice before.
+    pub novelty: f32,
+    /// How many passages of its session, and of its turn, came before it.
+    pub into_session: u32,
+    pub into_turn: u32,
+}
+
+/// A passage and how often it has a term, in four bytes.
+#[derive(Clone, Copy)]
+pub(super) struct Posting(u32);
+
+impl Posting {
+    const COUNT_BITS: u32 = 3;
+    const MOST: u32 = (1 << Self::COUNT_BITS) - 1;
+
+    pub fn passage(self) -> usize {
+        (self.0 >> Self::COUNT_BITS) as usize
+    }
+
+    pub fn count(self) -> f32 {
+        (self.0 & Self::MOST) as f32
+    }
+}
+
+impl Indexed {
+    pub fn turn(&self) -> Option<usize> {
+        match self.origin {
+            Origin::Turn { position, .. } => Some(position as usize),
+            Origin::Page(_) => None,
+        }
+    }
+
+    pub fn page(&self) -> Option<u32> {
+        match self.origin {
+            Origin::Turn { .. } => None,
+            Origin::Page(number) => Some(number),
+        }
+    }
+
+    pub fn role(&self) -> Option<Role> {
+        match self.origin {
+            Origin::Turn { role, .. } => Some(role),
+            Origin::Page(_) => None,
+        }
+    }
+}
+
+impl Index {
+    pub fn add_turn(&mut self, turn: &TurnState, position: usize, reading: &Reading, label: Label) {
+        let speaker = turn.speaker().and_then(|name| self.speaker(name));
+        let origin = Origin::Turn { position: position as u32, role: turn.role };
+        for (i, range) in text::passages(&reading.tokens, &reading.sentences).into_iter().enumerate() {
+            let starts_session = self.last_session.replace(turn.session) != Some(turn.session);
+            let passage = self.add(&turn.record, reading.phrase(range), 0, origin, [i == 0, starts_session]);
+            (passage.speaker, passage.traits.acknowledges) = (speaker, label == Label::Low);
+        }
+    }
+
+    /// Reads a page at a time, so that a long document is never held as tokens all at once.
+    pub fn add_document(&mut self, record: &Arc<Record>) {
+        let first = self.passages.len();
+        self.last_session = None;
+        for (page, number) in record.parts().zip(0..).skip(1) {
+            let reading = Reading::new(page.of(&record.text));
+            let sentences = unwrapped(&reading);
+            for (i, range) in text::passages(&reading.tokens, &sentences).into_iter().enumerate() {
+                let starts = [i == 0, self.passages.len() == first];
+                self.add(record, reading.phrase(range), page.start, Origin::Page(number), starts);
+            }
+        }
+    }
+
+    fn speaker(&mut self, name: &str) -> Option<u8> {
+        let name: Vec<_> = text::tokenize(name).iter().map(|token| token.lexeme.stem).collect();
+        if !name.is_empty() && !self.speakers.contains(&name) && self.speakers.len() < MOST_SPEAKERS {
+            self.speakers.push(name.clone());
+        }
+        self.speakers.iter().position(|known| *known == name).map(|speaker| speaker as u8)
+    }
+
+    fn add(
+        &mut self,
+        record: &Arc<Record>,
+        phrase: Phrase,
+        offset: u32,
+        origin: Origin,
+        starts: [bool; 2],
+    ) -> &mut Indexed {
+        let (id, day) = (self.passages.len(), record.at.day());
+        let (mut length, mut novel, mut digest) = (0.0_f32, 0.0, Sym::default());
+        text::each_term(phrase.tokens(), |term, kind, _| {
+            let postings = self.postings.entry(term).or_default();
+            if matches!(kind, TermKind::Word | TermKind::Bigram) {
+                length += 1.0;
+                novel += f32::from(postings.len() <= 2);
+            }
+            match postings.last_mut() {
+                Some(last) if last.passage() == id => {
+                    last.0 += u32::from(last.0 & Posting::MOST < Posting::MOST)
+                }
+                _ => postings.push(Posting((id as u32) << Posting::COUNT_BITS | 1)),
+            }
+        });
+        phrase
+            .tokens()
+            .iter()
+            .filter(|token| !token.is_mark(".,!?。"))
+            .for_each(|token| digest = digest.pair(token.sym));
+
+        let last = self.passages.last();
+        let starts = [starts[0], starts[1], last.is_none_or(|last| last.day != day)];
+        let groups = std::array::from_fn(|level| {
+            let lengths = &mut self.group_lengths[level];
+            lengths.resize(lengths.len() + usize::from(starts[level] || lengths.is_empty()), 0.0);
+            *lengths.last_mut().expect("a group was just made if there was none") += length;
+            lengths.len() as u32 - 1
+        });
+        let dates = extract::dates(phrase, day);
+        let traits = Traits {
+            asks: phrase.sentences().last().is_some_and(|sentence| sentence.has(Cue::Question)),
+            first_person: phrase.has(Cue::FirstPerson),
+            dated: !dates.is_empty(),
+            numbered: phrase
+                .tokens()
+                .iter()
+                .any(|token| token.class == text::Class::Number || token.lexeme.numeral > Some(1)),
+            acknowledges: false,
+            novelty: novel / (length + 2.0),
+            into_turn: last.filter(|_| !starts[0]).map_or(0, |last| last.traits.into_turn + 1),
+            into_session: last.filter(|_| !starts[1]).map_or(0, |last| last.traits.into_session + 1),
+        };
+        let span = Span { start: phrase.span().start + offset, end: phrase.span().end + offset };
+        let meant = dates.into_iter().find(|days| (days.first, days.last) != (day, day));
+        let tokens = Estimate.count(phrase.text()) as u32;
+        self.lengths.push(length);
+        self.total_length += length;
+        self.groups.push(groups);
+        self.passages.push(Indexed {
+            record: record.clone(),
+            span,
+            origin,
+            day,
+            meant,
+            tokens,
+            digest,
+            speaker: None,
+            traits,
+        });
+        &mut self.passages[id]
+    }
+
+    /// The latest passage that has all of these words, if they are few and telling enough to mean it.
+    pub fn only_passage_about(&self, tokens: &[Token]) -> Option<(&Arc<Record>, Span)> {
+        const TELLING: usize = 4;
+        let lists: Vec<_> = text::keys(tokens).iter().filter_map(|key| self.postings.get(&key)).collect();
+        let rarest = lists.iter().min_by_key(|list| list.len()).filter(|list| list.len() <= TELLING)?;
+        let has = |list: &[Posting], passage| {
+            list.binary_search_by_key(&passage, |posting| posting.passage()).is_ok()
+        };
+        let matches = |passage: usize| lists.iter().filter(|list| has(list, passage)).count();
+        let best = rarest
+            .iter()
+            .map(|posting| posting.passage())
+            .max_by_key(|&passage| (matches(passage), self.passages[passage].traits.numbered))?;
+        (3 * matches(best) >= 2 * lists.len())
+            .then(|| (&self.passages[best].record, self.passages[best].span))
+    }
+
+    /// The passages of one turn or document. Passages are in the order of their records.
+    pub fn of_record(&self, record: &Record) -> &[Indexed] {
+        let order =
+            |passage: &Indexed| (passage.record.clock, &passage.record.id).cmp(&(record.clock, &record.id));
+        let from = &self.passages[self.passages.partition_point(|passage| order(passage).is_lt())..];
+        &from[..from.partition_point(|passage| order(passage).is_eq())]
+    }
+
+    /// The passages of the turns from `position` on, where no document lies among them.
+    pub fn of_turns_from(&self, position: usize) -> Range<usize> {
+        let is_document = |passage: &&Indexed| passage.turn().is_none();
+        let end = self.passages.len() - self.passages.iter().rev().take_while(is_document).count();
+        let later = self.passages[..end].iter().rev().take_while(|passage| passage.turn() >= Some(position));
+        end - later.count()..end
+    }
+}
+
+/// Sentences that go on past the line breaks of a typeset page.
+fn unwrapped(reading: &Reading) -> Vec<Range<usize>> {
+    const SHORT_LINE: usize = 4;
+    let mut sentences: Vec<Range<usize>> = Vec::new();
+    for line in &reading.sentences {
+        match sentences.last_mut() {
+            Some(last)
+                if last.len() > SHORT_LINE && reading.tokens[last.end - 1].class != text::Class::Mark =>
+            {
+                last.end = line.end
+            }
+            _ => sentences.push(line.clone()),
+        }
+    }
+    sentences
+}

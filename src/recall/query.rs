@@ -1,0 +1,72 @@
+//! What a question is looking for.
+
+use std::ops::Range;
+
+use super::Index;
+use crate::{
+    Day, Label,
+    extract::{self, Days, Phrase},
+    rules::Cue,
+    text::{self, Sym, TermKind},
+};
+
+/// A pasted page is searched for by its rarest terms, so that its length does not slow recall.
+const MOST_TERMS: usize = 64;
+
+pub(crate) struct Query {
+    /// Each with its weight.
+    pub(super) terms: Vec<(Sym, f32)>,
+    pub(super) dates: Vec<Days>,
+    /// One bit for each speaker that it names.
+    pub(super) speakers: u64,
+    pub(super) asks_when: bool,
+    pub(super) asks_amount: bool,
+    pub(super) asks_tutor: bool,
+    /// Passages to pass over: the question's own, if it has been added.
+    pub skip: Range<usize>,
+}
+
+pub(super) fn weight(kind: TermKind) -> f32 {
+    match kind {
+        TermKind::Word | TermKind::Identifier => 1.0,
+        TermKind::Bigram => 0.7,
+        TermKind::Character | TermKind::Collocation => 0.4,
+    }
+}
+
+impl Query {
+    pub fn new(question: Phrase, index: &Index, today: Day) -> Self {
+        let is_chatter = extract::label(question) == Label::Low;
+        let mut tokens =
+            question.without(|cue| is_chatter || matches!(cue, Cue::Talk | Cue::Date(_) | Cue::Continue));
+        // Everything that Ann said is about Ann, so her name tells passages apart only as their speaker.
+        let mut speakers = 0;
+        for (speaker, name) in index.speakers.iter().enumerate() {
+            let named =
+                |run: &[text::Token]| run.iter().map(|token| token.lexeme.stem).eq(name.iter().copied());
+            if let Some(at) = tokens.windows(name.len()).position(named) {
+                speakers |= 1 << speaker;
+                tokens.drain(at..at + name.len());
+            }
+        }
+        let mut terms = Vec::new();
+        text::each_term(&tokens, |term, kind, _| terms.push((term, weight(kind))));
+        terms.sort_by_key(|&(term, _)| term);
+        terms.dedup_by_key(|&mut (term, _)| term);
+        if terms.len() > MOST_TERMS {
+            terms.sort_by_cached_key(|(term, _)| index.postings.get(term).map_or(usize::MAX, Vec::len));
+            terms.truncate(MOST_TERMS);
+        }
+        let mut dates = extract::dates(question, today);
+        dates.truncate(4);
+        Self {
+            terms,
+            dates,
+            speakers,
+            asks_when: question.has(Cue::AsksWhen),
+            asks_amount: question.has(Cue::AsksAmount),
+            asks_tutor: question.has(Cue::AsksTutor),
+            skip: 0..0,
+        }
+    }
+}

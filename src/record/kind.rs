@@ -1,0 +1,150 @@
+//! The kinds of record. This is a stored format: variants and fields may be added, never changed.
+//!
+//! Whatever a person or a model wrote is in the record's `text` and not here, so that one
+//! mechanism erases it all.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Id, Place, Span, UnitId};
+
+/// Separates the parts of a text that has several. Erasing leaves it standing.
+pub(crate) const PART: char = '\u{c}';
+
+/// Who is speaking.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    /// The student.
+    User,
+    /// The tutor.
+    Assistant,
+}
+
+/// A question of the onboarding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Field {
+    /// The course being studied.
+    Course,
+    /// The kind of help wanted.
+    Need,
+    /// How the student likes to be taught.
+    Style,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Kind {
+    Turn {
+        role: Role,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        speaker: Option<String>,
+        /// Still arriving, or cut off.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        partial: bool,
+    },
+    /// The text is the name, then each page, as [`PART`]s.
+    Document,
+    /// A document that is held was given again, so it is wanted again.
+    Reopen(Id),
+
+    // The student's actions.
+    Onboard(Field),
+    Pin(UnitId),
+    Unpin(UnitId),
+    Edit(UnitId),
+    Dispute(UnitId),
+    Review {
+        unit: UnitId,
+        rating: u8,
+    },
+    Retract(Id),
+    Undo(Id),
+    NewSession,
+    Solve {
+        session: Id,
+        solved: bool,
+    },
+
+    // The host's.
+    /// The class's concepts, as [`PART`]s.
+    Concepts,
+    /// The text is the value of this key.
+    Setting(String),
+    /// A header that kept prompts were sent with.
+    Header,
+    /// The text is the plan of the prompt that this reply answered: ids and spans, no words.
+    Prompt(Id),
+
+    // Models' answers.
+    /// A note that rode on a reply. `quote` is in the first source, the student's turn. The text
+    /// is the concept, then the correction or the task, as [`PART`]s.
+    Note {
+        about: Noted,
+        quote: Span,
+        basis: Basis,
+    },
+    /// The text is a summary that passed the check against its source, or empty if none did.
+    /// `tokens` is what asking for it cost.
+    Summary {
+        of: Summarised,
+        basis: Basis,
+        tokens: u32,
+    },
+    /// The text is the embedding of a passage or a unit, in Base64.
+    Vector {
+        of: Place,
+        model: String,
+        basis: Basis,
+    },
+}
+
+/// What a note reports.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Noted {
+    Mistake,
+    Task,
+    Mastered,
+}
+
+/// What a model summarised.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Summarised {
+    /// A unit, a document's included.
+    Unit(UnitId),
+    /// A session, up to and including this turn.
+    Running(Id),
+    /// The topic of the session that holds this turn.
+    Topic(Id),
+}
+
+/// What a model's answer was made from. The answer is erased when more of that is.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Basis {
+    pub sources: Vec<Id>,
+    /// How many of their bytes were already erased.
+    pub erased: u64,
+}
+
+impl Kind {
+    pub fn basis(&self) -> Option<&Basis> {
+        match self {
+            Self::Note { basis, .. } | Self::Summary { basis, .. } | Self::Vector { basis, .. } => {
+                Some(basis)
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether the text is words, as opposed to data in which a forgotten word could only be an accident.
+    pub fn holds_words(&self) -> bool {
+        !matches!(self, Self::Setting(_) | Self::Prompt(_) | Self::Vector { .. })
+    }
+
+    /// Whether it makes no difference to the fold if this comes before or after a turn.
+    pub fn is_inert(&self) -> bool {
+        matches!(self, Self::Setting(_) | Self::Header | Self::Prompt(_))
+    }
+}

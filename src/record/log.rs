@@ -1,0 +1,98 @@
+//! The set of records, in the one order that every device agrees on.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Basis, Id, Kind, Record};
+
+/// Records ordered by clock, then id. Wall time plays no part, as devices disagree about it.
+#[derive(Default)]
+pub(crate) struct Log {
+    records: Vec<Arc<Record>>,
+    positions: FxHashMap<Id, usize>,
+}
+
+/// What merging one record did to the log.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Merged {
+    Nothing,
+    /// It is new, and comes after all the others.
+    Appended,
+    /// It is a longer or finished state of a partial turn.
+    Grew,
+    /// It changed the past. The log needs [`Log::sort`], and the fold must start again.
+    Rewrote,
+}
+
+fn order(record: &Record) -> (u64, &Id) {
+    (record.clock, &record.id)
+}
+
+impl Log {
+    pub fn records(&self) -> &[Arc<Record>] {
+        &self.records
+    }
+
+    pub fn get(&self, id: &Id) -> Option<&Arc<Record>> {
+        self.positions.get(id).map(|&position| &self.records[position])
+    }
+
+    /// The records that come after this one.
+    pub fn after(&self, id: &Id) -> &[Arc<Record>] {
+        self.positions.get(id).map_or(&[], |&position| &self.records[position + 1..])
+    }
+
+    pub fn next_clock(&self) -> u64 {
+        self.records.last().map_or(1, |record| record.clock + 1)
+    }
+
+    pub fn merge(&mut self, mut record: Record) -> Merged {
+        // Data from outside may claim an erasure that it has not made.
+        record.erase(&[]);
+        let Some(&position) = self.positions.get(&record.id) else {
+            let in_order = self.records.last().is_none_or(|last| order(last) < order(&record));
+            self.positions.insert(record.id.clone(), self.records.len());
+            self.records.push(Arc::new(record));
+            return if in_order { Merged::Appended } else { Merged::Rewrote };
+        };
+        let held = &self.records[position];
+        let mut merged = Record::clone(held);
+        if !merged.merge(record) {
+            return Merged::Nothing;
+        }
+        let same_role = matches!((&held.kind, &merged.kind),
+            (Kind::Turn { role: was, .. }, Kind::Turn { role, .. }) if was == role);
+        let grew = held.is_partial()
+            && same_role
+            && (held.clock, held.at, &held.erased) == (merged.clock, merged.at, &merged.erased);
+        self.records[position] = Arc::new(merged);
+        if grew { Merged::Grew } else { Merged::Rewrote }
+    }
+
+    pub fn sort(&mut self) {
+        if !self.records.is_sorted_by(|a, b| order(a) <= order(b)) {
+            self.records.sort_by(|a, b| order(a).cmp(&order(b)));
+            self.positions = self.records.iter().map(|record| record.id.clone()).zip(0..).collect();
+        }
+    }
+
+    /// The basis of a model's answer that is being made from `sources` as they stand now.
+    pub fn basis(&self, sources: Vec<Id>) -> Basis {
+        Basis { erased: self.erased_bytes(&sources), sources }
+    }
+
+    fn erased_bytes(&self, sources: &[Id]) -> u64 {
+        sources.iter().filter_map(|id| self.get(id)).map(|source| source.erased_bytes()).sum()
+    }
+
+    /// Whether this record's text was made from words that have since been forgotten.
+    pub fn outlived_its_source(&self, record: &Record) -> bool {
+        match &record.kind {
+            Kind::Edit(unit) => self
+                .get(&unit.record)
+                .is_some_and(|source| source.erased.iter().any(|gap| gap.contains(unit.span))),
+            kind => kind.basis().is_some_and(|basis| self.erased_bytes(&basis.sources) > basis.erased),
+        }
+    }
+}

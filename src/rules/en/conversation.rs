@@ -1,0 +1,117 @@
+//! The moves of a conversation: asking, agreeing, correcting, changing the subject, looking back.
+
+use crate::rules::{Cue::*, Rule};
+
+pub(super) const RULES: &[Rule] = &[
+    rule!(Filler,
+        "^ (oh|ah|um|uh|hm|hmm|hmmm|ugh|well|so|and|but|also|plus|then|now|hey|hi|hello|yo|btw|fyi|ps|anyway|anyways|please|pls|plz|just|wait|lol|haha|actually|honestly|sorry|seriously|like)",
+        "^ (by the way|one more thing|another thing)";
+        yes "oh and one thing"; no "the and gate";),
+    rule!(Acknowledgement,
+        "^ (ok|okay|k|kk|yes|yeah|yep|yup|sure|right|alright|fine|cool|nice|great|good|perfect|awesome|noted|understood|gotcha|cheers|thanks|thx|ty|bye|goodbye)",
+        "^ (thank <you>|thanks) (so much|very much|a lot|again|)",
+        "^ (got it|i see|i get it|i understand|(that|it|) makes sense|that helps|will do|no problem|sounds good|(youre|you are) welcome|see <you>)";
+        yes "ok thanks", "Thank you so much!"; no "the right angle";),
+    rule!(Question,
+        "?",
+        "^ (what|whats|why|how|hows|when|where|wheres|which|who|whos|whose)",
+        "^ (is|are|was|does|did|can|could|would|should|will|isnt|doesnt|shouldnt) _",
+        "^ (do|dont|have|am) (i|we|<you>|they)";
+        unless "^ (can|could|would|will) <you> (please|pls|) (always|never|stop|not|remember|keep|just|only)", "^ (what|when|how) (i|we|<you>)", "^ will do";
+        yes "whats a mole", "does it float"; no "do that every time", "can you always use tables?", "when you explain, go slowly";),
+    rule!(Check,
+        "(right|correct) $",
+        "(is|was) (that|this|it) (right|correct|wrong|ok|true)", "am i (right|wrong)", "isnt (it|that)",
+        "^ (so|then) _ _", "i (think|thought|got|guess|believe|assume|figured)", "(does|would) that mean";
+        yes "so it doubles", "is that right"; no "what is torque";),
+    rule!(Negation,
+        "no|not|never|none|nor|neither|without|cannot|cant|dont|doesnt|didnt|isnt|arent|wasnt|wont|shouldnt|mustnt|except|avoid|stop|quit|hate|dislike";
+        yes "it doesn't"; no "note that";),
+    rule!(Comparison,
+        "at (least|most)", "(more|less|fewer|greater|larger|smaller|higher|lower) than", "under|over|above|below|only|exactly|within|between|before|after|≤|≥|≠";
+        yes "at least 40"; no "lesson";),
+    rule!(FirstPerson, "i|im|ive|my|we|our|me"; yes "my dog"; no "your dog";),
+    rule!(Task,
+        "<im> (currently|still|now|just|) (working (on|through)|stuck (on|at|with)|struggling with|trying to (solve|prove|derive|find|work|figure|write|design|show|compute|calculate|implement|debug))",
+        "<im> (doing|on|writing|solving|designing|starting|attempting|tackling) * <piece>",
+        "^ (working on|stuck on)",
+        "help (me|) (to|) (solve|prove|derive|work|figure|design|write|debug|calculate|compute|find|finish|plan|implement)",
+        "help (me|) (with|on|through) * <piece>", "(need|want) (some|) help (with|on)",
+        "i (need|have|want|wanna|gotta) (to|) (solve|prove|derive|calculate|compute|design|implement|work out)",
+        "(lets|can we|could we) (now|) (solve|derive|prove|design|work (on|through|out)|tackle|(do|try|start) * <piece>)",
+        "^ (next|new|another|my|the|heres (the|a|my|another)) <piece> (is|asks|says|:)",
+        "^ (<piece>|q) # (_|) :",
+        "^ (solve|prove|derive|calculate|compute|evaluate|simplify|integrate|differentiate|factorise|factorize) _ _";
+        yes "im stuck on question 4", "Help me derive the lens equation", "exercise 2b: a ladder leans on a wall";
+        no "that problem was fun", "i solved it";),
+    rule!(Switch,
+        "(new|different|another|next|other) (topic|subject)", "(switch|switching|change|changing) (of|the|) (topic|topics|subject|subjects|gears)",
+        "(do|to|about|try|at|on) something (else|different|completely different|totally different)",
+        "^ (lets|can we|could we|i wanna|i want to|time to) (switch|change|jump) (over|) to",
+        "^ (lets|can we|i wanna|i want to|time to|) (move|moving) on (to|from)",
+        "^ (enough (of|with|about) (that|this)|enough _ for (now|today)|(forget|never mind|nevermind|nvm|drop|scrap) (about|) (that|this|it) (<piece>|one|topic|$))",
+        "^ (<im>|) (done|finished) with (that|this) (<piece>|one|topic|for now|$)",
+        "^ (unrelated|on (a|an) (different|unrelated) note|(something|totally|completely) (else|different|unrelated))";
+        unless "to (the|) (next|second|last|final|other) (step|part|line|term|half|bit|stage)", "to (part|step)", "(not|dont|before) * (switch|change|move)",
+            "(switch|change) (over|) to * (units|coordinates|notation|radians|degrees|method|form|base|chinese|english)", "subject of the (formula|equation)";
+        yes "lets change the subject", "ok moving on to genetics", "forget that, help me with french";
+        no "moving on to the next step", "never mind the sign", "dont change the topic", "can we switch to polar coordinates";),
+    rule!(BuildOn,
+        "(based|building|build|following) on (the|my|that|our) (last|previous|earlier|first|same)",
+        "(using|reuse|with|from) (the|my|our) (last|previous|earlier) (<piece>|result|document|file)";
+        yes "based on the last report"; no "based on Newton's law";),
+    rule!(Continue,
+        "^ (lets|can we|) (continue|go on|keep going|carry on|resume|pick up)", "where (were we|was i|did we (leave|stop)|we left off)",
+        "^ (and then|then what|now what|(whats|what) next|next|next step) $", "^ back to";
+        yes "ok go on", "where were we"; no "it continues to rise";),
+    rule!(Reference,
+        "(<you>|i|we) (just|) <said> * <earlier>", "(what|as|like|thing) (<you>|i|we) (just|) (said|mentioned|defined)",
+        "(from|mentioned|defined|given) (way|) (earlier|above|before $|last time)", "<earlier> (,|) (<you>|i|we) <said>",
+        "(the|that|my|your) (earlier|previous|above|aforementioned) _", "(<you>|i|we) (mentioned|defined)",
+        "that (same|) (variable|formula|equation|definition|constant)", "(go|going|refer|referring) back to";
+        unless "(light|seen|viewed|falls|dropped|bounded|approach|approaches) from above", "previous (step|line|node|term|day|year|week|month)";
+        yes "the formula you gave me earlier", "that variable"; no "the light from above", "i got up earlier";),
+    rule!(Placeholder,
+        "(that|the|this) (same|earlier|previous|) (variable|formula|equation|definition|constant|value|number|thing|one|result)";
+        yes "that variable"; no "that cat";),
+    rule!(Correction,
+        "^ (no|nope) (, $|. $|! $)", "^ no (it|its|that|thats|the|<you>|we|they|there|this|not)",
+        "not (quite|exactly|really|so fast)", "^ (close|almost|nearly|careful|be careful|watch out|not so) (but|$)",
+        "(thats|that is|this is|its|it is|answer is|which is|<you> are|youre) (actually|still|also|) (not (right|correct|true|it|how|what|the case)|incorrect|wrong|false|backwards|mistaken|a (common|classic|) (mistake|misconception|error|slip|mix))",
+        "(isnt|is not|wasnt) (quite|) (right|correct|true|the case)", "(common|classic|frequent) (mistake|misconception|error|trap|mix|confusion)",
+        "(<you>|youve|youre) (have|are|may have|might have|seem to have|just|) (mixed|mixing|confused|confusing|forgot|forgotten|missed|dropped|misread|swapped|flipped|overlooked|miscounted|miscalculated|misunderstood|left out|made (a|an) (small|little|slight|) (mistake|error))",
+        "(theres|there is) (a|an|one) (small|little|slight|sign|) (mistake|error|slip|problem with)", "other way (round|around)",
+        "(good|nice) (try|guess|attempt|effort|thought|start) (but|$)", "(youre|you are|thats|so|very|really) (close|almost there)",
+        "(it|that|this|answer) should (actually|really|) be", "^ (actually|in fact) $", "try again", "(doesnt|does not) (follow|hold|work (that|like))",
+        "(wrong|incorrect) (word|order|sign|unit|units|formula|form|way)";
+        unless "(nothing|not|isnt) (wrong|incorrect|a mistake)";
+        yes "Not quite.", "No, mass stays the same.", "You've mixed up speed and velocity", "Close, but look at the sign";
+        no "No problem.", "Close the switch.", "There is nothing wrong there.";),
+    rule!(Approval,
+        "^ (yes|yep|correct|exactly|right|spot on|perfect|precisely|absolutely|well done|good job|great job|nice work) $",
+        "(thats|that is|youre|<you> are|answer is|reasoning is|yours is) (exactly|absolutely|quite|completely|all|) (right|correct|it $)",
+        "(nothing|not|isnt) (wrong|incorrect|a mistake)", "no (error|errors|mistake|mistakes)", "<you> (got it|have it|avoided|nailed|didnt fall)", "youve got it";
+        yes "Exactly.", "That is not wrong"; no "That is not right", "Turn right";),
+    rule!(Apology,
+        "i (made (a|an) (mistake|error)|was (wrong|mistaken)|misspoke|misread|miscalculated|got (that|it) wrong|mixed)",
+        "my (mistake|error|bad|apologies|(earlier|previous|last) (answer|reply|figure))", "i (apologise|apologize)", "good catch";
+        yes "Sorry, my mistake"; no "your mistake";),
+    rule!(Hearsay,
+        "(friend|roommate|flatmate|classmate|partner|brother|sister|mum|mom|dad|someone|somebody|people|he|she|they|video|website|kid|guy) (_|) (thinks|think|thought|says|say|said|claims|claim|claimed|insists|insisted|believes|believe|reckons|argues|told me|keeps saying)";
+        yes "my classmate insists that it floats"; no "i think it floats";),
+    rule!(AsksWhen, "^ when", "(what|which) (date|day|time|month|year|week)", "how long", "how many (days|weeks|months|years)";
+        yes "when is it"; no "it rains when it is cold";),
+    rule!(AsksAmount, "how (many|much|old|far|often)", "total|number of"; yes "how many"; no "how does it work";),
+    rule!(AsksMistakes,
+        "(i|ive) (have|keep|kept|) (get|got|gotten|getting|did|done|went|go) * wrong", "my (past|old|earlier|previous|common|usual|) (mistake|mistakes|errors|misconceptions|weak (spots|points))",
+        "(mistake|mistakes|errors) (did|have|do|) (i|ive)", "i (messed|mixed|slipped) up";
+        yes "what did i get wrong"; no "what is a type 1 error";),
+    rule!(AsksTutor,
+        "<you> (had|have|once|) (<said>|say|tell|mention|give|suggest|suggested|recommend|recommended|provide|provided|list|listed)",
+        "(previous|earlier|last) (chat|conversation)", "remind me";
+        yes "the book you recommended"; no "can you help";),
+    rule!(Talk,
+        "(we|i|<you>) (have|) (cover|covered|discuss|discussed|talk|talked|study|studied|learn|learned|learnt|go over|went over|work on|worked on|look at|looked at|mention|mentioned|say|said)",
+        "(do|can) <you> (remember|recall|remind me|tell me)", "(what|which) (kind|type|sort) of", "how (many|much)";
+        yes "what did we cover"; no "the cover of the book";),
+];

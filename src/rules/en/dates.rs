@@ -1,0 +1,35 @@
+//! Dates. Where two expressions overlap, the longer one is read.
+
+use crate::rules::{Cue::Date, Rule, When::*};
+
+pub(super) const RULES: &[Rule] = &[
+    rule!(Date(Day(0)), "today|tonight|this (morning|afternoon|evening)"; yes "tonight";),
+    rule!(Date(Day(-1)), "yesterday|last night"; yes "last night"; no "the last knight";),
+    rule!(Date(Day(1)), "tomorrow|tmrw|tmr|tomorow|tommorow"; yes "its due tmrw";),
+    rule!(Date(Day(-2)), "day before yesterday"; yes "the day before yesterday";),
+    rule!(Date(Day(2)), "day after tomorrow"; yes "the day after tomorrow";),
+    rule!(Date(Week(0)), "this week"; yes "this week"; no "this weak acid";),
+    rule!(Date(Week(-1)), "(last|past) week", "a week ago", "(few|several) days (ago|back)", "the other day"; yes "last week";),
+    rule!(Date(Week(1)), "next week", "in a week"; yes "next week";),
+    rule!(Date(Weekend(-1)), "(last|past|over the) weekend"; yes "last weekend";),
+    rule!(Date(Weekend(0)), "(this|next) weekend"; yes "this weekend";),
+    rule!(Date(Month(0)), "this month"; yes "this month";),
+    rule!(Date(Month(-1)), "(last|past) month", "a month ago", "few weeks (ago|back)"; yes "last month";),
+    rule!(Date(Month(1)), "next month"; yes "next month";),
+    rule!(Date(Year(-1)), "last year", "a year ago"; yes "last year";),
+    rule!(Date(NearestWeekday(-1)), "(last|past) %"; yes "last Friday";),
+    rule!(Date(NearestWeekday(1)), "(next|coming|by|until|due|is on|to) %"; yes "its due friday";),
+    rule!(Date(Weekday(0)), "(this|on) %"; yes "on Monday";),
+    rule!(Date(Periods(-1)), "# (of|) (day|days) ago"; yes "three days ago"; no "three days long";),
+    rule!(Date(Periods(-7)), "# (of|) (week|weeks|weekends) ago"; yes "a couple of weeks ago";),
+    rule!(Date(Periods(-30)), "# (of|) (month|months) ago"; yes "2 months ago";),
+    rule!(Date(Periods(1)), "in # days"; yes "in 3 days";),
+    rule!(Date(Periods(7)), "in # weeks"; yes "in two weeks";),
+    rule!(Date(Calendar("ymd")), "# - # - #", "# / # / #"; yes "2026-03-02";),
+    rule!(Date(Calendar("dmy")), "# <ord> (of|) @ ((,|) #|)"; unless "may (be|have|not)"; yes "3rd of June, 2025", "14 April"; no "these 2 may be equal";),
+    rule!(Date(Calendar("mdy")), "@ (the|) # <ord> ((,|) #|)"; yes "June 3, 2025";),
+    rule!(Date(Calendar("my")), "@ (,|of|) #", "(in|during|of|since) @"; yes "in May", "May 2023"; no "it may rain";),
+    rule!(Date(PartOfMonth(1, 10)), "(early|beginning of|start of|first week of) @ (,|) (#|)"; yes "early June";),
+    rule!(Date(PartOfMonth(10, 21)), "(mid|middle of) (-|) @ (,|) (#|)"; yes "mid-June";),
+    rule!(Date(PartOfMonth(20, 31)), "(late|end of|last week of) @ (,|) (#|)"; yes "the end of June";),
+];

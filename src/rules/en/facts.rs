@@ -1,0 +1,34 @@
+//! Stating a fact, and changing one.
+
+use crate::rules::{Cue::*, Rule};
+
+pub(super) const RULES: &[Rule] = &[
+    rule!(Define,
+        "let|define|denote|suppose|assume|assuming", "^ (given|take|set) (that|)", "lets (say|call|define|take|set)";
+        unless "let (me|us|you|it|him|her|them|go|down)", "i (suppose|assume)", "^ (set|take) (#|a|an|care|it)", "^ define _ (_|) $";
+        yes "let k be the spring constant"; no "let me think", "i suppose so", "define entropy";),
+    rule!(DefinedAs,
+        "(is|are) (defined (as|by|to be)|given by)", "(formula|equation|definition) (for|of) * is", "(formula|definition) is", "stands for|denotes|refers to", "(states|says) that",
+        "is the (ratio|rate|measure|amount|product|probability) (of|at|that)";
+        unless "(he|she|friend|teacher|it|problem|question) (states|says) that";
+        yes "Density is defined as mass over volume"; no "the edge is well defined";),
+    rule!(Named, "(is|are|was) (now|actually|) (called|named|titled)", "name is", "(renamed|rename) (it|) (to|)", "go by";
+        yes "my project is called Heron"; no "i called him";),
+    rule!(ChangedTo,
+        "(got|was|has been|is|been|has|) (moved|changed|pushed|postponed|rescheduled|shifted|updated|bumped|corrected|switched|extended|brought) (back|forward|up|) (to|from|until)",
+        "(is|are) (now|actually|really)", "should (be|have been|read)", "is no longer";
+        yes "the quiz got pushed back to friday"; no "we pushed the cart";),
+    rule!(Is,
+        "is|are|was|be|as|equals|measures|measured|weighs|weighed|costs", "(ranges|range|ranging|goes|varies|runs) (from|between)", "(comes|came) (out|) to";
+        yes "X ranges from 2 to 8"; no "run fast";),
+    rule!(Revision,
+        "^ (actually|correction|update|edit|oops|whoops|typo|my bad|scratch that|wait no|no wait|sorry)", "typo|instead|misread|miscopied|mistyped|remeasured",
+        "i (meant|mean $)", "i (copied|wrote|read|typed|had|got) * (wrong|right the first)", "make (that|it) #", "^ (change|update|correct) _", "turns out";
+        yes "oops i meant 12"; no "the mean is 12";),
+    rule!(Former, "(not|instead of|rather than|from|was) (-|the|on|) (#|@|%)";
+        unless "(ranges|range|ranging|goes|varies|runs) from";
+        yes "12 not 21"; no "not bad", "it ranges from 2 to 8";),
+    rule!(Principle,
+        "theorem|law|principle|formula|definition|lemma|axiom|proportional", "step #", "^ (first|second|finally) ,", "if and only if";
+        yes "By Ohm's law"; no "the lawn";),
+];

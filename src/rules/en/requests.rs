@@ -1,0 +1,61 @@
+//! What a student asks of the tutor for longer than one reply.
+
+use crate::rules::{Cue::*, Rule};
+
+pub(super) const RULES: &[Rule] = &[
+    rule!(Remember,
+        "^ (do|) (remember|rmb|memorise|memorize|dont forget|do not forget|never forget) (that|this|)",
+        "(please|pls|plz) (remember|dont forget|note that|keep in mind) (that|this|)",
+        "(can|could|will|would) <you> (please|pls|) (remember|keep in mind|make a note) (that|this|)",
+        "(want|need|like) <you> to (remember|keep in mind|know that) (that|this|)",
+        "^ (keep|bear) (this|that|) in mind (that|)", "^ (make a note|take note|note down|save this|note this) (of|that|down|)",
+        "^ for (future reference|the record)";
+        unless "remember (when|how|what|where|why|which|who|if|whether|the time)", "(i|ill|we) * (remember|keep * in mind)";
+        yes "pls remember im dyslexic", "Remember: my exam is in May", "can you remember that i use python";
+        no "i cant remember the rule", "do you remember my exam", "remember when we did limits", "I will keep that in mind";),
+    rule!(Standing,
+        "from (now|here|today) (on|onwards|onward)", "going forward", "in (the|) future", "(every|each) (single|) (time|answer|reply|response|explanation|lesson|session)",
+        "always|never|whenever", "at all times", "by default", "as a rule", "no matter (what|the)", "(for|in) (all|every|any) (my|your|future|) (answers|replies|subject|subjects|questions|problems)", "next time";
+        yes "from now on use SI units"; no "from here to there";),
+    rule!(ForNow,
+        "for (now|today|the moment)", "(for|in|on) (this|my|the) (one|<piece>)", "(this|just this) (time|once)", "right now";
+        yes "for this problem ignore friction"; no "for every problem";),
+    rule!(Directive,
+        "^ (from now on|going forward|in future|in the future|next time|) (please|pls|) (always|never|only|just|dont|do not|dont ever|) (just|only|) <teach>",
+        "(please|pls|plz) (always|never|only|just|dont|) <teach>",
+        "(can|could|would|will) <you> (please|pls|) (always|never|only|just|not|) <teach>",
+        "(want|need|like|prefer|rather) <you> (to|) (always|never|only|not|) <teach>", "<you> (should|must|need to|have to) (always|never|only|) <teach>",
+        "(and|so|but) (always|never) <teach>", "make sure (<you>|to)", "^ to (always|never|) <teach>";
+        unless "^ (let|do|go|be|use|test|check|answer|list|number|start|end|point|state|call|talk) (_|) (is|was|be|i|we|=)", "^ do <you>";
+        yes "always show your working", "can you only give hints"; no "i always show up late", "let x be 4";),
+    rule!(Liking,
+        "(i|id) (really|much|do|would|generally|usually|always|) (prefer|rather|like|love|hate|dislike|dont like|do not like|cant stand)",
+        "i (learn|understand|follow|remember|focus) (_|) (_|) (better|best|faster|easier)", "(helps|help) me (a lot|most|more|when|if|learn)",
+        "(works|work) (better|best) for me", "<im> a (visual|hands on|slow) learner";
+        unless "(id|would) (really|) (like|love) (to|a|an|some)";
+        yes "i prefer short answers"; no "he prefers tea", "id like a hint";),
+    rule!(Prohibition,
+        "(^|please|pls|plz|and|but|on) (dont|do not|never|dont ever) (just|ever|) <teach>", "^ (avoid|stop|quit|no more|skip the|cut the) _", "(^|please|pls|and) no _";
+        unless "^ no (i|im|its|it|that|thats|the|<you>|wait|idea|problem|thanks|worries|clue|but|not)", "dont (be (sorry|silly)|mention it)";
+        yes "dont use calculus", "pls no emoji"; no "i dont use calculus", "no i meant the other one";),
+    rule!(Teaching,
+        "answer|answers|hint|hints|nudge|nudges|solution|solutions|spoilers|example|examples|analogy|analogies|metaphors|table|tables|bullet|bullets|paragraphs|prose|\
+         diagram|diagrams|pictures|visuals|visual|graphs|steps|step|explain|explains|explained|explanation|explanations|replies|reply|responses|jargon|terminology|\
+         formulas|equations|proofs|derivations|intuition|theory|calculus|algebra|code|pseudocode|latex|emoji|emojis|units|metric|notation|symbols|quiz|quizzes|\
+         recap|summary|summaries|concise|brief|detailed|chinese|english|decimals|fractions|feedback|praise|questions|definitions|citations|sources|lists",
+        "(sig|significant) (figs|figures|digits)", "decimal places";
+        yes "worked examples"; no "rainy days";),
+    rule!(Withdrawal,
+        "(^|please|pls|<you> can|can <you>|could <you>) (stop|quit|drop|ditch|lose|cancel|scrap) (with|using|giving|doing|adding|the|) _",
+        "no (more|longer|need (to|for))", "(dont|do not) (need|want|have to|bother)", "(anymore|any more) $", "enough (with|of) the",
+        "(forget|scratch|ignore|never mind) (what i said|the|about|that (rule|thing))", "(take back|changed my mind about)";
+        yes "you can drop the quizzes", "no need for tables anymore"; no "the cart will stop at the wall";),
+    rule!(Permission,
+        "<you> (can|may) (now|just|) <teach>", "feel free to", "(is|are) (fine|ok|okay|allowed) (now|again)", "(its|it is) (ok|okay|fine) to", "go ahead and";
+        yes "you can use calculus now"; no "can you use calculus";),
+    rule!(Requirement,
+        "(must|has to|have to|supposed to|required to|need to|needs to) (only|not|) (use|be|include|follow|stay|cite|fit|keep|show)",
+        "(not allowed|only allowed|cant use|cannot use|can only use|mustnt|may not use)", "(word|page|time) limit", "^ (ignore|neglect) _", "no more than #";
+        unless "must be (the|a|so|really|tough|hard|great|nice)";
+        yes "the essay has to be under 900 words", "we cant use numpy"; no "that must be hard";),
+];

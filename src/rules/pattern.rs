@@ -1,0 +1,202 @@
+//! Patterns over tokens. Matching tokens rather than characters makes a rule blind to case, width,
+//! spacing and apostrophes, and gives word boundaries in text that mixes scripts.
+//!
+//! | Write | To match |
+//! |---|---|
+//! | `my exam`, `考试` | those tokens in a row |
+//! | `(a\|b c\|)` | one of the alternatives, here possibly nothing |
+//! | `<name>` | one of the language's list of that name |
+//! | `_` | any one token |
+//! | `*` | up to six tokens |
+//! | `#`, `@`, `%` | a number, a month, a weekday; the value is captured |
+//! | `^`, `$` | the start of the clause, past any fillers; its end, before any marks |
+//!
+//! All patterns are compiled into one program and indexed by their first token, so reading a
+//! clause costs one look-up a token.
+
+use std::{ops::Range, sync::LazyLock};
+
+use rustc_hash::FxHashMap;
+
+use super::{Cue, LANGUAGES, Language};
+use crate::text::{Class, Sym, Token, tokenize};
+
+const LONGEST_GAP: usize = 6;
+const NUMBER: Sym = Sym::char('#');
+const MONTH: Sym = Sym::char('@');
+const WEEKDAY: Sym = Sym::char('%');
+
+/// A place where a rule matched.
+#[derive(Clone, Debug)]
+pub(crate) struct Hit {
+    pub cue: Cue,
+    pub tokens: Range<usize>,
+    pub captured: Captured,
+    rule: usize,
+}
+
+/// Up to three values, in the order they were met.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Captured([u32; 3], usize);
+
+impl Captured {
+    pub fn values(&self) -> &[u32] {
+        &self.0[..self.1]
+    }
+
+    fn and(mut self, value: Option<u32>) -> Self {
+        if let (Some(slot), Some(value)) = (self.0.get_mut(self.1), value) {
+            (*slot, self.1) = (value, self.1 + 1);
+        }
+        self
+    }
+}
+
+enum Step {
+    Token(Sym),
+    Any,
+    Gap,
+    Start,
+    End,
+    /// Goes on at each of these steps.
+    Fork(Vec<usize>),
+    Accept,
+}
+
+/// A way into the program: a step that consumes a pattern's first token.
+struct Entry {
+    step: usize,
+    rule: usize,
+    anchored: bool,
+    /// `None` for a pattern that vetoes its rule.
+    cue: Option<Cue>,
+}
+
+#[derive(Default)]
+struct Program {
+    steps: Vec<Step>,
+    entries: FxHashMap<Sym, Vec<Entry>>,
+}
+
+static PROGRAM: LazyLock<Program> = LazyLock::new(|| {
+    let mut program = Program::default();
+    let rules = LANGUAGES
+        .iter()
+        .flat_map(|language| language.rules.iter().copied().flatten().map(move |rule| (language, rule)));
+    for (index, (language, rule)) in rules.enumerate() {
+        for (patterns, cue) in [(rule.patterns, Some(rule.cue)), (rule.unless, None)] {
+            for pattern in patterns {
+                let step = program.steps.len();
+                program.compile(&mut tokenize(pattern).iter(), language);
+                program.steps.push(Step::Accept);
+                program.enter(Entry { step, rule: index, anchored: false, cue });
+            }
+        }
+    }
+    program
+});
+
+/// Appends the hits in one clause of `tokens`, in order of their starts.
+pub(crate) fn find_hits(tokens: &[Token], clause: Range<usize>, hits: &mut Vec<Hit>) {
+    let (program, tokens) = (&*PROGRAM, &tokens[..clause.end]);
+    let (first_hit, mut lead, mut vetoed) = (hits.len(), clause.start, Vec::new());
+    for at in clause {
+        let token = &tokens[at];
+        let at_start = at <= lead;
+        if at == lead && token.class == Class::Mark {
+            lead += 1;
+        }
+        let slots = [NUMBER, MONTH, WEEKDAY].into_iter().filter(|&slot| capture(slot, token).is_some());
+        for entry in slots.chain([token.sym]).filter_map(|sym| program.entries.get(&sym)).flatten() {
+            let run = || program.run(entry.step, tokens, at, Captured::default());
+            let Some((end, captured)) = (at_start || !entry.anchored).then(run).flatten() else { continue };
+            let Some(cue) = entry.cue else {
+                vetoed.push(entry.rule);
+                continue;
+            };
+            if at_start && matches!(cue, Cue::Filler | Cue::Acknowledgement) {
+                lead = lead.max(end);
+            }
+            hits.push(Hit { cue, tokens: at..end, captured, rule: entry.rule });
+        }
+    }
+    vetoed.sort_unstable();
+    hits.extract_if(first_hit.., |hit| vetoed.binary_search(&hit.rule).is_ok()).for_each(drop);
+}
+
+fn capture(slot: Sym, token: &Token) -> Option<u32> {
+    let named = |value: u8| (value > 0).then_some(value.into());
+    match slot {
+        NUMBER => token.lexeme.numeral.or((token.class == Class::Number).then_some(u32::MAX)),
+        MONTH => named(token.lexeme.month),
+        WEEKDAY => named(token.lexeme.weekday),
+        _ => None,
+    }
+}
+
+impl Program {
+    /// Compiles alternatives up to a closing bracket or the end.
+    fn compile(&mut self, pattern: &mut std::slice::Iter<Token>, language: &Language) {
+        let fork = self.steps.len();
+        self.steps.push(Step::Accept);
+        let (mut starts, mut exits) = (vec![fork + 1], Vec::new());
+        while let Some(token) = pattern.next() {
+            match token.first {
+                ')' => break,
+                '(' => self.compile(pattern, language),
+                '|' => {
+                    exits.push(self.steps.len());
+                    self.steps.push(Step::Accept);
+                    starts.push(self.steps.len());
+                }
+                '<' => {
+                    let name = pattern.next().map(|name| name.sym);
+                    let list = language.lists.iter().find(|(list, _)| Some(Sym::of(list)) == name);
+                    let (_, list) = list.expect("the rules' tests compile every pattern");
+                    self.compile(&mut tokenize(list).iter(), language);
+                    pattern.next();
+                }
+                '_' => self.steps.push(Step::Any),
+                '*' => self.steps.push(Step::Gap),
+                '^' => self.steps.push(Step::Start),
+                '$' => self.steps.push(Step::End),
+                _ => self.steps.push(Step::Token(token.sym)),
+            }
+        }
+        self.steps[fork] = Step::Fork(starts);
+        for exit in exits {
+            self.steps[exit] = Step::Fork(vec![self.steps.len()]);
+        }
+    }
+
+    fn enter(&mut self, entry: Entry) {
+        match &self.steps[entry.step] {
+            Step::Token(sym) => self.entries.entry(*sym).or_default().push(entry),
+            Step::Start => self.enter(Entry { step: entry.step + 1, anchored: true, ..entry }),
+            Step::Fork(ways) => ways.clone().into_iter().for_each(|step| self.enter(Entry { step, ..entry })),
+            _ => unreachable!("the rules' tests check that every pattern begins with a token"),
+        }
+    }
+
+    /// The longest match from `step` at token `at`.
+    fn run(&self, step: usize, tokens: &[Token], at: usize, captured: Captured) -> Option<(usize, Captured)> {
+        let go = |step, at| self.run(step, tokens, at, captured);
+        match &self.steps[step] {
+            Step::Accept => Some((at, captured)),
+            Step::Token(sym) => {
+                let token = tokens.get(at)?;
+                let value = capture(*sym, token);
+                let matches =
+                    value.is_some() || (token.sym == *sym && ![NUMBER, MONTH, WEEKDAY].contains(sym));
+                matches.then(|| self.run(step + 1, tokens, at + 1, captured.and(value)))?
+            }
+            Step::Any => tokens.get(at).and_then(|_| go(step + 1, at + 1)),
+            Step::Gap => (at..=tokens.len().min(at + LONGEST_GAP)).find_map(|at| go(step + 1, at)),
+            Step::Start => None,
+            Step::End => {
+                tokens[at..].iter().all(|token| token.class == Class::Mark).then(|| go(step + 1, at))?
+            }
+            Step::Fork(ways) => ways.iter().filter_map(|&step| go(step, at)).max_by_key(|&(end, _)| end),
+        }
+    }
+}

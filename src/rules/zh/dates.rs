@@ -1,0 +1,36 @@
+//! Dates. Where two expressions overlap, the longer one is read.
+
+use crate::rules::{Cue::Date, Rule, When::*};
+
+pub(super) const RULES: &[Rule] = &[
+    rule!(Date(Day(0)), "今 (天|日|晚|早)"; yes "今晚"; no "如今";),
+    rule!(Date(Day(-1)), "昨 (天|日|晚|儿)"; yes "昨天";),
+    rule!(Date(Day(-2)), "前天"; yes "前天";),
+    rule!(Date(Day(-3)), "大前天"; yes "大前天";),
+    rule!(Date(Day(1)), "明 (天|日|晚|早|儿)"; unless "(说|证|表) 明"; yes "明天考试"; no "说明天气变了";),
+    rule!(Date(Day(2)), "后天"; unless "(以|之|然) 后天"; yes "后天交"; no "以后天天练";),
+    rule!(Date(Day(3)), "大后天"; yes "大后天";),
+    rule!(Date(Week(0)), "(这|本) (个|一|) <week>"; unless "周期|周长"; yes "这周"; no "这个周期";),
+    rule!(Date(Week(-1)), "上 (个|一|) <week>", "前几天"; unless "周期|周长"; yes "上个礼拜"; no "上一周期";),
+    rule!(Date(Week(-2)), "上上 (个|) <week>"; yes "上上周";),
+    rule!(Date(Week(1)), "下 (个|一|) <week>"; unless "周期|周长"; yes "下周";),
+    rule!(Date(Weekend(-1)), "上 (个|) 周末"; yes "上周末";),
+    rule!(Date(Weekend(0)), "(这|本) (个|) 周末"; yes "这个周末";),
+    rule!(Date(Month(0)), "这个月|本月"; yes "本月";),
+    rule!(Date(Month(-1)), "上 (个|) 月"; yes "上个月";),
+    rule!(Date(Month(1)), "下 (个|) 月"; yes "下个月";),
+    rule!(Date(Year(-1)), "去年"; yes "去年";),
+    rule!(Date(Weekday(-1)), "上 (个|) <week> %"; yes "上周三";),
+    rule!(Date(Weekday(0)), "(这|本|) (个|) <week> %"; unless "每 (个|) <week>"; yes "周五"; no "每周一次";),
+    rule!(Date(Weekday(1)), "下 (个|) <week> %"; yes "下星期天";),
+    rule!(Date(Periods(-1)), "# 天 (前|以前|之前)"; yes "三天前"; no "三天时间";),
+    rule!(Date(Periods(-7)), "# (个|) <week> (前|以前|之前)"; yes "两周前";),
+    rule!(Date(Periods(-30)), "# 个月 (前|以前|之前)"; yes "两个月前";),
+    rule!(Date(Periods(1)), "# 天 (后|以后|之后)"; yes "3天后";),
+    rule!(Date(Periods(7)), "# (个|) <week> (后|以后|之后)"; yes "两周后";),
+    rule!(Date(Calendar("ymd")), "# 年 (的|) # 月 (份|# (日|号|)|)"; yes "2025年3月", "2025年三月十五日";),
+    rule!(Date(Calendar("md")), "# 月 (份|# (日|号|)|)"; yes "４月１７号", "十月"; no "三个月";),
+    rule!(Date(PartOfMonth(1, 10)), "(# 年|) # 月 (初|上旬)"; yes "一月初";),
+    rule!(Date(PartOfMonth(10, 21)), "(# 年|) # 月 (中|中旬)"; yes "2025年1月中旬";),
+    rule!(Date(PartOfMonth(20, 31)), "(# 年|) # 月 (底|末|下旬)"; yes "三月底";),
+];

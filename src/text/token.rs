@@ -1,0 +1,222 @@
+//! Cuts text into words, numbers, ideographs and marks, folding away what a reader would not notice.
+
+use std::{iter::Peekable, str::CharIndices};
+
+use super::lexicon::{self, Lexeme, fold};
+use crate::Span;
+
+/// A folded string, by its 64-bit FNV-1a hash.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Sym(pub u64);
+
+impl Sym {
+    const EMPTY: Self = Self(0xcbf2_9ce4_8422_2325);
+
+    const fn mix(self, value: u64) -> Self {
+        Self((self.0 ^ value).wrapping_mul(0x100_0000_01b3))
+    }
+
+    pub const fn char(c: char) -> Self {
+        Self::EMPTY.mix(c as u64)
+    }
+
+    /// `text` must be folded already.
+    pub fn of(text: &str) -> Self {
+        text.chars().fold(Self::EMPTY, |sym, c| sym.mix(c as u64))
+    }
+
+    pub fn number(value: u32) -> Self {
+        Self::of(&value.to_string())
+    }
+
+    /// The name of this followed by `next`.
+    pub fn pair(self, next: Self) -> Self {
+        Self(self.0.rotate_left(23)).mix(next.0)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Class {
+    /// Letters, and any digits that follow them: `R10` is one word.
+    Word,
+    Number,
+    /// One character of a script that is written without spaces.
+    Ideograph,
+    /// One character of anything else.
+    Mark,
+}
+
+/// The white space before a token.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Gap {
+    None,
+    Space,
+    Line,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Token {
+    pub sym: Sym,
+    pub lexeme: Lexeme,
+    pub span: Span,
+    pub class: Class,
+    pub gap: Gap,
+    /// The first character, folded.
+    pub first: char,
+    pub capital: bool,
+    /// A name in mathematics or on a diagram: `x`, `μ`, `R10`.
+    pub symbol: bool,
+}
+
+impl Token {
+    pub fn is_mark(&self, any_of: &str) -> bool {
+        self.class == Class::Mark && any_of.contains(self.first)
+    }
+
+    /// Whether it carries meaning of its own.
+    pub fn is_content(&self) -> bool {
+        self.class != Class::Mark && !self.lexeme.stop
+    }
+}
+
+fn is_ideograph(c: char) -> bool {
+    matches!(c, '\u{e00}'..='\u{eff}' | '\u{3007}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}'
+        | '\u{ac00}'..='\u{d7af}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{323af}')
+}
+
+pub(super) fn is_letter(c: char) -> bool {
+    c.is_ascii_alphabetic() || (!c.is_ascii() && !is_ideograph(c) && c.is_alphabetic())
+}
+
+/// Combining accents, joiners and the like, which belong to their neighbours.
+pub(super) fn is_invisible(c: char) -> bool {
+    matches!(c, '\u{ad}' | '\u{300}'..='\u{36f}' | '\u{200b}'..='\u{200f}' | '\u{fe0f}' | '\u{feff}')
+}
+
+pub(crate) fn tokenize(text: &str) -> Vec<Token> {
+    let mut tokens = Vec::with_capacity(text.len() / 4);
+    let mut chars = text.char_indices().peekable();
+    let (mut gap, mut spelling) = (Gap::None, String::new());
+    while let Some((start, raw)) = chars.next() {
+        let first = fold(raw);
+        if first.is_whitespace() {
+            gap = gap.max(if matches!(first, '\n' | '\r' | '\u{c}') { Gap::Line } else { Gap::Space });
+            continue;
+        } else if is_invisible(first) {
+            continue;
+        }
+        let class = match first {
+            '0'..='9' => Class::Number,
+            c if is_letter(c) => Class::Word,
+            c if is_ideograph(c) => Class::Ideograph,
+            _ => Class::Mark,
+        };
+        spelling.clear();
+        spelling.push(first);
+        if matches!(class, Class::Word | Class::Number) {
+            spell(class, &mut chars, &mut spelling);
+        }
+        let span = Span::new(start..chars.peek().map_or(text.len(), |&(end, _)| end));
+        let sym = Sym::of(&spelling);
+        let lexeme = lexicon::look_up(class, sym, &spelling);
+        let symbol = class == Class::Word && spelling.chars().skip(1).all(|c| c.is_ascii_digit())
+            || class == Class::Word
+                && spelling.len() <= 6
+                && spelling.ends_with(|c: char| c.is_ascii_digit());
+        tokens.push(Token { sym, lexeme, span, class, gap, first, capital: raw.is_uppercase(), symbol });
+        gap = Gap::None;
+    }
+    settle_symbols(&mut tokens);
+    join_numerals(&mut tokens);
+    tokens
+}
+
+/// Reads the rest of a word or a number. `don't` is spelt `dont`, and `v_1` is spelt `v1`.
+fn spell(class: Class, chars: &mut Peekable<CharIndices>, spelling: &mut String) {
+    while let Some(&(_, raw)) = chars.peek() {
+        let c = fold(raw);
+        let after = || chars.clone().nth(1).map_or(' ', |(_, next)| fold(next));
+        match (class, c) {
+            (_, '0'..='9') => spelling.push(c),
+            (Class::Number, '.') if after().is_ascii_digit() => spelling.push(c),
+            (Class::Word, c) if is_letter(c) => spelling.push(c),
+            (Class::Word, '\'') if is_letter(after()) => {}
+            (Class::Word, '_') if after().is_ascii_digit() => {}
+            (_, c) if is_invisible(c) => {}
+            _ => break,
+        }
+        chars.next();
+    }
+}
+
+/// Tells the variable `A` from the article, and the variable `m` from the metre.
+fn settle_symbols(tokens: &mut [Token]) {
+    for i in 0..tokens.len() {
+        let token = tokens[i];
+        if !token.symbol {
+            continue;
+        }
+        let (before, after) = (i.checked_sub(1).map(|i| tokens[i]), tokens.get(i + 1));
+        let equated = after.is_some_and(|next| next.is_mark("="));
+        let in_formula = |t: &Token| t.class == Class::Ideograph || t.is_mark("=<>+*/^$|");
+        let is_unit = before.is_some_and(|t| t.class == Class::Number || t.is_mark("°"));
+        let named = token.capital && token.first != 'i' && before.is_some_and(|t| t.class == Class::Word);
+        let meant = !token.lexeme.stop || named || before.iter().chain(after).any(in_formula);
+        tokens[i].symbol = equated || (meant && (!is_unit || token.span.len() > 1));
+        tokens[i].lexeme.stop &= !tokens[i].symbol;
+    }
+}
+
+/// Reads `第十三题` as `第13题`. Numerals elsewhere stay characters, as most are parts of words.
+fn join_numerals(tokens: &mut Vec<Token>) {
+    let digit = |token: &Token| token.lexeme.numeral.filter(|_| token.class == Class::Ideograph);
+    let (mut read, mut written) = (0, 0);
+    while read < tokens.len() {
+        let run = tokens[read..].iter().take(4).map_while(digit).count();
+        let mut token = tokens[read];
+        let introduced = written > 0 && tokens[written - 1].lexeme.before_numeral;
+        if run > 0 && (introduced || tokens.get(read + run).is_some_and(|next| next.lexeme.after_numeral)) {
+            let (total, units) =
+                tokens[read..read + run].iter().filter_map(digit).fold((0, 0), |(total, units), n| {
+                    if n >= 10 { (total + units.max(1) * n, 0) } else { (total, units * 10 + n) }
+                });
+            token.span = token.span.to(tokens[read + run - 1].span);
+            (token.class, token.sym) = (Class::Number, Sym::number(total + units));
+            token.lexeme = Lexeme { numeral: Some(total + units), ..Lexeme::plain(token.sym) };
+            read += run - 1;
+        }
+        tokens[written] = token;
+        (read, written) = (read + 1, written + 1);
+    }
+    tokens.truncate(written);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn syms(text: &str) -> Vec<Sym> {
+        tokenize(text).iter().map(|token| token.sym).collect()
+    }
+
+    #[test]
+    fn spellings_that_read_alike_are_alike() {
+        for (typed, plain) in [
+            ("第十三題", "第13题"),
+            ("Ｒ１＝４．８７", "r1=4.87"),
+            ("Don’t", "dont"),
+            ("cafe\u{301} CAFÉ", "cafe cafe"),
+            ("v_1 v₁", "v1 v1"),
+        ] {
+            assert_eq!(syms(typed), syms(plain), "{typed}");
+        }
+        assert_ne!(syms("第三题"), syms("第13题"));
+    }
+
+    #[test]
+    fn symbols_are_told_from_words_and_units() {
+        let text = "a cart with variable A, 5 m long, and m = 2 or R10";
+        let symbols: Vec<_> = tokenize(text).iter().filter(|t| t.symbol).map(|t| t.span.of(text)).collect();
+        assert_eq!(symbols, ["A", "m", "R10"]);
+    }
+}
