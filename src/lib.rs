@@ -51,6 +51,8 @@ pub mod class;
 pub mod lab;
 #[cfg(feature = "sync")]
 pub mod sync;
+#[cfg(all(feature = "store", target_arch = "wasm32"))]
+pub mod web;
 
 pub use self::{
     assemble::{

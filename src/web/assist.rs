@@ -1,0 +1,1 @@
+//! The exports behind the npm package's `memory.assist`.

@@ -1,0 +1,247 @@
+//! What the npm package's TypeScript calls. These exports only convert: data crosses as JSON, which is
+//! quicker than building JavaScript objects field by field, and `js/src` checks the arguments first.
+
+mod counter;
+mod storage;
+
+use std::mem;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use wasm_bindgen::prelude::*;
+
+use self::counter::JsCounter;
+use self::storage::Storage;
+pub(super) use super::json;
+use super::{StoreError, random_seed};
+use crate::{
+    Action, Caps, Change, Counter, Error, Estimate, Event, Forget, Hints, Id, Markers, Memory, Message,
+    Moment, NewTurn, Request, Role, Unit, UnitId, limits,
+};
+
+/// One memory, and where its changes go.
+#[wasm_bindgen]
+pub struct Engine {
+    pub(super) memory: Memory,
+    /// Counts when the caller has no tokenizer.
+    pub(super) counter: Box<dyn Counter>,
+    /// For the next `context` or `recall` alone.
+    pub(super) hints: Hints,
+    markers: Markers,
+    storage: Storage,
+}
+
+#[wasm_bindgen]
+impl Engine {
+    #[wasm_bindgen(constructor)]
+    pub fn new(caps: &str, markers: &str) -> Reply<Self> {
+        Ok(Self {
+            memory: Memory::new(random_seed(), parse::<Caps>(caps)?),
+            counter: Box::new(Estimate),
+            hints: Hints::default(),
+            markers: parse(markers)?,
+            storage: Storage::Nowhere,
+        })
+    }
+
+    pub fn add(&mut self, turns: &str) -> Reply {
+        #[derive(Deserialize)]
+        struct Given {
+            role: Role,
+            content: String,
+            at: (f64, i16),
+            id: Option<Id>,
+            speaker: Option<String>,
+            partial: bool,
+        }
+        let turns = parse::<Vec<Given>>(turns)?.into_iter().map(
+            |Given { role, content, at, id, speaker, partial }| NewTurn {
+                role,
+                content,
+                at: moment(at.0, at.1),
+                id,
+                speaker,
+                partial,
+            },
+        );
+        let change = self.memory.add(turns)?;
+        Ok(self.commit(change))
+    }
+
+    pub fn act(&mut self, action: &str, ms: f64, offset: i16) -> Reply {
+        let change = self.memory.act(parse::<Action>(action)?, moment(ms, offset))?;
+        Ok(self.commit(change))
+    }
+
+    #[wasm_bindgen(js_name = addDocument)]
+    pub fn add_document(&mut self, name: &str, pages: &str, ms: f64, offset: i16) -> Reply {
+        let change = self.memory.add_document(name, &parse::<Vec<String>>(pages)?, moment(ms, offset))?;
+        Ok(self.commit(change))
+    }
+
+    #[wasm_bindgen(js_name = forgetText)]
+    pub fn forget_text(&mut self, text: String) -> Reply {
+        let change = self.memory.forget(Forget::Text(text))?;
+        Ok(self.commit(change))
+    }
+
+    /// A turn's id is the caller's choice, so it may look like a unit's.
+    #[wasm_bindgen(js_name = forgetId)]
+    pub fn forget_id(&mut self, id: &str) -> Reply {
+        let unit = id.parse().ok().filter(|unit| self.memory.unit(unit).is_some());
+        let change = self.memory.forget(unit.map_or_else(|| Forget::Turn(id.into()), Forget::Unit))?;
+        Ok(self.commit(change))
+    }
+
+    pub fn import(&mut self, export: &str) -> Reply {
+        let change = self.memory.import(export)?;
+        Ok(self.commit(change))
+    }
+
+    /// The prompt, and apart from it the report, which is parsed only if someone looks at it.
+    pub fn context(
+        &mut self,
+        header: &str,
+        question: Option<String>,
+        budget: usize,
+        ms: f64,
+        offset: i16,
+        #[wasm_bindgen(unchecked_param_type = "((text: string) => number) | undefined")] count: Option<
+            js_sys::Function,
+        >,
+    ) -> Reply<Vec<String>> {
+        #[derive(Serialize)]
+        struct Prompt<'a> {
+            system: &'a str,
+            messages: &'a [Message],
+            tokens: usize,
+        }
+        let given = count.map(JsCounter::new);
+        let mut request = Request::new(header, budget, moment(ms, offset));
+        request.question = question.as_deref();
+        request.counter = given.as_ref().map_or(&*self.counter, |counter| counter);
+        request.markers = self.markers;
+        request.hints = mem::take(&mut self.hints);
+
+        let context = self.memory.context(&request);
+        given.map_or(Ok(()), JsCounter::finish)?;
+        let context = context?;
+        let prompt = Prompt { system: &context.system, messages: &context.messages, tokens: context.tokens };
+        Ok(vec![json(&prompt), json(&context.report)])
+    }
+
+    pub fn recall(&mut self, query: &str, ms: f64, offset: i16, limit: usize) -> String {
+        json(&self.memory.recall_with(query, moment(ms, offset), limit, &mem::take(&mut self.hints)))
+    }
+
+    pub fn turns(&self, last: usize) -> String {
+        let mut turns: Vec<_> = self.memory.turns().rev().take(last).collect();
+        turns.reverse();
+        json(&turns)
+    }
+
+    pub fn units(&self) -> String {
+        json(&self.memory.units())
+    }
+
+    pub fn sessions(&self) -> String {
+        json(&self.memory.sessions())
+    }
+
+    pub fn documents(&self) -> String {
+        json(&self.memory.documents())
+    }
+
+    pub fn graph(&self) -> String {
+        json(&self.memory.graph())
+    }
+
+    pub fn page(&self, document: &str, number: usize) -> Option<String> {
+        self.memory.page(&document.into(), number)
+    }
+
+    pub fn describe(&self, entry: &str) -> Option<String> {
+        self.memory.describe(&entry.parse().ok()?)
+    }
+
+    pub fn setting(&self, key: &str) -> Option<String> {
+        self.memory.setting(key).map(String::from)
+    }
+
+    pub fn export(&self) -> String {
+        self.memory.export()
+    }
+}
+
+impl Engine {
+    /// Queues a change for storage, and describes it for JavaScript.
+    pub(super) fn commit(&mut self, change: Change) -> String {
+        #[derive(Serialize)]
+        struct Outline<'a> {
+            changed: bool,
+            turns: &'a [Id],
+            units: &'a [Unit],
+            removed: &'a [UnitId],
+            events: &'a [Event],
+        }
+        self.storage.queue(&change);
+        let Change { records, turns, units, removed, events, .. } = &change;
+        json(&Outline { changed: !records.is_empty(), turns, units, removed, events })
+    }
+}
+
+/// The most bytes in a turn, a document and an export.
+#[wasm_bindgen]
+pub fn limits() -> String {
+    format!(
+        r#"{{"turn":{},"document":{},"import":{}}}"#,
+        limits::TURN_BYTES,
+        limits::DOCUMENT_BYTES,
+        limits::IMPORT_BYTES
+    )
+}
+
+pub(super) type Reply<T = String> = Result<T, Failure>;
+
+/// Reaches JavaScript as an `Error` with a `code`.
+pub struct Failure(js_sys::Error);
+
+impl Failure {
+    fn new(code: &str, message: &str) -> Self {
+        let error = js_sys::Error::new(message);
+        // A fresh error is not frozen, so this cannot fail.
+        let _ = js_sys::Reflect::set(&error, &"code".into(), &code.into());
+        Self(error)
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::new(error.code(), &error.to_string())
+    }
+}
+
+impl From<StoreError> for Failure {
+    fn from(error: StoreError) -> Self {
+        Self::new(error.code(), &error.to_string())
+    }
+}
+
+impl From<Failure> for JsValue {
+    fn from(failure: Failure) -> Self {
+        failure.0.into()
+    }
+}
+
+pub(super) fn parse<T: DeserializeOwned>(json: &str) -> Reply<T> {
+    serde_json::from_str(json).map_err(|error| {
+        // The position would point into JSON that the caller never saw.
+        let message = error.to_string();
+        Error::InvalidArgument(message.rsplit_once(" at line ").map_or(&*message, |(why, _)| why).into())
+            .into()
+    })
+}
+
+pub(super) fn moment(ms: f64, offset: i16) -> Moment {
+    Moment { ms: ms as i64, offset }
+}
