@@ -54,6 +54,7 @@ build_package() {
   rm -rf js/dist
   node scripts/pack-wasm.mjs js/dist/wasm "$engine/engine" "$target/modules/tokenizer"
   npx tsc -p js
+  node scripts/commonjs.mjs js/dist
   touch js/dist/.built
 }
 

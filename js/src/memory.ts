@@ -1,0 +1,353 @@
+import { Assistant } from "./assist/index.js";
+import * as check from "./check.js";
+import { fromEngine } from "./error.js";
+import { Host } from "./host.js";
+import { loader } from "./load.js";
+import { backend, hasIndexedDb } from "./storage.js";
+import type {
+  Change,
+  Context,
+  ContextOptions,
+  Document,
+  Events,
+  Graph,
+  NewDocument,
+  NewTurn,
+  Onboarding,
+  OpenOptions,
+  Passage,
+  Rating,
+  RecallOptions,
+  Report,
+  Session,
+  Time,
+  Turn,
+  Unit,
+} from "./types.js";
+import init, { Database, Engine, limits } from "./wasm/engine.js";
+import { zone } from "./zone.js";
+
+const loadEngine = loader(init, () => import("./wasm/engine.packed.js"));
+
+/**
+ * One conversation's memory. It keeps every turn, and builds from them the prompt that each question
+ * needs, within a budget of tokens.
+ *
+ * Calls run in the order they were made, awaited or not. A call that changes the memory resolves once
+ * the change is stored. Every failure is a {@link WenguError}, and leaves the memory usable.
+ *
+ * @example
+ * const memory = await Memory.open({ name: "physics", system: "You are a tutor." });
+ * await memory.add({ role: "user", content: question });
+ * const { system, messages } = await memory.context();
+ * await memory.add({ role: "assistant", content: await yourModel(system, messages) });
+ */
+export class Memory {
+  /** The header of every prompt, as given to {@link Memory.open}. */
+  readonly system: string;
+  /** What a model can add: calibration, notes, summaries and semantic recall. */
+  readonly assist: Assistant;
+
+  readonly #host: Host;
+  readonly #budget: number;
+  readonly #countTokens: OpenOptions["countTokens"];
+  readonly #limits: { turn: number; document: number; import: number } = JSON.parse(limits());
+
+  private constructor(options: OpenOptions) {
+    this.system = check.text("system", options.system ?? "", this.#limits.turn);
+    this.#budget = check.count("budget", options.budget ?? 12_000);
+    this.#countTokens =
+      options.countTokens == null ? undefined : check.callback("countTokens", options.countTokens);
+    const caps = Object.entries(check.object("caps", options.caps ?? {}))
+      .filter(([, cap]) => cap != null)
+      .map(([kind, cap]) => [kind, check.count(`caps.${kind}`, cap)]);
+    const markers = check.oneOf("markers", options.markers ?? "xml", ["xml", "tokens"]);
+    const timeZone = zone(options.timeZone);
+
+    const engine = new Engine(JSON.stringify(Object.fromEntries(caps)), JSON.stringify(markers));
+    this.#host = new Host(engine, backend(engine, options), timeZone);
+    this.assist = new Assistant(this.#host, options);
+    this.#host.on("change", (change) => this.assist.changed(change));
+  }
+
+  /** Opens a memory, with whatever its store already holds. */
+  static async open(options?: OpenOptions): Promise<Memory> {
+    const given = check.object("options", options ?? {});
+    await loadEngine(given.wasm);
+    const memory = new Memory(given);
+    try {
+      await memory.#host.load();
+    } catch (error) {
+      await memory.close().catch(() => {});
+      throw error;
+    }
+    return memory;
+  }
+
+  /** Deletes the IndexedDB database of a name. A memory that has it open can no longer store. */
+  static async delete(name: string, options?: Pick<OpenOptions, "wasm">): Promise<void> {
+    const checked = check.name("name", name);
+    if (!hasIndexedDb()) return;
+    await loadEngine(options?.wasm);
+    await Database.delete(checked).catch((error) => Promise.reject(fromEngine(error)));
+  }
+
+  // The conversation
+
+  /** Adds turns, all or none. Roles other than `user` and `assistant` are ignored. */
+  async add(turns: NewTurn | readonly NewTurn[]): Promise<Change> {
+    const spoken = (Array.isArray(turns) ? check.list("turns", turns) : [turns]).flatMap((turn: NewTurn) => {
+      const role = check.name("role", check.object("a turn", turn).role);
+      if (role !== "user" && role !== "assistant") return [];
+      return {
+        role,
+        content: check.text("content", turn.content, this.#limits.turn),
+        at: this.#at("time", turn.time),
+        id: turn.id == null ? undefined : check.name("id", turn.id),
+        speaker: turn.speaker ? check.name("speaker", turn.speaker) : undefined,
+        partial: check.flag("partial", turn.partial ?? false),
+      };
+    });
+    const json = JSON.stringify(spoken.map((turn) => this.assist.accept(turn)));
+    return this.#host.write((engine) => engine.add(json));
+  }
+
+  /**
+   * Builds the prompt for a question that has not been added yet or, without one, for the last user
+   * turn. It changes nothing.
+   */
+  async context(question?: string, options?: ContextOptions): Promise<Context> {
+    const asked = question == null ? undefined : check.text("question", question, this.#limits.turn);
+    const given = check.object("options", options ?? {});
+    const budget = check.count("budget", given.budget ?? this.#budget);
+    const system = given.system == null ? this.system : check.text("system", given.system, this.#limits.turn);
+    const header = check.flag("notes", given.notes ?? true) ? this.assist.header(system) : system;
+    const [now, offset] = this.#at("now", given.now);
+
+    const [prompt, reportJson] = await this.#host.read(async (engine) => {
+      await this.assist.prepare(engine, asked, now);
+      return engine.context(header, asked, budget, now, offset, this.#countTokens);
+    });
+    let report: Report | undefined;
+    return {
+      ...JSON.parse(prompt as string),
+      // Most callers never look at it, and it is the larger half.
+      get report() {
+        report ??= JSON.parse(reportJson as string);
+        return report;
+      },
+    };
+  }
+
+  /** The passages of turns and documents that best match a query, best first. */
+  async recall(query: string, options?: RecallOptions): Promise<Passage[]> {
+    const asked = check.text("query", query, this.#limits.turn);
+    const given = check.object("options", options ?? {});
+    const limit = check.count("limit", given.limit ?? 10);
+    const [now, offset] = this.#at("now", given.now);
+    return this.#view(async (engine) => {
+      await this.assist.prepare(engine, asked, now);
+      return engine.recall(asked, now, offset, limit);
+    });
+  }
+
+  /** The history, oldest first: all of it, or its `last` few turns. */
+  async turns(options?: { last?: number | undefined }): Promise<Turn[]> {
+    const last = check.count("last", check.object("options", options ?? {}).last ?? Infinity);
+    return this.#view((engine) => engine.turns(last));
+  }
+
+  /** Withdraws a turn or a document, and undoes what it caused. */
+  async retract(id: string): Promise<Change> {
+    return this.#act({ action: "retract", turn: check.name("id", id) });
+  }
+
+  /**
+   * Erases for good every sentence that holds a text, or the unit, turn or document with an id.
+   * Importing an older export does not bring it back.
+   */
+  async forget(what: { text: string } | { id: string }): Promise<Change> {
+    const { text, id }: { text?: string; id?: string } = check.object("what to forget", what);
+    if ((text == null) === (id == null))
+      throw check.invalid("what to forget", "either { text } or { id }", what);
+    if (id != null) {
+      const checked = check.name("id", id);
+      return this.#host.write((engine) => engine.forgetId(checked));
+    }
+    const checked = check.text("text", text, this.#limits.turn);
+    return this.#host.write((engine) => engine.forgetText(checked));
+  }
+
+  // Units
+
+  /** What was extracted, including what has been superseded or archived. */
+  units(): Promise<Unit[]> {
+    return this.#view((engine) => engine.units());
+  }
+
+  /** Sets what the user is studying, what they need and how they like to be taught. */
+  async onboard(answers: Onboarding): Promise<Change> {
+    check.object("answers", answers);
+    const given = (["course", "need", "style"] as const)
+      .filter((field) => answers[field] != null)
+      .map((field) => ({ field, text: check.text(field, answers[field], this.#limits.turn) }));
+    const changes = await Promise.all(given.map((answer) => this.#act({ action: "onboard", ...answer })));
+    return {
+      turns: [],
+      units: changes.flatMap((change) => change.units),
+      removed: changes.flatMap((change) => change.removed),
+      events: changes.flatMap((change) => change.events),
+    };
+  }
+
+  /** Keeps a unit in every prompt until it is unpinned. */
+  async pin(unit: string): Promise<Change> {
+    return this.#act({ action: "pin", unit: check.name("unit", unit) });
+  }
+
+  async unpin(unit: string): Promise<Change> {
+    return this.#act({ action: "unpin", unit: check.name("unit", unit) });
+  }
+
+  /** Rewrites a unit in the user's own words. */
+  async edit(unit: string, text: string): Promise<Change> {
+    const checked = check.text("text", text, this.#limits.turn);
+    return this.#act({ action: "edit", unit: check.name("unit", unit), text: checked });
+  }
+
+  /** Records that the user does not accept a correction. */
+  async dispute(unit: string): Promise<Change> {
+    return this.#act({ action: "dispute", unit: check.name("unit", unit) });
+  }
+
+  /** Records how well the user recalled a correction. */
+  async review(unit: string, rating: Rating): Promise<Change> {
+    const checked = check.oneOf("rating", rating, [1, 2, 3, 4]);
+    return this.#act({ action: "review", unit: check.name("unit", unit), rating: checked });
+  }
+
+  /** Undoes the `cause` of an event: an action is cancelled; a turn stays, but without its effects. */
+  async undo(cause: string): Promise<Change> {
+    return this.#act({ action: "undo", cause: check.name("cause", cause) });
+  }
+
+  /** The text behind an entry of a {@link Report}. */
+  async describe(entry: string): Promise<string | undefined> {
+    const checked = check.text("entry", entry, this.#limits.turn);
+    return this.#host.read((engine) => engine.describe(checked));
+  }
+
+  // Documents
+
+  /** Adds a document's text. Its id is `turns[0]` of the change; the same text twice is one document. */
+  async addDocument(document: NewDocument): Promise<Change> {
+    const { name, time, text, pages }: NewDocument & { text?: string; pages?: readonly string[] } =
+      check.object("document", document);
+    const title = check.name("name", name);
+    const texts = pages == null ? [text] : check.list("pages", pages);
+    const json = JSON.stringify(
+      texts.map((page) => check.text("a document's text", page, this.#limits.document)),
+    );
+    const at = this.#at("time", time);
+    return this.#host.write((engine) => engine.addDocument(title, json, ...at));
+  }
+
+  documents(): Promise<Document[]> {
+    return this.#view((engine) => engine.documents());
+  }
+
+  /** The text of a document's page, counting from 1. */
+  async page(document: string, page: number): Promise<string | undefined> {
+    const [id, number] = [check.name("document", document), check.count("page", page)];
+    return this.#host.read((engine) => engine.page(id, number));
+  }
+
+  // Sessions and the graph
+
+  sessions(): Promise<Session[]> {
+    return this.#view((engine) => engine.sessions());
+  }
+
+  /** Makes the next turn the first of a new session. */
+  async newSession(): Promise<Change> {
+    return this.#act({ action: "new_session" });
+  }
+
+  /** Marks a session as solved, or as open again. */
+  async solve(session: string, solved = true): Promise<Change> {
+    return this.#act({
+      action: "solve",
+      session: check.name("session", session),
+      solved: check.flag("solved", solved),
+    });
+  }
+
+  /** Sets the names that units' subjects are matched against first. */
+  async setConcepts(names: readonly string[]): Promise<Change> {
+    return this.#act({
+      action: "concepts",
+      names: check.list("names", names).map((n) => check.name("a concept", n)),
+    });
+  }
+
+  /** Sessions and units, and the edges that join them. */
+  graph(): Promise<Graph> {
+    return this.#view((engine) => engine.graph());
+  }
+
+  // The memory as a whole
+
+  /** Stores a setting of your own with the memory. It is exported, but never sent or forgotten. */
+  async set(key: string, value: string): Promise<Change> {
+    return this.#act({
+      action: "set",
+      key: check.name("key", key),
+      value: check.text("value", value, this.#limits.turn),
+    });
+  }
+
+  async get(key: string): Promise<string | undefined> {
+    const checked = check.name("key", key);
+    return this.#host.read((engine) => engine.setting(checked));
+  }
+
+  /** Everything, as JSON. */
+  export(): Promise<string> {
+    return this.#host.read((engine) => engine.export());
+  }
+
+  /** Merges an export into this memory. One that is damaged or too new changes nothing. */
+  async import(json: string): Promise<Change> {
+    const checked = check.text("an export", json, this.#limits.import);
+    return this.#host.write((engine) => engine.import(checked));
+  }
+
+  /** Listens for changes, made here or in another tab, or for errors. Returns the function that stops it. */
+  on<Name extends keyof Events>(name: Name, listener: (event: Events[Name]) => void): () => void {
+    return this.#host.on(name, listener);
+  }
+
+  /** Tries again to store what a failed call left unstored. Any later change does so too. */
+  flush(): Promise<void> {
+    return this.#host.flush();
+  }
+
+  /** Finishes the calls made so far, then frees the memory. Closing twice is harmless. */
+  close(): Promise<void> {
+    this.assist.close();
+    return this.#host.close();
+  }
+
+  #at(name: string, time: Time | undefined): [ms: number, offset: number] {
+    return this.#host.at(time == null ? undefined : check.time(name, time));
+  }
+
+  #act(action: object): Promise<Change> {
+    const at = this.#host.at();
+    return this.#host.write((engine) => engine.act(JSON.stringify(action), ...at));
+  }
+
+  async #view<T>(read: (engine: Engine) => string | Promise<string>): Promise<T> {
+    return JSON.parse(await this.#host.read(read));
+  }
+}
