@@ -1,0 +1,88 @@
+//! What the student agreed to share. Nothing is, until they say so.
+//!
+//! Choices are settings in the memory, one for each item, so they reach paired devices and two devices
+//! choosing at once both count. A yes names the *round* it was given in, and withdrawing everything starts
+//! a new round: one record then cancels every yes, while every no still stands.
+
+use super::Share;
+use crate::{Action, Change, Memory, Moment, Result};
+
+const NO: &str = "-";
+const FIRST_ROUND: &str = "+";
+// No item has an id like these.
+const ROUND: &str = "(round)";
+const AUTOMATIC: &str = "(automatic)";
+
+/// One student's choices in one class.
+#[derive(Clone, Copy, Debug)]
+pub struct Consent<'a> {
+    /// The student's id in the class. Joining again gives a new one, and so starts from nothing.
+    pub student: &'a str,
+}
+
+/// Whether one of a share's [items](Share::items) goes to the teacher.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Choice {
+    /// It does.
+    Shared,
+    /// The student said no.
+    Private,
+    /// The student has not said, so it does not.
+    Undecided,
+}
+
+impl Consent<'_> {
+    /// Exactly what goes to the teacher.
+    pub fn share(self, memory: &Memory) -> Share {
+        Share::chosen(memory, &|item| self.choice(memory, item) == Choice::Shared)
+    }
+
+    /// What the student chose for `item`.
+    pub fn choice(self, memory: &Memory, item: &str) -> Choice {
+        match memory.setting(&self.key(item)) {
+            Some(NO) => Choice::Private,
+            Some(round) if round == self.round(memory) => Choice::Shared,
+            _ if self.is_automatic(memory) => Choice::Shared,
+            _ => Choice::Undecided,
+        }
+    }
+
+    /// Whether new items are shared without asking.
+    pub fn is_automatic(self, memory: &Memory) -> bool {
+        memory.setting(&self.key(AUTOMATIC)) == Some(self.round(memory))
+    }
+
+    /// Shares `items`, or keeps them private.
+    pub fn choose(self, memory: &mut Memory, items: &[String], shared: bool, at: Moment) -> Result<Change> {
+        let value = if shared { self.round(memory) } else { NO }.to_owned();
+        let mut change = Change::default();
+        for item in items {
+            let action = Action::Set { key: self.key(item), value: value.clone() };
+            change.records.extend(memory.act(action, at)?.records);
+        }
+        Ok(change)
+    }
+
+    /// Starts or stops sharing new items without asking. What is shared already stays so.
+    pub fn set_automatic(self, memory: &mut Memory, on: bool, at: Moment) -> Result<Change> {
+        let shared: Vec<String> =
+            if on { Vec::new() } else { self.share(memory).items().map(Into::into).collect() };
+        let mut change = self.choose(memory, &shared, true, at)?;
+        change.records.extend(self.choose(memory, &[AUTOMATIC.into()], on, at)?.records);
+        Ok(change)
+    }
+
+    /// Takes everything back, and stops sharing new items.
+    pub fn withdraw(self, memory: &mut Memory, at: Moment) -> Result<Change> {
+        let value = memory.fresh_id().to_string();
+        memory.act(Action::Set { key: self.key(ROUND), value }, at)
+    }
+
+    fn round(self, memory: &Memory) -> &str {
+        memory.setting(&self.key(ROUND)).unwrap_or(FIRST_ROUND)
+    }
+
+    fn key(self, item: &str) -> String {
+        format!("share/{}/{item}", self.student)
+    }
+}

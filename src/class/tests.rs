@@ -1,0 +1,399 @@
+use std::sync::Arc;
+
+use super::*;
+use crate::{Action, Caps, Field, Forget, Memory, MistakeState, Moment, NewTurn, Origin, UnitKind};
+
+/// A Friday, at 08:00 in UTC.
+const NOW: Moment = Moment { ms: 1_800_000_000_000, offset: 0 };
+const CONSENT: Consent = Consent { student: "s1" };
+
+fn chat(lines: &[&str]) -> Memory {
+    let mut memory = Memory::new(7, Caps::default());
+    say(&mut memory, lines);
+    memory
+}
+
+fn say(memory: &mut Memory, lines: &[&str]) {
+    let turn = |(index, &text)| {
+        if index % 2 == 0 { NewTurn::user(text, NOW) } else { NewTurn::assistant(text, NOW) }
+    };
+    _ = memory.add(lines.iter().enumerate().map(turn)).unwrap();
+}
+
+const LESSON: &[&str] = &[
+    "Remember that I have dyslexia. What is capacitance?",
+    "Capacitance is defined as charge per unit of voltage: C = Q/U.",
+    "My sister's wedding was lovely.",
+    "How nice!",
+    "So capacitance is proportional to the voltage?",
+    "Not quite. Capacitance does not depend on the voltage.",
+];
+
+fn json(share: &Share) -> String {
+    serde_json::to_string(share).unwrap()
+}
+
+/// A subject, a claim, a correction, a state, and how many days ago.
+type Slip<'a> = (&'a str, &'a str, &'a str, MistakeState, i64);
+
+fn share_of(slips: &[Slip]) -> Share {
+    let unit = |(index, &(subject, claim, correction, state, days)): (usize, &Slip)| SharedUnit {
+        id: format!("t{index}:0-1"),
+        kind: UnitKind::ErrorCorrection,
+        summary: claim.into(),
+        subject: subject.into(),
+        turn: format!("t{index}").as_str().into(),
+        session: None,
+        time: NOW.ms - days * DAY_MS,
+        mistake: Some(SharedMistake { correction: correction.into(), state }),
+    };
+    let mut share = Share::default();
+    share.units = slips.iter().enumerate().map(unit).collect();
+    share
+}
+
+fn open(subject: &str) -> Slip<'_> {
+    (subject, "", "", MistakeState::Open, 0)
+}
+
+fn students(shares: impl IntoIterator<Item = Share>) -> Vec<Arc<Student>> {
+    shares
+        .into_iter()
+        .zip(0..)
+        .map(|(share, n)| Student::new(&format!("{n}"), &format!("{n}"), share).into())
+        .collect()
+}
+
+fn class_of(slips: &[&[Slip]]) -> Class {
+    Class::new(students(slips.iter().map(|slips| share_of(slips))), &[], &Curation::default())
+}
+
+fn ranking(class: &Class, period: Period) -> Vec<(&str, usize)> {
+    class
+        .report(period)
+        .findings
+        .iter()
+        .map(|it| (class.concepts[it.concept].name.as_str(), it.holding))
+        .collect()
+}
+
+fn session(days: i64, solved: bool) -> SharedSession {
+    let start = NOW.ms - days * DAY_MS;
+    SharedSession { id: format!("d{days}").as_str().into(), start, end: start + 600_000, solved }
+}
+
+#[test]
+fn a_share_has_the_learning_but_not_the_profile_or_the_rest_of_the_transcript() {
+    let mut memory = chat(LESSON);
+    _ = memory.act(Action::Onboard { field: Field::Need, text: "resitting the year".into() }, NOW).unwrap();
+    _ = memory.act(Action::Onboard { field: Field::Style, text: "Hints first".into() }, NOW).unwrap();
+    _ = memory.add_document("diary.txt", &["Entropy is defined as my bedroom.".into()], NOW).unwrap();
+    let share = Share::of(&memory);
+
+    let mistake = share.units.iter().find(|unit| unit.mistake.is_some()).unwrap();
+    assert!(mistake.summary.contains("proportional to the voltage"));
+    assert_eq!(share.exchange(&share.units[0].turn).unwrap().student.trim(), "What is capacitance?");
+    assert_eq!((&*share.preferences[0].text, share.preferences[0].source), ("Hints first", Origin::Guided));
+    for private in ["dyslexia", "wedding", "resitting", "bedroom", "diary"] {
+        assert!(!json(&share).contains(private), "{private} is in {}", json(&share));
+    }
+}
+
+#[test]
+fn a_mistake_made_in_the_same_breath_as_a_confidence_is_shared_without_it() {
+    for (lines, private, public) in [
+        (
+            [
+                "Remember that I have dyslexia. I think capacitance is proportional to the voltage.",
+                "Not quite. Capacitance does not depend on the voltage. With dyslexia, a picture may help.",
+            ],
+            "dyslexia",
+            "proportional",
+        ),
+        (
+            ["请记住我有阅读障碍。我觉得电容和电压成正比。", "不对。电容与电压无关。有阅读障碍也没关系。"],
+            "障碍",
+            "正比",
+        ),
+    ] {
+        let share = Share::of(&chat(&lines));
+        assert!(
+            share.units.iter().any(|unit| unit.mistake.is_some() && unit.summary.contains(public)),
+            "{share:#?}"
+        );
+        assert!(!json(&share).contains(private), "{share:#?}");
+    }
+}
+
+#[test]
+fn a_mistake_that_came_back_is_shared_both_times() {
+    let mut memory = chat(LESSON);
+    say(&mut memory, &LESSON[4..]);
+    let states: Vec<_> =
+        Share::of(&memory).units.iter().filter_map(|it| Some(it.mistake.as_ref()?.state)).collect();
+    assert_eq!(states, [MistakeState::Recurred; 2]);
+}
+
+#[test]
+fn what_is_forgotten_leaves_the_share() {
+    let mut memory = chat(LESSON);
+    _ = memory.forget(Forget::Text("proportional".into())).unwrap();
+    assert!(!json(&Share::of(&memory)).contains("proportional"));
+}
+
+#[test]
+fn nothing_is_shared_before_the_student_has_chosen_it() {
+    let mut memory = chat(LESSON);
+    assert_eq!(CONSENT.share(&memory), Share::default());
+
+    let definition = Share::of(&memory).units[0].id.clone();
+    _ = CONSENT.choose(&mut memory, std::slice::from_ref(&definition), true, NOW).unwrap();
+    let share = CONSENT.share(&memory);
+    assert_eq!(share.items().collect::<Vec<_>>(), [definition]);
+    assert_eq!((share.exchanges.len(), share.edges.len()), (1, 0));
+    assert!(!json(&share).contains("proportional"));
+    assert_eq!(Consent { student: "in another class" }.share(&memory), Share::default());
+}
+
+#[test]
+fn automatic_sharing_respects_a_no_and_withdrawing_takes_back_every_yes() {
+    let mut memory = chat(LESSON);
+    let items: Vec<String> = Share::of(&memory).items().map(Into::into).collect();
+    let choices = |memory: &Memory| [0, 1].map(|index| CONSENT.choice(memory, &items[index]));
+    _ = CONSENT.choose(&mut memory, &items[..1], false, NOW).unwrap();
+    _ = CONSENT.set_automatic(&mut memory, true, NOW).unwrap();
+    assert_eq!(choices(&memory), [Choice::Private, Choice::Shared]);
+
+    _ = CONSENT.set_automatic(&mut memory, false, NOW).unwrap();
+    say(&mut memory, &["What is resistance?", "Resistance is defined as voltage over current: R = U/I."]);
+    assert_eq!(choices(&memory), [Choice::Private, Choice::Shared]);
+    assert!(!json(&CONSENT.share(&memory)).contains("R = U/I"));
+
+    _ = CONSENT.set_automatic(&mut memory, true, NOW).unwrap();
+    _ = CONSENT.withdraw(&mut memory, NOW).unwrap();
+    assert_eq!(choices(&memory), [Choice::Private, Choice::Undecided]);
+    assert_eq!(CONSENT.share(&memory), Share::default());
+}
+
+#[test]
+fn the_first_formats_still_open() {
+    let stored: serde_json::Value = serde_json::from_str(include_str!("fixtures/share-1.json")).unwrap();
+    let share = Share::read(stored.clone()).unwrap();
+    assert_eq!(serde_json::to_value(&share).unwrap(), stored);
+    assert_eq!(chains(&share), [Chain { definitions: vec![0], mistakes: vec![1], ..Chain::default() }]);
+
+    let curation = Curation::read(include_str!("fixtures/curation-1.json").parse().unwrap()).unwrap();
+    assert_eq!(ranking(&Class::new(students([share]), &[], &curation), Period::ALL), [("电容", 1)]);
+}
+
+#[test]
+fn a_newer_or_damaged_share_is_refused() {
+    let code = |json| Share::read(json).unwrap_err().code();
+    assert_eq!(code(serde_json::json!({ "version": 2 })), "newer_format");
+    assert_eq!(code(serde_json::json!({ "version": 1, "units": 3 })), "damaged");
+    assert_eq!(code(serde_json::json!("hello")), "damaged");
+}
+
+#[test]
+fn absurd_times_from_a_broken_clock_harm_nothing() {
+    let mut share = share_of(&[open("heat"), open("heat"), open("heat")]);
+    (share.units[0].time, share.units[1].time) = (i64::MIN, i64::MAX - 1);
+    let class = Class::new(students([share]), &[], &Curation::default());
+    let trend = class.trend(&class.report(Period::ALL).findings, Moment { offset: -600, ..NOW });
+    assert_eq!(trend.points.iter().map(|point| point.held).collect::<Vec<_>>(), [2]);
+}
+
+#[test]
+fn wordings_of_one_concept_are_grouped_and_neighbouring_concepts_are_not() {
+    let slip = |subject, claim, correction| [(subject, claim, correction, MistakeState::Open, 0)];
+    let class = class_of(&[
+        &slip("capacitance", "Capacitance grows with voltage", "Capacitance does not depend on voltage"),
+        &slip("Capacitance", "More charge, more capacitance", "It is fixed by the plates"),
+        &slip(
+            "capacitance of a capacitor",
+            "It halves if the voltage doubles",
+            "The capacitance stays the same",
+        ),
+        &slip("", "C depends on the voltage", "No, capacitance is fixed by the plates, whatever the voltage"),
+        &slip("electric field", "The field needs a test charge", "The field is there anyway"),
+        &slip("electric potential", "Potential is a vector", "It is a scalar"),
+        &slip("电流", "电流被灯泡用掉了", "串联电路中电流处处相等"),
+        &slip("串联电流", "经过灯泡电流变小", "串联电路的电流处处相等"),
+        &slip("电阻", "电压越大电阻越大", "电阻与电压无关"),
+    ]);
+    let ranking = ranking(&class, Period::ALL);
+    assert_eq!(ranking[..2], [("capacitance", 4), ("电流", 2)], "{ranking:?}");
+    assert_eq!(ranking.len(), 5);
+}
+
+#[test]
+fn the_listed_concepts_come_first_and_never_merge_by_themselves() {
+    let shares = [
+        share_of(&[open("kinetic energy of a ball"), open("energy")]),
+        share_of(&[(
+            "",
+            "Doubling the speed doubles it",
+            "Kinetic energy goes with the square",
+            MistakeState::Open,
+            0,
+        )]),
+    ];
+    let listed = ["Energy".into(), "Kinetic energy".into(), "Momentum".into()];
+    let class = Class::new(students(shares), &listed, &Curation::default());
+    assert_eq!(ranking(&class, Period::ALL), [("Kinetic energy", 2), ("Energy", 1)]);
+}
+
+#[test]
+fn rank_counts_students_who_still_hold_the_mistake() {
+    let with = |state| ("heat", "", "", state, 0);
+    let class = class_of(&[
+        &[open("heat"), open("heat"), open("heat"), open("work")],
+        &[with(MistakeState::Resolved), open("work")],
+        &[with(MistakeState::Disputed)],
+    ]);
+    assert_eq!(ranking(&class, Period::ALL), [("work", 2), ("heat", 1)]);
+    assert_eq!(class.report(Period::ALL).findings[1].resolved, 1);
+}
+
+#[test]
+fn merges_names_and_dismissals_outlast_new_students_and_keep_no_words() {
+    let mut shares = vec![share_of(&[open("heat"), open("work")]), share_of(&[open("temperature")])];
+    let mut curation = Curation::default();
+    let class = |shares: &[Share], curation: &Curation| Class::new(students(shares.to_vec()), &[], curation);
+    let named = |class: &Class, name: &str| class.concepts.iter().find(|it| it.name == name).unwrap().clone();
+
+    let first = class(&shares, &curation);
+    curation.merge(&named(&first, "heat"), &named(&first, "temperature"));
+    curation.dismiss(&named(&first, "work"), true);
+    shares.push(share_of(&[open("heat"), open("work")]));
+    let merged = class(&shares, &curation);
+    assert_eq!(ranking(&merged, Period::ALL), [("temperature", 3)]);
+    assert_eq!(
+        merged.concept(named(&first, "heat").key()),
+        merged.concept(named(&merged, "temperature").key())
+    );
+    assert!(!serde_json::to_string(&curation).unwrap().contains("heat"));
+
+    curation.rename(&named(&merged, "temperature"), " Hot things ");
+    let renamed = class(&shares, &curation);
+    assert_eq!(ranking(&renamed, Period::ALL), [("Hot things", 3)]);
+    curation.reset(&named(&renamed, "Hot things"));
+    assert_eq!(ranking(&class(&shares, &curation), Period::ALL), [("heat", 2), ("temperature", 1)]);
+}
+
+#[test]
+fn each_flag_has_its_reason_and_the_most_stuck_student_is_first() {
+    let mut unsolved = share_of(&[open("heat")]);
+    unsolved.sessions = vec![session(9, true), session(3, false), session(2, false), session(0, false)];
+    let mut never_marks = share_of(&[]);
+    never_marks.sessions.clone_from(&unsolved.sessions);
+    let shares = [
+        never_marks,
+        share_of(&[("heat", "", "", MistakeState::Disputed, 0)]),
+        unsolved,
+        share_of(&[("heat", "", "", MistakeState::Recurred, 0)]),
+        share_of(&[open("heat"), open("heat"), open("heat"), open("work"), open("power")]),
+    ];
+    let class = Class::new(students(shares), &[], &Curation::default());
+    let concept = class.concepts.iter().position(|it| it.name == "heat").unwrap();
+    let flags: Vec<_> =
+        class.report(Period::ALL).rows.into_iter().map(|row| (row.student, row.flags)).collect();
+    assert_eq!(
+        flags,
+        [
+            (4, vec![Flag::Repeated { concept, times: 3 }, Flag::ManyOpen { concepts: 3 }]),
+            (3, vec![Flag::Recurred { concept }]),
+            (2, vec![Flag::Unsolved { sessions: 3 }]),
+            (1, vec![Flag::Disputed { concept }]),
+            (0, vec![]),
+        ]
+    );
+}
+
+#[test]
+fn the_period_filters_and_the_trend_follows_the_teachers_days() {
+    let ago = |subject, state, days| (subject, "", "", state, days);
+    let class = class_of(&[&[
+        ago("heat", MistakeState::Resolved, 40),
+        ago("work", MistakeState::Open, 2),
+        open("power"),
+    ]]);
+    let recent = Period { from: NOW.ms - 2 * DAY_MS, to: NOW.ms };
+    assert_eq!(ranking(&class, recent), [("work", 1)]);
+
+    let in_honolulu = Moment { offset: -600, ..NOW };
+    let days = class.trend(&class.report(Period { to: i64::MAX, ..recent }).findings, in_honolulu);
+    assert_eq!(days.points.iter().map(|point| point.held).collect::<Vec<_>>(), [1, 0, 1]);
+    assert_eq!(days.points[2].start, NOW.ms - 22 * 3_600_000);
+
+    let weeks = class.trend(&class.report(Period::ALL).findings, NOW);
+    let counts: Vec<_> = weeks.points.iter().map(|point| (point.held, point.resolved)).collect();
+    assert_eq!((weeks.days, counts[0], counts[6], counts.len()), (7, (0, 1), (2, 0), 7));
+}
+
+#[test]
+fn a_session_counts_under_the_preferences_stated_by_its_end() {
+    let student = |wishes: &[(&str, Origin, i64)]| {
+        let mut share = Share::default();
+        share.sessions = vec![session(5, false), session(1, true)];
+        let wish = |&(text, source, days): &(&str, Origin, i64)| SharedPreference {
+            id: text.into(),
+            text: text.into(),
+            source,
+            time: NOW.ms - days * DAY_MS,
+        };
+        share.preferences = wishes.iter().map(wish).collect();
+        share
+    };
+    let shares = [
+        student(&[("Hints first", Origin::Guided, 9)]),
+        student(&[("hints first.", Origin::Guided, 9), ("No calculus", Origin::Discovered, 3)]),
+        student(&[("Use tables", Origin::Discovered, 3)]),
+    ];
+    let [guided, discovered, none] =
+        Class::new(students(shares), &[], &Curation::default()).preferences(Period::ALL);
+    let outcome = |students, sessions, completed| Outcome { students, sessions, completed };
+    assert_eq!(
+        [guided.total, discovered.total, none.total],
+        [outcome(2, 4, 2), outcome(2, 2, 2), outcome(1, 1, 0)]
+    );
+    assert_eq!(guided.wishes, [("Hints first".into(), outcome(2, 4, 2))]);
+}
+
+#[test]
+fn csv_is_marked_as_utf8_and_runs_no_formula() {
+    let row = ["电容", "=1+1", " @SUM(A1)", "\t-2", "＝1", "say \"hi\",\nthen = 2"].map(String::from);
+    let expected =
+        "\u{feff}\"电容\",\"'=1+1\",\"' @SUM(A1)\",\"'\t-2\",\"'＝1\",\"say \"\"hi\"\",\nthen = 2\"\r\n";
+    assert_eq!(csv(&[row.into()]), expected);
+}
+
+#[test]
+fn the_sample_tells_the_same_story_in_both_languages() {
+    for (script, concepts) in [
+        (sample::ENGLISH, ["capacitance", "current", "resistance", "electric field strength"]),
+        (sample::CHINESE, ["电容", "电流", "电阻", "电场强度"]),
+    ] {
+        let shares = sample::students(script, NOW).map(|(_, memory)| Share::of(&memory));
+        let class = Class::new(students(shares), &[], &Curation::default());
+        let names: Vec<_> = ranking(&class, Period::ALL).iter().map(|it| it.0.to_lowercase()).collect();
+        assert_eq!(names, concepts);
+        let report = class.report(Period::ALL);
+        assert!(report.findings[0].resolved > 0);
+        assert!(report.rows[0].flags.iter().any(|flag| matches!(flag, Flag::Recurred { .. })));
+        assert!(class.preferences(Period::ALL).iter().all(|outcomes| outcomes.total.sessions > 0));
+
+        let share = &class.students[0].share;
+        let chains = chains(share);
+        let told = |column: &[usize], words: [&str; 2]| {
+            column.iter().any(|&at| words.iter().any(|word| share.units[at].summary.contains(word)))
+        };
+        assert!(told(&chains[0].definitions, ["C = Q/U"; 2]), "{share:#?}");
+        assert!(!chains[0].mistakes.is_empty());
+        assert!(told(&chains[0].later, ["parallel-plate", "平行板"]), "{share:#?}");
+        let drawn = |at| {
+            chains.iter().any(|it| [&it.definitions, &it.mistakes, &it.later].iter().any(|c| c.contains(&at)))
+        };
+        assert!((0..share.units.len()).all(drawn));
+    }
+}
