@@ -25,6 +25,7 @@ build_modules() {
   local built=$target/modules.built
   is_fresh "$built" modules && [[ -d $target/modules ]] && return
   need_node_modules
+  build_wasm markdown "$target/modules" web -Oz wengu-markdown
   build_wasm tokenizer "$target/modules" web -Oz wengu-tokenizer
   cp node_modules/onnxruntime-web/dist/{ort.wasm.bundle.min.mjs,ort-wasm-simd-threaded.wasm} "$target/modules"
   touch "$built"

@@ -46,6 +46,11 @@ impl Record {
         &self.id
     }
 
+    /// Whether any of its text has been forgotten.
+    pub fn is_erased(&self) -> bool {
+        !self.erased.is_empty()
+    }
+
     /// Takes in another copy of the same record, and says whether that changed this one.
     ///
     /// Whatever either copy has erased is erased. Of two states of a reply, the finished one wins,
