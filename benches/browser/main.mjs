@@ -1,0 +1,140 @@
+// The app's speed in Chromium: the first download, opening a long course, and the longest task on the main
+// thread while typing and streaming. Run with `./dev bench browser [TURNS]`.
+import { get } from "node:http";
+import { setTimeout as sleep } from "node:timers/promises";
+import { chromium } from "@playwright/test";
+import { launchOptions } from "../../tests/browser/chromium.mjs";
+import { LESSONS } from "../../tests/browser/lesson.mjs";
+import { startProvider } from "../../tests/support/provider.mjs";
+import { startRelay } from "../../tests/support/relay.mjs";
+import { term } from "./term.mjs";
+
+const TURNS = Number(process.argv[2] ?? 10_000);
+const OPENINGS = 5;
+
+const provider = await startProvider();
+const relay = await startRelay({ provider });
+const browser = await chromium.launch(launchOptions);
+try {
+  const options = { baseURL: relay.url, locale: "en-US", serviceWorkers: "block" };
+  const page = await (await browser.newContext(options)).newPage();
+  page.setDefaultTimeout(300_000);
+  await firstDownload(page);
+  await fill(page);
+  await opening(page);
+  await longTasks(page);
+} finally {
+  await browser.close();
+  await relay.stop();
+  await provider.close();
+}
+
+async function firstDownload(page) {
+  await page.goto("/");
+  await page.getByRole("button", { name: "Skip" }).waitFor();
+  const urls = await page.evaluate(() => performance.getEntriesByType("resource").map((entry) => entry.name));
+  // Browsers accept Brotli on secure origins only, so plain http gets the second figure.
+  for (const encoding of ["br", "gzip"]) {
+    let bytes = 0;
+    for (const url of [relay.url, ...urls]) bytes += await compressedSize(url, encoding);
+    console.log(`First download, ${encoding}: ${Math.round(bytes / 1000)} KB`);
+  }
+}
+
+async function compressedSize(url, encoding) {
+  const response = await new Promise((resolve) =>
+    get(url, { headers: { "accept-encoding": encoding } }, resolve),
+  );
+  return response.reduce((bytes, chunk) => bytes + chunk.length, 0);
+}
+
+async function fill(page) {
+  await page.goto("/#/settings");
+  const file = { name: "term.json", mimeType: "application/json", buffer: Buffer.from(term(TURNS)) };
+  await page.getByLabel("Import into this course").setInputFiles(file);
+  await page.getByText("Imported term.json").waitFor();
+  await page.locator("[data-state=saved]").waitFor();
+  await page.goto("/#/");
+}
+
+/** Times are taken inside the page, from the start of navigation. The question is sent as soon as it can be. */
+async function opening(page) {
+  await page.addInitScript(() => {
+    const send = window.fetch;
+    window.fetch = (...request) => {
+      if (request[0] === "/v1/messages") window.sentAt ??= performance.now();
+      return send(...request);
+    };
+    new MutationObserver((_, observer) => {
+      const box = document.getElementById("message");
+      if (!box) return;
+      observer.disconnect();
+      requestAnimationFrame(() =>
+        setTimeout(() => {
+          window.shownAt = performance.now();
+          box.value = "What was the spring constant in problem 12?";
+          box.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", bubbles: true }));
+        }),
+      );
+    }).observe(document, { childList: true, subtree: true });
+  });
+  const runs = [];
+  for (let run = 0; run < OPENINGS; run++) {
+    await page.reload();
+    await page.waitForFunction(
+      () => window.sentAt && !document.querySelector(".arriving, [data-state=saving]"),
+    );
+    runs.push(await page.evaluate(() => [window.shownAt, window.sentAt]));
+  }
+  const median = (column) => Math.round(runs.map((run) => run[column]).sort((a, b) => a - b)[OPENINGS >> 1]);
+  console.log(`Opening ${TURNS} turns, median of ${OPENINGS}: ready for a question at ${median(0)} ms`);
+  console.log(`  and that question stored, its prompt assembled and sent at ${median(1)} ms`);
+}
+
+async function longTasks(page) {
+  await page.evaluate(() => {
+    window.tasks = [];
+    new PerformanceObserver((list) => tasks.push(...list.getEntries())).observe({ type: "longtask" });
+  });
+  async function report(what, work) {
+    await page.evaluate(() => tasks.splice(0));
+    await work();
+    await sleep(500);
+    const times = await page.evaluate(() => tasks.map((task) => Math.round(task.duration)));
+    console.log(`Tasks over 50 ms while ${what}: ${times.length ? `${times.join(", ")} ms` : "none"}`);
+  }
+  const box = page.getByRole("textbox", { name: "Message" });
+  const reply = Object.values(LESSONS).flatMap((lesson) => lesson.exchanges.map(([, reply]) => reply));
+  const text = [...reply, ...reply, ...reply].join("\n\n");
+  await report("typing", () =>
+    box.pressSequentially("Why does the period not depend on the mass? ".repeat(3), { delay: 30 }),
+  );
+
+  // The first reply also loads and compiles the typesetter and the highlighter.
+  for (const which of ["the first", "a second"]) {
+    await report(`sending a question and streaming ${which} reply of ${text.length} characters`, async () => {
+      await page.evaluate(paceStream);
+      provider.script({ chunks: text.match(/.{1,6}/gsu) });
+      await box.fill("Explain that with formulas, a table and code.");
+      await box.press("Enter");
+      await page.locator(".arriving").waitFor();
+      await page.locator(".arriving").waitFor({ state: "detached" });
+    });
+  }
+}
+
+/** Lets the next reply through an event every 10 ms, as a quick model would send it. */
+function paceStream() {
+  const send = window.fetch;
+  window.fetch = async (...request) => {
+    if (request[0] !== "/v1/messages") return send(...request);
+    window.fetch = send;
+    const events = (await (await send(...request)).text()).split(/(?<=\n\n)/);
+    const pull = async (stream) => {
+      await new Promise((resume) => setTimeout(resume, 10));
+      if (events.length) stream.enqueue(new TextEncoder().encode(events.shift()));
+      else stream.close();
+    };
+    return new Response(new ReadableStream({ pull }));
+  };
+}

@@ -1,0 +1,49 @@
+// A term of tutoring in both languages, as an export file. It is the same on every run.
+
+const QUANTITIES = [
+  ["spring constant", "劲度系数", "k", "N/m"],
+  ["resistance", "电阻", "R", "Ω"],
+  ["capacitance", "电容", "C", "μF"],
+  ["mass", "质量", "m", "kg"],
+  ["period", "周期", "T", "s"],
+  ["pressure", "压强", "p", "kPa"],
+  ["wavelength", "波长", "λ", "nm"],
+];
+
+const EXCHANGES = [
+  ([name, , symbol, unit], n) => [
+    `Help me with problem ${n % 40}: the ${name} is ${n % 97} ${unit}, and I have to find the energy.`,
+    `Start from what is given, $${symbol} = ${n % 97}$. Draw the system, mark what goes in and what comes out, and ask which quantity stays the same throughout. Which law connects the ${name} with the energy? Write it down before you put in any numbers, and check the units on both sides.`,
+  ],
+  ([name]) => [
+    `Why does the ${name} matter here?`,
+    `Imagine doubling the ${name} while everything else stays as it is. Would the motion be quicker or slower, and why? Trying an extreme case is often the fastest way to see what a formula means. Tell me what you expect, and then we can test it against the equation together.`,
+  ],
+  ([, name, symbol, unit], n) => [
+    `第${n % 40}题里${name} ${symbol} = ${n % 89} ${unit}，下一步怎么做？`,
+    `先把已知条件列出来，再想一想${name}和哪些物理量有关。画出示意图，标明研究对象和正方向，然后选一条合适的规律列方程。你觉得这个过程中哪个量是守恒的？`,
+  ],
+  () => ["ok thanks", "You are welcome. Tell me when you have tried the next step."],
+  ([, name]) => [
+    `我觉得${name}越大，能量就越小，对吗？`,
+    `再想一想：如果${name}变成原来的两倍，其他条件不变，公式右边会怎样变化？把数值代进去试一试，再和你的直觉比较一下，看看问题出在哪一步。`,
+  ],
+];
+
+const TURNS_A_DAY = 80;
+
+export function term(turns) {
+  const start = Date.now() - (Math.ceil(turns / TURNS_A_DAY) + 1) * 86_400_000;
+  const records = Array.from({ length: turns }, (_, index) => {
+    const n = index >> 1;
+    const ms = start + Math.floor(index / TURNS_A_DAY) * 86_400_000 + (index % TURNS_A_DAY) * 45_000;
+    return {
+      id: `turn-${(Math.imul(index + 1, 2654435761) >>> 0).toString(36)}`,
+      clock: index + 1,
+      at: { ms, offset: 480 },
+      kind: { turn: { role: index % 2 ? "assistant" : "user" } },
+      text: EXCHANGES[n % EXCHANGES.length](QUANTITIES[n % QUANTITIES.length], n)[index % 2],
+    };
+  });
+  return JSON.stringify({ format: "wengu", version: 1, records });
+}

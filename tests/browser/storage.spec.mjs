@@ -1,0 +1,288 @@
+// Nothing that was shown as saved is lost, and what is not saved says so.
+import { randomBytes } from "node:crypto";
+import { chromium } from "@playwright/test";
+import { startRelay } from "../support/relay.mjs";
+import { launchOptions } from "./chromium.mjs";
+import { pdf } from "./files.mjs";
+import {
+  ask,
+  box,
+  button,
+  downloaded,
+  expect,
+  exportCourse,
+  gate,
+  importCourse,
+  lastPrompt,
+  questions,
+  replies,
+  send,
+  settled,
+  skipOnboarding,
+  stored,
+  test,
+  units,
+  upload,
+  visit,
+} from "./support.mjs";
+
+const saveState = (page) => page.locator(".save-state");
+
+test("two tabs stay in step, and neither overwrites the other", async ({ page, context, provider }) => {
+  await skipOnboarding(page);
+  await ask(page, "Hello");
+  const other = await context.newPage();
+  await other.goto("/");
+  const slow = gate();
+  provider.script({ text: "Noted", hold: slow.opened, rest: " slowly." });
+  await send(page, "Remember that my lab partner is left-handed");
+  await expect(replies(page).last()).toHaveText("Noted");
+  await ask(other, "Remember that my calculator is broken");
+  slow.open();
+
+  for (const tab of [page, other]) await expect(replies(tab)).toHaveText(["OK.", "Noted slowly.", "OK."]);
+  await settled(page);
+  for (const tab of [page, other]) {
+    await tab.reload();
+    await expect(units(tab)).toContainText(["calculator", "left-handed"]);
+  }
+});
+
+test("quick reloads over a slow database lose nothing", async ({ page }) => {
+  await skipOnboarding(page);
+  for (const n of [1, 2, 3]) await ask(page, `Question ${n}`);
+  await page.addInitScript(() => {
+    const databases = indexedDB.databases.bind(indexedDB);
+    indexedDB.databases = () => new Promise((resolve) => setTimeout(() => resolve(databases()), 400));
+  });
+  for (const waitUntil of ["commit", "load", "domcontentloaded", "commit", "load"])
+    await page.reload({ waitUntil });
+  await expect(questions(page)).toHaveText(["Question 1", "Question 2", "Question 3"]);
+  await expect(page.getByRole("option")).toHaveCount(1);
+});
+
+test("a refused database gives a warning and an export, the chat goes on, and it recovers", async ({
+  page,
+}) => {
+  await skipOnboarding(page);
+  await ask(page, "Before the trouble");
+  await page.addInitScript(() => {
+    const open = indexedDB.open.bind(indexedDB);
+    indexedDB.open = (...request) => {
+      if (sessionStorage.mended) return open(...request);
+      throw new DOMException("Denied", "SecurityError");
+    };
+  });
+  await page.reload();
+  await expect(saveState(page)).toHaveText("Not saved");
+  await ask(page, "Remember that I sit at the back");
+  await expect(replies(page)).toHaveText(["OK."]);
+  await expect(page.locator(".notice")).toHaveCount(0);
+  expect(await downloaded(page, button(page, "Export"))).toContain("I sit at the back");
+
+  await page.evaluate(() => (sessionStorage.mended = true));
+  await expect(saveState(page)).toHaveText("Saved");
+  await page.reload();
+  await expect(questions(page)).toHaveCount(2);
+});
+
+test("a full disk gives a warning, and everything is saved once there is room", async ({ page, relay }) => {
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send("Storage.overrideQuotaForOrigin", { origin: relay.url, quotaSize: 200_000 });
+  await skipOnboarding(page);
+  await ask(page, "While there is room");
+  await upload(
+    page,
+    "big.txt",
+    randomBytes(300_000)
+      .toString("base64")
+      .replace(/.{300}/g, "$&.\n"),
+  );
+  await expect(page.getByRole("alert").filter({ hasText: "Not saved" })).toContainText("storage is full");
+  await ask(page, "When it is full");
+  await expect(saveState(page)).toHaveText("Not saved");
+
+  await devtools.send("Storage.overrideQuotaForOrigin", { origin: relay.url });
+  await expect(saveState(page)).toHaveText("Saved", { timeout: 90_000 });
+  await page.reload();
+  await expect(questions(page)).toHaveText(["While there is room", "When it is full"]);
+  await expect(page.locator(".unit[data-kind=doc_summary]")).toHaveCount(1);
+});
+
+test("a database that the browser drops is written again", async ({ page, relay }) => {
+  await skipOnboarding(page);
+  await ask(page, "Before the drop");
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send("Storage.clearDataForOrigin", { origin: relay.url, storageTypes: "all" });
+  await ask(page, "After the drop");
+  await expect(saveState(page)).toHaveText("Saved");
+  await page.reload();
+  await expect(questions(page)).toHaveText(["Before the drop", "After the drop"]);
+});
+
+test("a browser killed mid-stream, then mid-write, keeps what it showed as saved", async ({
+  relay,
+  provider,
+  guard,
+}, info) => {
+  async function start() {
+    const options = { ...launchOptions, baseURL: relay.url };
+    const context = guard(await chromium.launchPersistentContext(info.outputPath("profile"), options));
+    const devtools = await context.browser().newBrowserCDPSession();
+    const page = await context.newPage();
+    await page.goto("/");
+    const { processInfo } = await devtools.send("SystemInfo.getProcessInfo");
+    // Playwright starts the browser as the leader of a process group of its own.
+    const group = -processInfo.find((it) => it.type === "browser").id;
+    const kill = () => Promise.all([context.waitForEvent("close"), process.kill(group, "SIGKILL")]);
+    return { page, kill };
+  }
+
+  let { page, kill } = await start();
+  await skipOnboarding(page);
+  await ask(page, "Remember that the exam is in room 204");
+  provider.script({ text: "The value is g = 9.", hold: gate().opened });
+  await send(page, "What is g?");
+  await expect(replies(page).last()).toHaveText("The value is g = 9.");
+  await expect(saveState(page)).toHaveText("Saved");
+  await kill();
+
+  ({ page, kill } = await start());
+  await expect(replies(page)).toHaveText(["OK.", "The value is g = 9."]);
+  await expect(page.getByText("Incomplete")).toBeVisible();
+  // The next write is held open, so the kill is sure to land inside it.
+  await page.evaluate(() => {
+    const put = IDBObjectStore.prototype.put;
+    IDBObjectStore.prototype.put = function (...entry) {
+      const spin = () => (this.count().onsuccess = spin);
+      spin();
+      window.isWriting = true;
+      return put.apply(this, entry);
+    };
+  });
+  await send(page, "Remember that this never reached the disk");
+  await page.waitForFunction(() => window.isWriting);
+  await expect(saveState(page)).toHaveText("Saving");
+  await kill();
+
+  ({ page, kill } = await start());
+  await expect(questions(page)).toHaveText(["Remember that the exam is in room 204", "What is g?"]);
+  await ask(page, "Where is the exam?");
+  expect(lastPrompt(provider)).toContain("room 204");
+  await kill();
+});
+
+test("an export restores the same course elsewhere, and a bad file changes nothing", async ({
+  page,
+  device,
+  provider,
+}) => {
+  await skipOnboarding(page);
+  await upload(page, "notes.txt", "The spring constant is 37 N/m.");
+  await expect(units(page)).toHaveCount(1);
+  await ask(page, "Let m = 2 kg. Remember that I prefer tables.");
+  const backup = await exportCourse(page);
+
+  const other = await device();
+  await other.goto("/");
+  const newer = JSON.stringify({ ...JSON.parse(backup), version: 999 });
+  for (const [content, reason] of [
+    [backup.slice(0, -40), "damaged"],
+    [newer, "newer version"],
+    ["[1]", "not a Wengu export"],
+  ]) {
+    await importCourse(other, content, "Import as a new course");
+    await expect(other.locator(".toast")).toContainText(reason);
+    await button(other, "Dismiss").click();
+  }
+  expect(await stored(other)).not.toContain("spring");
+  await importCourse(other, `\ufeff${backup}`, "Import as a new course");
+  await expect(other.locator(".toast")).toHaveText("Imported backup.json");
+  expect(await exportCourse(other)).toBe(backup);
+
+  for (const tab of [page, other]) {
+    await visit(tab, "");
+    await ask(tab, "What is the period of the spring?");
+  }
+  expect(provider.requests.at(-1).text).toBe(provider.requests.at(-2).text);
+});
+
+test("deleting a course or everything leaves nothing behind, in any tab", async ({ page, context }) => {
+  await skipOnboarding(page);
+  await ask(page, "Remember the word Bluefin");
+  await button(page, "New course").click();
+  await skipOnboarding(page);
+  await ask(page, "Remember the word Marlin");
+  const other = await context.newPage();
+  await other.goto("/");
+  await expect(questions(other)).toContainText(["Marlin"]);
+
+  await visit(page, "settings");
+  await expect(page.getByText("The browser may erase your courses")).toBeVisible();
+  await button(page, "Delete this course").click();
+  await button(page, "Delete for good").click();
+  for (const tab of [page, other]) await expect(questions(tab)).toContainText(["Bluefin"]);
+  expect(await stored(page)).not.toContain("Marlin");
+
+  await box(page).fill("A draft about Bluefin");
+  await visit(page, "settings");
+  await button(page, "Delete everything").click();
+  await Promise.all([page.waitForEvent("load"), button(page, "Delete for good").click()]);
+  for (const tab of [page, other]) await expect(button(tab, "Skip")).toBeVisible();
+  expect(await stored(page)).not.toContain("Bluefin");
+});
+
+test("history and memory can be read with the server gone", async ({ device, relay, provider }) => {
+  const page = await device({ serviceWorkers: "allow" });
+  await skipOnboarding(page);
+  await expect(page.locator("html")).toHaveAttribute("data-offline", "ready");
+  provider.script("So $C = Q/U$.");
+  await ask(page, "Remember that I like diagrams");
+  await expect(page.locator(".turn .katex").first()).toBeVisible();
+  await expect
+    .poll(() => page.evaluate(async () => Boolean(await caches.match("/lazy/maths.js"))))
+    .toBe(true);
+
+  await relay.kill();
+  await page.reload();
+  await expect(page.getByText("Offline.")).toBeVisible();
+  await expect(page.locator(".turn .katex").first()).toBeVisible();
+  await visit(page, "memory");
+  await expect(units(page).first()).toContainText("diagrams");
+  await relay.restart();
+  await expect(page.getByText("Offline.")).toBeHidden();
+});
+
+test("it all works on plain http, behind an access key", async ({ provider, guard }) => {
+  const [site, accessKey] = ["http://school.test", "dummy-access-key"];
+  const relay = await startRelay({ provider, accessKey, args: ["--public-url", site] });
+  const args = [...launchOptions.args, `--host-resolver-rules=MAP school.test ${new URL(relay.url).host}`];
+  const browser = await chromium.launch({ ...launchOptions, args });
+  try {
+    const context = guard(await browser.newContext({ baseURL: site }));
+    const [page, other] = [await context.newPage(), await context.newPage()];
+    await skipOnboarding(page);
+    expect(await page.evaluate(() => [isSecureContext, "locks" in navigator, "subtle" in crypto])).toEqual([
+      false,
+      false,
+      false,
+    ]);
+    await ask(page, "Remember that I like diagrams");
+    await button(page, "Enter a key").click();
+    await page.getByLabel("From whoever runs this server").fill(accessKey);
+    await page.keyboard.press("Enter");
+    await expect(replies(page)).toHaveText(["OK."]);
+    await button(page.locator(".turn.tutor"), "Copy").click();
+    await expect(page.locator(".toast")).toHaveText("Copied");
+
+    await other.goto(`/#access=${accessKey}`);
+    await expect(other).toHaveURL(`${site}/#/`);
+    await upload(other, "notes.pdf", pdf(["Springs obey Hooke's law."]));
+    await expect(units(page)).toContainText(["Hooke", "diagrams"]);
+    expect(await exportCourse(page)).toContain("Hooke");
+    await expect(page.getByText("This address is not https")).toBeVisible();
+  } finally {
+    await browser.close();
+    await relay.stop();
+  }
+});

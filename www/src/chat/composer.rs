@@ -1,0 +1,101 @@
+//! The question box.
+
+use leptos::html;
+use web_sys::KeyboardEvent;
+
+use super::{Talk, exchange};
+use crate::documents;
+use crate::prelude::*;
+
+pub fn composer(course: Course) -> AnyView {
+    let talk = Talk::of(course);
+    let field = NodeRef::<html::Textarea>::new();
+    field.on_load(move |field| {
+        field.set_value(&untrack(|| course.local::<String>("draft")).unwrap_or_default());
+        fit(&field);
+        // On a phone, focus would throw the keyboard over the conversation.
+        if browser::matches("(pointer: fine)") {
+            _ = field.focus();
+        }
+    });
+    let on_input = move |_| {
+        let Some(field) = field.get_untracked() else { return };
+        course.set_local("draft", Some(field.value()).filter(|text| !text.is_empty()).as_ref());
+        fit(&field);
+    };
+    let send = move || {
+        let Some(field) = field.get_untracked() else { return };
+        let text = field.value();
+        if !text.trim().is_empty() && exchange::ask(course, text.trim()) {
+            field.set_value("");
+            fit(&field);
+            // The draft is the only copy on disk until the question is.
+            spawn_local(async move {
+                course.saved().await;
+                if untrack(|| course.local("draft")) == Some(text) {
+                    course.set_local::<()>("draft", None);
+                }
+            });
+        }
+    };
+    let on_key = move |event: KeyboardEvent| {
+        if ui::is_submit(&event) {
+            event.prevent_default();
+            send();
+        }
+    };
+    // A word processor puts a picture of the copied text on the clipboard as well.
+    let on_paste = move |event: web_sys::ClipboardEvent| {
+        let clipboard = web_sys::DataTransfer::from(browser::property(&event, "clipboardData"));
+        if clipboard.get_data("text/plain").unwrap_or_default().is_empty() {
+            documents::add(course, browser::files(&event));
+        }
+    };
+    let action = ui::live(move || match talk.is_busy() {
+        true => ui::tool(Icon::Stop, t!("Stop", "停止"), move || {
+            exchange::stop(course);
+            browser::focus("#message");
+        }),
+        false => ui::tool(Icon::Send, t!("Send", "发送"), send),
+    });
+    view! {
+        <div class="compose no-print">
+            {documents::progress()}
+            <div class="composer">
+                {ui::file_button(t!("Add a document", "添加资料"), "tool", move |files| documents::add(course, files))}
+                <textarea
+                    id="message"
+                    rows="1"
+                    aria-label=t!("Message", "消息")
+                    placeholder=t!("Ask, or show your working…", "提个问题，或写下你的思路…")
+                    enterkeyhint="send"
+                    node_ref=field
+                    on:input=on_input
+                    on:keydown=on_key
+                    on:paste=on_paste
+                ></textarea>
+                {action}
+            </div>
+            {ui::live(model_warning)}
+        </div>
+    }
+    .into_any()
+}
+
+/// Makes the box as tall as its text; the style sheet sets the limit.
+fn fit(field: &web_sys::HtmlTextAreaElement) {
+    _ = field.remove_attribute("style");
+    _ = field.set_attribute("style", &format!("height:{}px", field.scroll_height()));
+}
+
+fn model_warning() -> AnyView {
+    let Some(relay::Info { model, .. }) = relay::info().filter(|info| info.raw["tiny"] == true) else {
+        return ui::nothing();
+    };
+    let warning = tf!(
+        "{model} is a tiny English-only model, and is often wrong.",
+        "{model} 是只懂英文的微型模型，经常出错。"
+    );
+    let how = ui::link("", "settings", t!("Connect a better one", "换用更好的模型"));
+    view! { <p class="footnote">{warning}" "{how}</p> }.into_any()
+}

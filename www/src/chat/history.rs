@@ -1,0 +1,190 @@
+//! The conversation so far. Only a window of it is on the page, so a term of turns costs what a day's does.
+
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::ops::Range;
+
+use wengu::{Id, Role, Turn};
+
+use super::{Failure, Talk, exchange, message};
+use crate::prelude::*;
+
+const STEP: usize = 20;
+const MOST: usize = 100;
+
+/// Which turns are shown. An open end follows the conversation.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Window {
+    start: Option<usize>,
+    end: Option<usize>,
+}
+
+impl Window {
+    fn range(self, turns: usize) -> Range<usize> {
+        let end = self.end.unwrap_or(turns).min(turns);
+        self.start.unwrap_or(end.saturating_sub(STEP)).clamp(end.saturating_sub(MOST), end)..end
+    }
+
+    fn over(range: Range<usize>, turns: usize) -> Window {
+        Window { start: Some(range.start), end: Some(range.end).filter(|end| *end < turns) }
+    }
+}
+
+fn count(course: Course) -> usize {
+    course.peek(|memory| memory.turns().len())
+}
+
+/// Opens the chat at a turn.
+pub fn show_turn(course: Course, id: &Id) {
+    let Some(at) = course.peek(|memory| memory.position(id)) else { return };
+    Talk::of(course).window.set(Window::over(at.saturating_sub(2)..at + STEP, count(course)));
+    ui::close_dialog();
+    super::side::uncover();
+    route::go("");
+    let anchor = format!("turn-{id}");
+    request_animation_frame(move || {
+        if let Some(turn) = document().get_element_by_id(&anchor) {
+            _ = wasm_bindgen::JsCast::unchecked_ref::<web_sys::HtmlElement>(&turn).focus();
+            turn.scroll_into_view();
+        }
+    });
+}
+
+pub(super) fn show_latest(course: Course) {
+    Talk::of(course).window.update(|window| {
+        if window.end.is_some() {
+            *window = Window::default();
+        }
+    });
+    // The list is laid out from the bottom up, so zero is its end.
+    browser::find(".history").inspect(|history| history.set_scroll_top(0));
+}
+
+/// Leaves the turns so far above the top of the page.
+pub(super) fn clear_view(course: Course) {
+    Talk::of(course).window.set(Window { start: Some(count(course)), end: None });
+}
+
+pub(super) fn history(course: Course) -> AnyView {
+    let talk = Talk::of(course);
+    let turns = Memo::new(move |_| course.read(|memory| memory.turns().len()));
+    let range = Memo::new(move |_| talk.window.get().range(turns.get()));
+    let keys = move || {
+        let (range, arriving) = (range.get(), talk.reply.get());
+        course.read(|memory| {
+            let shown = memory.turns().skip(range.start).take(range.len());
+            shown.filter(|turn| Some(&turn.id) != arriving.as_ref()).map(|turn| key(&turn)).collect()
+        })
+    };
+    let draw = move |key: &str| {
+        let turn = course.peek(|memory| memory.turn(&route::split(key).1.into()));
+        turn.map_or_else(ui::nothing, |turn| message::message(course, turn))
+    };
+    let earlier = move || {
+        let Range { start, end } = range.get_untracked();
+        let start = start.saturating_sub(STEP);
+        talk.window.set(Window::over(start..end.min(start + MOST), count(course)));
+    };
+    let later = move || {
+        let Range { start, end } = range.get_untracked();
+        // Turns are added below, so the view has to be held where it was.
+        let Some(history) = browser::find(".history") else { return };
+        let last = browser::find(".history article:last-of-type");
+        talk.window.set(Window::over(start..end + STEP, count(course)));
+        request_animation_frame(move || last.unwrap_or(history).scroll_into_view());
+    };
+    let head = move || match range.get() {
+        range if range.start > 0 && range.is_empty() => "fresh".into(),
+        range if range.start > 0 => "earlier".into(),
+        range if range.is_empty() => "empty".into(),
+        _ => String::new(),
+    };
+    let head = ui::switch(head, move |head| {
+        let earlier = || ui::button(t!("Show earlier turns", "显示更早的对话"), "quiet small more", earlier);
+        match head {
+            "earlier" => earlier(),
+            "fresh" => vec![earlier(), welcome()].into_any(),
+            "empty" => welcome(),
+            _ => ui::nothing(),
+        }
+    });
+    let foot = move || match talk.reply.get() {
+        _ if range.get().end < turns.get() && talk.window.get().end.is_some() => "later".into(),
+        reply => reply.map(|id| id.to_string()).unwrap_or_default(),
+    };
+    let foot = ui::switch(foot, move |foot| match foot {
+        "later" => {
+            let later = ui::button(t!("Show later turns", "显示之后的对话"), "quiet small", later);
+            let latest =
+                ui::button(t!("Back to the latest", "回到最新"), "small", move || show_latest(course));
+            ui::group("row more", vec![later, latest])
+        }
+        "" => view! { <div role="alert">{ui::live(move || unanswered(course))}</div> }.into_any(),
+        _ => message::arriving(talk.text),
+    });
+    view! {
+        <div class="history" tabindex="0" role="region" aria-label=t!("Conversation", "对话")>
+            {ui::group("turns", vec![head, ui::keyed(keys, draw), foot])}
+        </div>
+        <div class="sr-only" aria-live="polite">{ui::live(move || talk.announcement.get().into_any())}</div>
+    }
+    .into_any()
+}
+
+/// A turn is drawn again when any of this changes, as when a part of it is forgotten.
+fn key(turn: &Turn) -> String {
+    let state = (&turn.content, turn.partial, turn.session == turn.id);
+    format!("{}/{}", BuildHasherDefault::<DefaultHasher>::default().hash_one(state), turn.id)
+}
+
+fn welcome() -> AnyView {
+    let hint = t!(
+        "Ask anything, or drop in your notes. Say “remember…” and I will, for the whole term.",
+        "随便问，或把讲义拖进来。说一声“记住……”，我整个学期都会记得。"
+    );
+    ui::group(
+        "welcome",
+        vec![
+            ui::paragraph("title", t!("What shall we work on?", "今天想学点什么？")),
+            ui::paragraph("muted", hint),
+        ],
+    )
+}
+
+/// Says why the last question has no whole reply, and offers another try.
+fn unanswered(course: Course) -> AnyView {
+    let failure = Talk::of(course).failure.get();
+    let last = course.read(|memory| memory.turns().next_back());
+    let words = match (&failure, last) {
+        (_, None) => return ui::nothing(),
+        (Some(failure), _) => failure.sentence(),
+        (None, Some(turn)) if turn.partial => t!("This reply is not complete.", "这条回答不完整。").into(),
+        (None, Some(turn)) if turn.role == Role::User => {
+            t!("This question has no reply yet.", "这个问题还没有得到回答。").into()
+        }
+        (None, Some(_)) => return ui::nothing(),
+    };
+    let mut parts = vec![ui::span("grow", &words)];
+    if matches!(&failure, Some(Failure::Relay(error)) if error.status == 401) {
+        parts.push(ui::link("button small", "join", t!("Join a class", "加入班级")));
+        parts.push(ui::button(t!("Enter a key", "输入密钥"), "small", move || {
+            spawn_local(async move {
+                _ = crate::settings::enter_access_key().await.then(|| exchange::retry(course))
+            });
+        }));
+    }
+    parts.push(ui::button(t!("Retry", "重试"), "small", move || exchange::retry(course)));
+    ui::group(if matches!(failure, None | Some(Failure::Stopped)) { "banner" } else { "banner warn" }, parts)
+}
+
+impl Failure {
+    fn sentence(&self) -> String {
+        match self {
+            Failure::Relay(error) => error.sentence(),
+            Failure::Engine(error) => ui::explain(error),
+            Failure::Empty => t!("The model sent an empty reply.", "模型返回了空的回答。").into(),
+            Failure::TooLong => t!("The reply reached the length limit.", "回答达到了长度上限。").into(),
+            Failure::Refused => t!("The model declined to answer.", "模型拒绝回答这个问题。").into(),
+            Failure::Stopped => t!("You stopped the reply.", "你停止了回答。").into(),
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! From a file to the text of its pages, or to a sentence that says why not.
+
+use js_sys::{Array, JsString};
+use wasm_bindgen::prelude::*;
+use web_sys::File;
+use wengu::limits::DOCUMENT_BYTES;
+
+use crate::prelude::*;
+
+const FILE_BYTES: usize = 200 << 20;
+/// A file with no pages of its own is cut into pages of about this size, so that a citation points somewhere.
+const PAGE_BYTES: usize = 3000;
+
+#[derive(Clone)]
+struct Reading {
+    name: String,
+    done: u32,
+    total: Option<u32>,
+}
+
+static READING: Global<Option<Reading>> = global();
+
+pub async fn read(file: &File) -> Result<Vec<String>, String> {
+    let (name, media) = (file.name(), file.type_());
+    let extension =
+        name.rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase()).unwrap_or_default();
+    READING.set(Some(Reading { name, done: 0, total: None }));
+    let pages = match extension.as_str() {
+        _ if media.starts_with("image/") || extension == "heic" => Err(refusal("picture")),
+        "doc" | "ppt" | "pptx" | "xls" | "xlsx" | "odt" | "rtf" | "wps" | "pages" | "epub" | "zip" => {
+            Err(refusal("format"))
+        }
+        _ if file.size() > FILE_BYTES as f64 => Err(refusal("large_file")),
+        "pdf" => pdf(file).await,
+        "docx" => {
+            let text = browser::lazy("docx", "read", &[file.into(), DOCUMENT_BYTES.into()]).await;
+            text.map(|text| paginate(&text.as_string().unwrap_or_default())).map_err(|it| refusal(&code(&it)))
+        }
+        // UTF-16 can take twice the bytes of the text that it holds.
+        _ if file.size() > 2.0 * DOCUMENT_BYTES as f64 => Err(refusal("too_large")),
+        _ => browser::read_text(file).await.map(|text| paginate(&text)),
+    };
+    READING.set(None);
+    match pages? {
+        pages if pages.iter().any(|page| !page.trim().is_empty()) => Ok(pages),
+        _ => Err(refusal(if extension == "pdf" { "scan" } else { "empty" })),
+    }
+}
+
+/// How far the file that is being read has got.
+pub fn progress() -> AnyView {
+    let view = ui::live(|| {
+        let Some(Reading { name, done, total }) = READING.get() else { return ui::nothing() };
+        let words = match total {
+            Some(total) => {
+                tf!("Reading {name}: page {done} of {total}", "正在读取 {name}：第 {done} 页，共 {total} 页")
+            }
+            None => tf!("Reading {name}…", "正在读取 {name}…"),
+        };
+        ui::group(
+            "row small",
+            vec![ui::span("grow", &words), ui::progress(&name, done.into(), total.map(u64::from))],
+        )
+    });
+    ui::group("reading", vec![view])
+}
+
+async fn pdf(file: &File) -> Result<Vec<String>, String> {
+    let report = Closure::<dyn Fn(u32, u32)>::new(|done, total| {
+        if let Some(reading) = &mut *READING.write() {
+            (reading.done, reading.total) = (done, Some(total));
+        }
+    });
+    let mut password = None;
+    loop {
+        let arguments =
+            [file.into(), DOCUMENT_BYTES.into(), report.as_ref().clone(), password.as_deref().into()];
+        match browser::lazy("pdf", "read", &arguments).await.map_err(|error| code(&error)) {
+            Ok(pages) => return Ok(Array::from(&pages).iter().filter_map(|page| page.as_string()).collect()),
+            Err(code) if code == "password" => {
+                let label = match password {
+                    None => t!("This PDF needs its password", "这份 PDF 需要密码"),
+                    Some(_) => t!("That password was wrong. Try again", "密码不对，请再试一次"),
+                };
+                let answer = ui::Question::secret(&file.name(), label).action(t!("Open", "打开")).ask().await;
+                password = Some(answer.ok_or_else(|| refusal(&code))?);
+            }
+            Err(code) => return Err(refusal(&code)),
+        }
+    }
+}
+
+/// Cuts text at the ends of paragraphs, or failing that of lines. However a file was saved, the same words
+/// give the same pages, and so the same document.
+fn paginate(text: &str) -> Vec<String> {
+    let text =
+        String::from(JsString::from(text).normalize("NFC")).replace("\r\n", "\n").replace('\u{a0}', " ");
+    let mut pages = vec![String::new()];
+    for line in text.split(['\n', '\r', '\u{c}']).map(str::trim_end) {
+        let page = pages.last_mut().expect("there is always a page to write on");
+        if line.is_empty() && (page.is_empty() || page.ends_with("\n\n")) {
+            continue;
+        }
+        page.extend([line, "\n"]);
+        if page.len() > if line.is_empty() { PAGE_BYTES } else { 2 * PAGE_BYTES } {
+            pages.push(String::new());
+        }
+    }
+    pages.iter().map(|page| page.trim_end().to_owned()).filter(|page| !page.is_empty()).collect()
+}
+
+fn code(error: &JsValue) -> String {
+    browser::property(error, "code").as_string().unwrap_or_default()
+}
+
+fn refusal(code: &str) -> String {
+    let (file, text) = (FILE_BYTES >> 20, DOCUMENT_BYTES >> 20);
+    match code {
+        "large_file" => return tf!("It is over the limit of {file} MB.", "文件超过了 {file} MB 的上限。"),
+        "too_large" => {
+            return tf!(
+                "It holds more than the limit of {text} MB of text.",
+                "其中的文字超过了 {text} MB 的上限。"
+            );
+        }
+        "inflates" => {
+            t!("It unpacks to far more than any real document does.", "它解压后的体积远远超出正常文档。")
+        }
+        "picture" => t!(
+            "Only text is read, not photos. Type the problem, or paste its text.",
+            "只能读取文字，不能读取照片。请把题目打出来，或粘贴文字。"
+        ),
+        "format" => t!(
+            "Only PDF, DOCX, Markdown and text are read. Save it as a PDF.",
+            "只能读取 PDF、DOCX、Markdown 和文本文件，请先另存为 PDF。"
+        ),
+        "scan" => t!(
+            "It is a scan with no text in it. Run it through text recognition (OCR) first.",
+            "这是没有文字的扫描件，请先做文字识别（OCR）。"
+        ),
+        "empty" => t!("It has no text.", "其中没有文字。"),
+        "password" => t!("It cannot be read without its password.", "没有密码无法读取。"),
+        "damaged" => t!(
+            "It is damaged or encrypted, or is not the kind of file that its name says.",
+            "文件已损坏或已加密，或者内容与扩展名不符。"
+        ),
+        _ => t!(
+            "The reader for this kind of file did not load. Check your connection, and reload.",
+            "读取这类文件的组件未能加载，请检查网络后刷新页面。"
+        ),
+    }
+    .into()
+}

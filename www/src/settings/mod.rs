@@ -1,0 +1,127 @@
+//! Settings: the course, the student's data, who uses this computer, and the model.
+
+use wengu::Action;
+
+use crate::prelude::*;
+use crate::{assist, learner, sync};
+
+mod data;
+mod persistence;
+
+pub use data::export;
+pub use persistence::ask_to_persist;
+
+pub fn page(course: Course) -> AnyView {
+    let teacher =
+        ui::link("", "teacher", t!("For teachers: classes and the dashboard", "教师入口：班级与学情面板"));
+    let cards = [this_course(course), data::card(course), sync::panel(course), learners(), model()];
+    cards.into_iter().chain([assist::panel(course), teacher]).collect::<Vec<_>>().into_any()
+}
+
+fn this_course(course: Course) -> AnyView {
+    let rename = move || {
+        spawn_local(async move {
+            let question = ui::Question::line(
+                t!("Rename the course", "重命名课程"),
+                t!("Name", "名称"),
+                &course.title(),
+            );
+            if let Some(name) = question.ask().await {
+                course.act(Action::Set { key: "title".into(), value: name.trim().into() });
+            }
+        });
+    };
+    let row = vec![
+        ui::live(move || ui::span("grow", &course.title())),
+        ui::button(t!("Rename", "重命名"), "small", rename),
+        ui::button(t!("Delete this course", "删除这门课"), "small danger", move || {
+            spawn_local(data::delete_course(course))
+        }),
+    ];
+    ui::card(t!("This course", "这门课"), vec![ui::group("row", row)])
+}
+
+fn learners() -> AnyView {
+    let about = t!(
+        "On a shared computer, each learner has their own courses and memory. Profiles have no password.",
+        "共用电脑时，每位学习者有各自的课程和记忆。学习者之间没有密码保护。"
+    );
+    let rename = || {
+        spawn_local(async {
+            let name = learner::name(learner::id());
+            if let Some(name) =
+                ui::Question::line(t!("Your name", "你的名字"), t!("Name", "名字"), &name).ask().await
+            {
+                learner::rename(learner::id(), name.trim());
+            }
+        });
+    };
+    let row = move |it: learner::Learner| {
+        let name = ui::span("grow", &it.name);
+        let action = match it.id == learner::id() {
+            true => ui::button(t!("Change my name", "修改我的名字"), "small", rename),
+            false => ui::button(&tf!("Switch to {}", "切换到{}", it.name), "small", move || {
+                route::replace("");
+                learner::switch(&it.id);
+            }),
+        };
+        ui::group("row", vec![name, action])
+    };
+    let list = ui::live(move || learner::all().into_iter().map(row).collect::<Vec<_>>().into_any());
+    let add = ui::button(t!("Add a learner", "添加学习者"), "", || spawn_local(learner::add()));
+    ui::card(t!("Learners", "学习者"), vec![ui::paragraph("muted", about), list, ui::group("row", vec![add])])
+}
+
+fn model() -> AnyView {
+    let facts = ui::live(|| {
+        let Some(relay::Info { model, budget, raw, .. }) = relay::info() else {
+            return ui::paragraph("muted", &relay::Error::unreachable().sentence());
+        };
+        let budget = browser::number(budget);
+        let facts =
+            tf!("{model}, with up to {budget} tokens a prompt.", "{model}，每次提示词最多 {budget} 个词元。");
+        let mut parts = vec![ui::paragraph("", &facts)];
+        if raw["tiny"] == true {
+            parts.push(ui::markdown(t!(
+                "This is a tiny English-only model: enough to try Wengu, not to learn from. For a better one, start the server with another provider, such as Ollama or a hosted model. `docs/providers.md` has the details.",
+                "这是只懂英文的微型模型，只够试用，不适合学习。要换用更好的模型，请用其他服务商（如 Ollama 或云端模型）启动服务器，详见 `docs/providers.md`。"
+            )));
+            parts.push(ui::markdown(
+                "```\n./dev run --provider openai --base-url http://localhost:11434/v1 --model qwen3\n\
+                 WENGU_API_KEY=… ./dev run --provider anthropic\n```",
+            ));
+        }
+        if raw["needsCredential"] == true {
+            let button = match relay::access_key() {
+                Some(_) => ui::button(t!("Remove the access key", "移除访问密钥"), "", || {
+                    relay::set_access_key(None)
+                }),
+                None => ui::button(t!("Enter an access key", "输入访问密钥"), "", || {
+                    spawn_local(async { _ = enter_access_key().await });
+                }),
+            };
+            parts.push(ui::group("row", vec![button]));
+        }
+        parts.into_any()
+    });
+    ui::card(t!("Model", "模型"), vec![facts])
+}
+
+/// Asks for the server's access key, and keeps it if the server knows it.
+pub async fn enter_access_key() -> bool {
+    let label = t!("From whoever runs this server", "请向服务器管理员索取");
+    let Some(text) = ui::Question::secret(t!("Access key", "访问密钥"), label).ask().await else {
+        return false;
+    };
+    // People paste the whole link that holds the key.
+    let key = text.rsplit("#access=").next().unwrap_or_default().trim();
+    let checked = relay::Request::new("GET", "/api/me").bearer(Some(key.into())).send().await;
+    match &checked {
+        Ok(_) => relay::set_access_key(Some(key)),
+        Err(error) if error.status == 401 => {
+            ui::alert(t!("The server does not know that key.", "服务器不认识这个密钥。"))
+        }
+        Err(error) => ui::alert(&error.sentence()),
+    }
+    checked.is_ok()
+}

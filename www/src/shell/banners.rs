@@ -1,0 +1,66 @@
+//! What the student must know on every page: whether their work is saved, and whether the tutor is there.
+
+use crate::course::Trouble;
+use crate::prelude::*;
+use crate::relay::Status;
+use crate::settings;
+
+pub fn save_state(course: Course) -> AnyView {
+    let state = move || match course.trouble() {
+        Some(_) => "failed",
+        None if course.is_saving() => "saving",
+        None => "saved",
+    };
+    let words = move || match state() {
+        "failed" => t!("Not saved", "未保存"),
+        "saving" => t!("Saving", "保存中"),
+        _ => t!("Saved", "已保存"),
+    };
+    view! { <span class="save-state" data-state=state>{words}</span> }.into_any()
+}
+
+pub fn banners(course: Course) -> AnyView {
+    let storage = ui::live(move || course.trouble().map_or_else(ui::nothing, |it| not_saved(course, it)));
+    view! { <div role="alert">{storage}</div>{ui::live(tutor_state)} }.into_any()
+}
+
+fn not_saved(course: Course, trouble: Trouble) -> AnyView {
+    let again = match trouble {
+        Trouble::Outdated => ui::button(t!("Reload", "刷新"), "small", browser::reload),
+        _ => {
+            ui::button(t!("Try saving again", "重试保存"), "small", move || spawn_local(course.recover()))
+        }
+    };
+    let export = ui::button(t!("Export", "导出"), "small primary", move || settings::export(course));
+    let words = tf!("Not saved. {}", "未保存。{}", trouble.sentence());
+    ui::group("banner bad", vec![ui::span("grow", &words), export, again])
+}
+
+fn tutor_state() -> AnyView {
+    let banner = |class, words: &str, extra| ui::group(class, vec![ui::span("grow", words), extra]);
+    if relay::is_unreachable() {
+        let words = t!(
+            "Offline. Your history and memory are here to read; the tutor will be back with the connection.",
+            "已离线。历史和记忆仍可查看，连接恢复后即可继续提问。"
+        );
+        return banner("banner warn", words, ui::nothing());
+    }
+    let Some(relay::Info { model, status, .. }) = relay::info() else { return ui::nothing() };
+    match status {
+        Status::Ready => ui::nothing(),
+        Status::Downloading { done, total } => {
+            let megabytes = done / 1_000_000;
+            let words = tf!(
+                "Downloading {model}: {megabytes} MB so far.",
+                "正在下载 {model}：已完成 {megabytes} MB。"
+            );
+            banner("banner", &words, ui::progress(&model, done, total))
+        }
+        Status::Starting => {
+            banner("banner", &tf!("Starting {model}…", "正在启动 {model}…"), ui::progress(&model, 0, None))
+        }
+        Status::Failed(why) => {
+            banner("banner bad", &tf!("The model did not start. {why}", "模型未能启动：{why}"), ui::nothing())
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! Courses, pages and sessions.
+
+use super::DRAWER_OPEN;
+use crate::course::catalog;
+use crate::prelude::*;
+use crate::{chat, learner, mistakes};
+
+pub fn sidebar(course: Course) -> AnyView {
+    let due = mistakes::due(course);
+    let badge = ui::live(move || match due.with(Vec::len) {
+        0 => ui::nothing(),
+        count => ui::span("tag accent", &tf!("{count} due", "{count} 待复习")),
+    });
+    let pages = vec![
+        place("", Icon::Chat, t!("Chat", "对话"), ui::nothing()),
+        place("search", Icon::Search, t!("Search", "搜索"), ui::nothing()),
+        place("memory", Icon::Memory, t!("Memory", "记忆"), ui::nothing()),
+        place("documents", Icon::Document, t!("Documents", "资料"), ui::nothing()),
+        place("mistakes", Icon::Notebook, t!("Mistakes", "错题本"), badge),
+        place("graph", Icon::Graph, t!("Graph", "图谱"), ui::nothing()),
+        place("class", Icon::Class, t!("Class", "班级"), ui::nothing()),
+    ];
+    // On a shared computer, whose memory this is should always be in sight.
+    let who = ui::live(|| match learner::all().len() {
+        1 => ui::nothing(),
+        _ => ui::span("tag", &ui::clip(&learner::name(learner::id()), 14)),
+    });
+    view! {
+        <nav class="sidebar no-print" aria-label="Wengu">
+            {ui::group("row spread", vec![ui::brand(), ui::switches()])}
+            {courses(course)}
+            {ui::group("places", pages)}
+            {sessions(course)}
+            {place("settings", Icon::Settings, t!("Settings", "设置"), who)}
+        </nav>
+    }
+    .into_any()
+}
+
+fn place(path: &'static str, icon: Icon, label: &'static str, badge: AnyView) -> AnyView {
+    let current = move || (route::split(&route::path()).0 == path).then_some("page");
+    view! {
+        <a class="place" href=format!("#/{path}") aria-current=current on:click=|_| DRAWER_OPEN.set(false)>
+            {ui::icon(icon)}
+            {ui::span("grow", label)}
+            {badge}
+        </a>
+    }
+    .into_any()
+}
+
+fn courses(course: Course) -> AnyView {
+    let options = ui::live(move || {
+        let option = |entry: catalog::Entry| {
+            let is_current = entry.id == course.id();
+            view! { <option value=entry.id selected=is_current>{ui::clip(&entry.title, 40)}</option> }
+                .into_any()
+        };
+        catalog::list().into_iter().map(option).collect::<Vec<_>>().into_any()
+    });
+    let choose = |event| {
+        let id = event_target_value(&event);
+        spawn_local(async move {
+            catalog::enter(&id).await;
+            browser::focus(".courses select");
+        });
+    };
+    let create = || {
+        route::go("");
+        spawn_local(async { _ = Course::create().await });
+    };
+    view! {
+        <div class="courses">
+            <select aria-label=t!("Current course", "当前课程") on:change=choose>{options}</select>
+            {ui::tool(Icon::Plus, t!("New course", "新建课程"), create)}
+        </div>
+    }
+    .into_any()
+}
+
+fn sessions(course: Course) -> AnyView {
+    let all = Memo::new(move |_| course.read(wengu::Memory::sessions));
+    let keys = move || {
+        let key = |it: &wengu::Session| format!("{}/{}/{}", it.solved, it.topic, it.id);
+        all.with(|all| all.iter().rev().map(key).collect())
+    };
+    let draw = move |key: &str| {
+        let found = all.with(|all| all.iter().rev().find(|it| key.ends_with(it.id.as_str())).cloned());
+        let Some(session) = found else { return ui::nothing() };
+        let (topic, date) = (chat::topic(&session), browser::date(session.start));
+        let solved = session.solved.then(|| ui::span("tag good", t!("Solved", "已解决")));
+        let open = move |_| {
+            DRAWER_OPEN.set(false);
+            chat::show_turn(course, &session.id);
+        };
+        view! {
+            <button type="button" class="session" on:click=open>
+                {ui::span("topic", &topic)}
+                <span class="row">{ui::span("muted", &date)}{solved}</span>
+            </button>
+        }
+        .into_any()
+    };
+    let empty = t!("Your sessions will be listed here.", "每次学习都会列在这里。");
+    view! { <div class="sessions"><h2>{t!("Sessions", "学习记录")}</h2>{ui::paged(20, keys, empty, draw)}</div> }
+        .into_any()
+}

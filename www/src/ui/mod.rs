@@ -1,0 +1,234 @@
+//! The parts that pages are made of.
+//!
+//! Each takes its closures boxed and returns an `AnyView`, so that its code is in the download only once.
+
+use std::sync::Arc;
+
+use leptos::either::Either;
+use web_sys::{File, KeyboardEvent};
+
+use crate::prelude::*;
+
+mod dialog;
+mod icon;
+mod masthead;
+mod prose;
+mod toast;
+mod words;
+
+pub(crate) use dialog::dialog_outlet;
+pub use dialog::{Question, close_dialog, confirm, dialog, show_dialog};
+pub use icon::{Icon, icon};
+pub use masthead::masthead;
+pub(crate) use masthead::{brand, follow_theme, switches};
+pub use prose::markdown;
+pub(crate) use prose::{growing_markdown, load_markdown, typed_text};
+pub(crate) use toast::toast_outlet;
+pub use toast::{alert, or_alert, toast};
+pub use words::{clip, explain, kind_name};
+
+type Handler = Box<dyn Fn()>;
+
+pub fn nothing() -> AnyView {
+    ().into_any()
+}
+
+/// A part that is drawn afresh whenever something that it read changes.
+pub fn live(draw: impl Fn() -> AnyView + Send + 'static) -> AnyView {
+    fn erased(draw: Box<dyn Fn() -> AnyView + Send>) -> AnyView {
+        // Changing sides stops Leptos from patching the old elements, which may be of an unrelated view.
+        let mut side = false;
+        (move || {
+            side = !side;
+            if side { Either::Left(draw()) } else { Either::Right(draw()) }
+        })
+        .into_any()
+    }
+    erased(Box::new(draw))
+}
+
+/// A part that is drawn afresh only when `key` gives a new value, and so keeps focus and scroll meanwhile.
+pub fn switch(
+    key: impl Fn() -> String + Send + Sync + 'static,
+    draw: impl Fn(&str) -> AnyView + Send + Sync + 'static,
+) -> AnyView {
+    keyed(move || vec![key()], draw)
+}
+
+/// A list in which an item is drawn once, when its key first appears.
+pub fn keyed(
+    keys: impl Fn() -> Vec<String> + Send + Sync + 'static,
+    draw: impl Fn(&str) -> AnyView + Send + Sync + 'static,
+) -> AnyView {
+    type Draw = Arc<dyn Fn(&str) -> AnyView + Send + Sync>;
+    fn erased(keys: Box<dyn Fn() -> Vec<String> + Send>, draw: Draw) -> AnyView {
+        let children = move |key: String| untrack(|| draw(&key));
+        view! { <For each=keys key=String::clone children=children /> }.into_any()
+    }
+    erased(Box::new(keys), Arc::new(draw))
+}
+
+pub fn button(label: &str, class: &'static str, on_click: impl Fn() + 'static) -> AnyView {
+    fn erased(label: String, class: &'static str, on_click: Handler) -> AnyView {
+        view! { <button type="button" class=class on:click=move |_| on_click()>{label}</button> }.into_any()
+    }
+    erased(label.into(), class, Box::new(on_click))
+}
+
+/// A button that shows only an icon.
+pub fn tool(picture: Icon, label: &'static str, on_click: impl Fn() + 'static) -> AnyView {
+    fn erased(picture: Icon, label: &'static str, on_click: Handler) -> AnyView {
+        view! {
+            <button type="button" class="tool" aria-label=label title=label on:click=move |_| on_click()>
+                {icon(picture)}
+            </button>
+        }
+        .into_any()
+    }
+    erased(picture, label, Box::new(on_click))
+}
+
+/// A button that stays pressed.
+pub fn toggle(
+    picture: Option<Icon>,
+    label: &'static str,
+    class: &'static str,
+    is_on: impl Fn() -> bool + Send + 'static,
+    on_click: impl Fn() + 'static,
+) -> AnyView {
+    type State = Box<dyn Fn() -> bool + Send>;
+    fn erased(
+        face: AnyView,
+        label: &'static str,
+        class: &'static str,
+        is_on: State,
+        act: Handler,
+    ) -> AnyView {
+        let pressed = move || if is_on() { "true" } else { "false" };
+        view! {
+            <button type="button" class=class title=label aria-pressed=pressed on:click=move |_| act()>
+                {face}
+                <span class="label">{label}</span>
+            </button>
+        }
+        .into_any()
+    }
+    erased(picture.map_or_else(nothing, icon), label, class, Box::new(is_on), Box::new(on_click))
+}
+
+/// A button that asks for files. With the class `tool`, only its icon shows.
+pub fn file_button(
+    label: &'static str,
+    class: &'static str,
+    on_files: impl Fn(Vec<File>) + 'static,
+) -> AnyView {
+    fn erased(label: &'static str, class: &'static str, on_files: Box<dyn Fn(Vec<File>)>) -> AnyView {
+        let on_change = move |event| on_files(browser::files(&event));
+        view! {
+            <label class=format!("button {class}") title=label>
+                {icon(Icon::Attach)}
+                <span class="label">{label}</span>
+                <input type="file" class="sr-only" multiple on:change=on_change />
+            </label>
+        }
+        .into_any()
+    }
+    erased(label, class, Box::new(on_files))
+}
+
+/// One line of text with a button, sent by either that or Enter.
+pub fn line_form(
+    label: &'static str,
+    hint: &'static str,
+    action: &'static str,
+    on_submit: impl Fn(&str) + 'static,
+) -> AnyView {
+    fn erased(
+        label: &'static str,
+        hint: &'static str,
+        action: &str,
+        on_submit: Box<dyn Fn(&str)>,
+    ) -> AnyView {
+        let field = NodeRef::<leptos::html::Input>::new();
+        let submit =
+            std::rc::Rc::new(move || _ = field.get_untracked().map(|it| on_submit(it.value().trim())));
+        let on_enter = submit.clone();
+        let on_key = move |event| _ = is_submit(&event).then(&*on_enter);
+        view! {
+            <div class="line-form">
+                <input type="text" aria-label=label placeholder=hint node_ref=field on:keydown=on_key />
+                {button(action, "primary", move || submit())}
+            </div>
+        }
+        .into_any()
+    }
+    erased(label, hint, action, Box::new(on_submit))
+}
+
+/// Whether this is an Enter that sends. The Enter that picks a word in an input method does not, and
+/// Safari gives that one away only by its key code.
+pub fn is_submit(event: &KeyboardEvent) -> bool {
+    event.key() == "Enter" && !event.shift_key() && !event.is_composing() && event.key_code() != 229
+}
+
+/// Text in a `<span>`.
+pub fn span(class: &'static str, text: &str) -> AnyView {
+    view! { <span class=class>{text.to_owned()}</span> }.into_any()
+}
+
+/// Text in a `<p>`.
+pub fn paragraph(class: &'static str, text: &str) -> AnyView {
+    view! { <p class=class>{text.to_owned()}</p> }.into_any()
+}
+
+/// Parts in a `<div>`.
+pub fn group(class: &'static str, parts: Vec<AnyView>) -> AnyView {
+    view! { <div class=class>{parts}</div> }.into_any()
+}
+
+pub fn link(class: &'static str, path: &str, text: &str) -> AnyView {
+    view! { <a class=class href=format!("#/{path}")>{text.to_owned()}</a> }.into_any()
+}
+
+pub fn card(title: &str, parts: Vec<AnyView>) -> AnyView {
+    view! { <section class="card stack"><h2>{title.to_owned()}</h2>{parts}</section> }.into_any()
+}
+
+/// Parts that stay folded away until asked for.
+pub fn folded(summary: &str, parts: Vec<AnyView>) -> AnyView {
+    view! { <details><summary>{summary.to_owned()}</summary><div class="stack">{parts}</div></details> }
+        .into_any()
+}
+
+pub fn progress(label: &str, done: u64, total: Option<u64>) -> AnyView {
+    let percent = total.map(|total| (done * 100 / total.max(1)).to_string());
+    view! { <progress aria-label=label.to_owned() max="100" value=percent></progress> }.into_any()
+}
+
+/// A keyed list that shows `step` items at first and more on request, however long it is.
+pub fn paged(
+    step: usize,
+    keys: impl Fn() -> Vec<String> + Send + Sync + 'static,
+    empty: &'static str,
+    draw: impl Fn(&str) -> AnyView + Send + Sync + 'static,
+) -> AnyView {
+    // No item's key begins with a space.
+    const MORE: &str = " more";
+    const EMPTY: &str = " empty";
+    let shown = RwSignal::new(step);
+    let keys = move || {
+        let mut keys = keys();
+        if keys.is_empty() {
+            keys.push(EMPTY.into());
+        } else if keys.len() > shown.get() {
+            keys.truncate(shown.get());
+            keys.push(MORE.into());
+        }
+        keys
+    };
+    keyed(keys, move |key| match key {
+        EMPTY => paragraph("empty", empty),
+        MORE => button(t!("Show more", "显示更多"), "quiet small", move || *shown.write() += step),
+        _ => draw(key),
+    })
+}

@@ -1,0 +1,48 @@
+//! The engine's terms in a student's words.
+
+use wengu::UnitKind;
+
+use crate::prelude::*;
+
+pub fn kind_name(kind: UnitKind) -> &'static str {
+    match kind {
+        UnitKind::UserContext => t!("Course", "课程"),
+        UnitKind::UserProfile => t!("About you", "关于你"),
+        UnitKind::UserPreference => t!("Preference", "偏好"),
+        UnitKind::InstructionContext => t!("Instruction", "要求"),
+        UnitKind::ConceptDefinition => t!("Definition", "定义"),
+        UnitKind::ErrorCorrection => t!("Mistake", "错题"),
+        UnitKind::TaskState => t!("Task", "任务"),
+        UnitKind::DocSummary => t!("Document", "资料"),
+    }
+}
+
+pub fn explain(error: &wengu::Error) -> String {
+    match error.code() {
+        "budget_too_small" => t!(
+            "This question is too long for the model. Shorten it, or add the long part as a document.",
+            "问题超出了模型的长度限制。请缩短，或把长的部分作为资料添加。"
+        )
+        .into(),
+        "newer_format" => t!(
+            "It was made by a newer version of Wengu. Update Wengu first.",
+            "它来自更新版本的温故，请先升级。"
+        )
+        .into(),
+        "not_found" => t!("That is no longer in the memory.", "这条内容已经不在记忆中了。").into(),
+        "too_large" => tf!("That is too large: {error}.", "内容太大了（{error}）。"),
+        "damaged" => tf!(
+            "It is damaged, or not a Wengu export ({error}).",
+            "文件已损坏，或不是温故导出的（{error}）。"
+        ),
+        _ => tf!("That did not work: {error}.", "操作没有成功（{error}）。"),
+    }
+}
+
+/// At most `most` characters, with an ellipsis if there were more.
+pub fn clip(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", text[..end].trim_end()),
+        None => text.into(),
+    }
+}
