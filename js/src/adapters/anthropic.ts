@@ -51,8 +51,6 @@ export async function remember(
 
 function withBreakpoint({ role, content }: MessageParam): MessageParam {
   const blocks = typeof content === "string" ? [{ type: "text", text: content } as const] : content;
-  return {
-    role,
-    content: blocks.map((block, i) => (i === blocks.length - 1 ? { ...block, ...BREAKPOINT } : block)),
-  };
+  const marked = blocks.map((block, i) => (i === blocks.length - 1 ? { ...block, ...BREAKPOINT } : block));
+  return { role, content: marked } as MessageParam;
 }
