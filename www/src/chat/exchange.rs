@@ -32,8 +32,9 @@ pub fn ask(course: Course, text: &str) -> bool {
 /// Asks `text` in place of an earlier question, which is withdrawn with its replies.
 pub(super) fn revise(course: Course, question: &Id, text: &str) {
     let replaced: Vec<Id> = course.peek(|memory| {
-        let later = memory.turns().skip(memory.position(question).map_or(usize::MAX, |at| at + 1));
-        later.take_while(|turn| turn.role == Role::Assistant).map(|turn| turn.id).collect()
+        let later = memory.position(question).into_iter().flat_map(|at| at + 1..);
+        let turns = later.map_while(|at| memory.turns_in(at..at + 1).pop());
+        turns.take_while(|turn| turn.role == Role::Assistant).map(|turn| turn.id).collect()
     });
     // The new question goes in first: if it is refused, nothing has been withdrawn.
     if is_free(course)

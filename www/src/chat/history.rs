@@ -71,7 +71,7 @@ pub(super) fn history(course: Course) -> AnyView {
     let keys = move || {
         let (range, arriving) = (range.get(), talk.reply.get());
         course.read(|memory| {
-            let shown = memory.turns().skip(range.start).take(range.len());
+            let shown = memory.turns_in(range).into_iter();
             shown.filter(|turn| Some(&turn.id) != arriving.as_ref()).map(|turn| key(&turn)).collect()
         })
     };
@@ -92,38 +92,27 @@ pub(super) fn history(course: Course) -> AnyView {
         talk.window.set(Window::over(start..end + STEP, count(course)));
         request_animation_frame(move || last.unwrap_or(history).scroll_into_view());
     };
-    let head = move || match range.get() {
-        range if range.start > 0 && range.is_empty() => "fresh".into(),
-        range if range.start > 0 => "earlier".into(),
-        range if range.is_empty() => "empty".into(),
-        _ => String::new(),
+    let is_behind = move || range.get().end < turns.get() && talk.window.get().end.is_some();
+    let onward = move || {
+        let later = ui::button(t!("Show later turns", "显示之后的对话"), "quiet small", later);
+        let latest =
+            ui::button(t!("Back to the latest", "回到最新"), "small", move || show_latest(course));
+        ui::group("row more", vec![later, latest])
     };
-    let head = ui::switch(head, move |head| {
-        let earlier = || ui::button(t!("Show earlier turns", "显示更早的对话"), "quiet small more", earlier);
-        match head {
-            "earlier" => earlier(),
-            "fresh" => vec![earlier(), welcome()].into_any(),
-            "empty" => welcome(),
-            _ => ui::nothing(),
-        }
-    });
-    let foot = move || match talk.reply.get() {
-        _ if range.get().end < turns.get() && talk.window.get().end.is_some() => "later".into(),
-        reply => reply.map(|id| id.to_string()).unwrap_or_default(),
-    };
-    let foot = ui::switch(foot, move |foot| match foot {
-        "later" => {
-            let later = ui::button(t!("Show later turns", "显示之后的对话"), "quiet small", later);
-            let latest =
-                ui::button(t!("Back to the latest", "回到最新"), "small", move || show_latest(course));
-            ui::group("row more", vec![later, latest])
-        }
-        "" => view! { <div role="alert">{ui::live(move || unanswered(course))}</div> }.into_any(),
-        _ => message::arriving(talk.text),
-    });
+    let backward =
+        move || ui::button(t!("Show earlier turns", "显示更早的对话"), "quiet small more", earlier);
+    let trouble = move || view! { <div role="alert">{ui::live(move || unanswered(course))}</div> }.into_any();
+    let parts = vec![
+        ui::when(move || range.get().start > 0, backward),
+        ui::when(move || range.get().is_empty(), welcome),
+        ui::keyed(keys, draw),
+        ui::when(is_behind, onward),
+        ui::when(move || !is_behind() && talk.is_busy(), move || message::arriving(talk.text)),
+        ui::when(move || !is_behind() && !talk.is_busy(), trouble),
+    ];
     view! {
         <div class="history" tabindex="0" role="region" aria-label=t!("Conversation", "对话")>
-            {ui::group("turns", vec![head, ui::keyed(keys, draw), foot])}
+            {ui::group("turns", parts)}
         </div>
         <div class="sr-only" aria-live="polite">{ui::live(move || talk.announcement.get().into_any())}</div>
     }

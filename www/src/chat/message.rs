@@ -80,11 +80,10 @@ fn body(content: StoredValue<String>, is_tutor: bool) -> AnyView {
 fn regenerate(course: Course, id: Id) -> AnyView {
     let is_last = move || {
         let is_last = course.read(|memory| memory.position(&id) == memory.turns().len().checked_sub(1));
-        (is_last && !Talk::of(course).is_busy()).to_string()
+        is_last && !Talk::of(course).is_busy()
     };
-    ui::switch(is_last, move |is_last| match is_last {
-        "true" => ui::tool(Icon::Retry, t!("Regenerate", "重新回答"), move || exchange::retry(course)),
-        _ => ui::nothing(),
+    ui::when(is_last, move || {
+        ui::tool(Icon::Retry, t!("Regenerate", "重新回答"), move || exchange::retry(course))
     })
 }
 

@@ -79,34 +79,33 @@ impl Talk {
 }
 
 pub(crate) fn page(course: Course) -> AnyView {
-    let stage = move || onboarding::step(course).map(|step| step.to_string()).unwrap_or_default();
-    ui::switch(stage, move |stage| match stage.parse() {
-        Ok(step) => onboarding::guide(course, step),
-        Err(_) => {
-            ui::load_markdown();
-            let talk = ui::group("talk", vec![history::history(course), composer::composer(course)]);
-            ui::group("chat", vec![talk, side::panel(course)])
-        }
+    let step = Memo::new(move |_| onboarding::step(course));
+    let conversation = move || {
+        ui::load_markdown();
+        let talk = ui::group("talk", vec![history::history(course), composer::composer(course)]);
+        ui::group("chat", vec![talk, side::panel(course)])
+    };
+    ui::live(move || match step.get() {
+        Some(step) => untrack(|| onboarding::guide(course, step)),
+        None => untrack(conversation),
     })
 }
 
 /// The buttons in the bar above the chat.
 pub(crate) fn tools(course: Course) -> AnyView {
-    let turns = move || course.read(|memory| memory.turns().len());
+    let has_turns = move || course.read(|memory| memory.turns().len() > 0);
     let start_afresh = move || {
         if !untrack(|| Talk::of(course).is_busy()) && course.act(Action::NewSession).is_some() {
             history::clear_view(course);
             browser::focus("#message");
         }
     };
-    let session_tools = move |has_turns: &str| match has_turns {
-        "true" => {
-            let new = ui::tool(Icon::Plus, t!("New session", "开始新的学习"), start_afresh);
-            vec![solve_toggle(course, None), new].into_any()
-        }
-        _ => ui::nothing(),
+    let session_tools = move || {
+        let new = ui::tool(Icon::Plus, t!("New session", "开始新的学习"), start_afresh);
+        vec![solve_toggle(course, None), new].into_any()
     };
-    ui::group("tools", vec![ui::switch(move || (turns() > 0).to_string(), session_tools), side::toggle()])
+    let is_past_guide = move || onboarding::step(course).is_none();
+    ui::group("tools", vec![ui::when(has_turns, session_tools), ui::when(is_past_guide, side::toggle)])
 }
 
 /// Marks a session solved, or else the latest one.

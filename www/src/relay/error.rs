@@ -72,6 +72,9 @@ impl Error {
                 "模型服务商的账户余额不足，请联系服务器管理员。"
             ),
             "provider_unreachable" => t!("The server cannot reach the model.", "服务器连不上模型。"),
+            "too_large" => {
+                t!("That is more than the server accepts at once.", "内容超过了服务器一次能接受的大小。")
+            }
             "model_loading" => t!("The model is still starting.", "模型还在启动。"),
             "store_unavailable" => t!("The server's database is not answering.", "服务器的数据库没有响应。"),
             _ if message.is_empty() => {

@@ -55,6 +55,14 @@ pub fn switch(
     keyed(move || vec![key()], draw)
 }
 
+/// A part that is there only while `holds` says so.
+pub fn when(
+    holds: impl Fn() -> bool + Send + Sync + 'static,
+    draw: impl Fn() -> AnyView + Send + Sync + 'static,
+) -> AnyView {
+    keyed(move || holds().then(String::new).into_iter().collect(), move |_| draw())
+}
+
 /// A list in which an item is drawn once, when its key first appears.
 pub fn keyed(
     keys: impl Fn() -> Vec<String> + Send + Sync + 'static,

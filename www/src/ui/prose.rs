@@ -4,7 +4,7 @@
 
 use std::cell::{Cell, OnceCell};
 
-use js_sys::{Array, Function};
+use js_sys::{Array, Function, JSON};
 use leptos::html;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Element, MouseEvent};
@@ -22,7 +22,8 @@ pub(crate) fn load_markdown() {
     }
     spawn_local(async {
         if let Ok(module) = browser::import("/modules/markdown.js").await
-            && browser::call(&module, "default", &[]).await.is_ok()
+            && let Ok(options) = JSON::parse(r#"{"module_or_path":"/modules/markdown_bg.wasm"}"#)
+            && browser::call(&module, "default", &[options]).await.is_ok()
         {
             _ = PARSER.with(|parser| parser.set(browser::property(&module, "blocks").into()));
             HAS_PARSER.set(true);
