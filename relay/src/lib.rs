@@ -76,6 +76,10 @@ pub async fn serve(config: Config) -> anyhow::Result<()> {
 }
 
 async fn listen(config: &Config) -> anyhow::Result<TcpListener> {
+    // Each student holds a few connections, and a process usually starts with room for only 256 or 1,024.
+    if let Err(error) = rlimit::increase_nofile_limit(1 << 16) {
+        log!("The limit on open connections could not be raised: {error}");
+    }
     let (host, port) = (config.host, config.port);
     let socket = if host.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
     socket.set_reuseaddr(cfg!(unix))?;

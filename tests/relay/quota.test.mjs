@@ -75,14 +75,17 @@ onEachStore("limits on use", (world) => {
     await from("192.0.2.1").ok("POST /api/join", { code, nickname: "x" });
   });
 
-  test("without --behind-proxy, a client cannot name its own address", async () => {
+  test("without --behind-proxy, a client can neither name its own address nor outrun the count", async () => {
     const guess = (n) =>
       client(world.relay)(
         "POST /api/join",
         { code: "0", nickname: "x" },
         { "x-forwarded-for": `192.0.2.${n}` },
       );
-    for (let n = 0; n < 30; n++) await guess(n);
-    assert.equal((await guess(99)).code, "rate_limited");
+    const answers = await Promise.all(Array.from({ length: 100 }, (_, n) => guess(n)));
+    assert.deepEqual(answers.map(({ code }) => code).sort(), [
+      ...Array(70).fill("rate_limited"),
+      ...Array(30).fill("wrong_code"),
+    ]);
   });
 });

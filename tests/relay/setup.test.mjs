@@ -92,6 +92,7 @@ describe("starting", { timeout: 120_000 }, () => {
     for (const [options, cause] of [
       [{ args: ["--base-url", provider.url] }, /--base-url needs --provider/],
       [{ args: ["--model", "claude-haiku-5-5"] }, /also pass --provider/],
+      [{ provider, args: ["--budget", "12k"] }, /--budget/],
       [{ provider, args: ["--base-url", "localhost:11434"] }, /begins with http/],
       [{ provider, args: ["--public-url", "https://school.example/tutor"] }, /without a path/],
       [{ provider, args: ["--store", "postgres"] }, /--store must be/],

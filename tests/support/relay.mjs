@@ -81,7 +81,9 @@ export async function startRedis({ durable = true } = {}) {
 }
 
 const running = new Set();
-process.on("exit", () => running.forEach((child) => child.kill("SIGKILL")));
+process.on("exit", () => {
+  for (const child of running) child.kill("SIGKILL");
+});
 
 async function startService(folder, readyLine, launch) {
   let child, ended, port;
@@ -89,7 +91,8 @@ async function startService(folder, readyLine, launch) {
 
   async function start() {
     const from = output.length;
-    const started = (child = launch(port));
+    const started = launch(port);
+    child = started;
     running.add(started);
     ended = new Promise((resolve) => started.on("close", resolve)).then(() => running.delete(started));
     await new Promise((resolve, reject) => {

@@ -73,20 +73,18 @@ pub async fn join(
     let nickname = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
     check_filled("The nickname", &nickname, limits::NICKNAME_CHARS)?;
 
-    // Only wrong codes count: a whole class joins at once from behind one school's address.
-    let guesses = format!("guesses:{address}");
-    let tally = store.count(&guesses, 0, quota::MINUTE).await?;
-    if tally.total >= limits::WRONG_CODES_A_MINUTE.into() {
+    // Only wrong codes count: a whole class joins at once from behind one school's address. Counting and
+    // checking are one step, so that guesses made at once cannot all slip under the limit.
+    let class_id = class_with(store, &JoinCode::typed(&join.code)).await?;
+    let wrong = i64::from(class_id.is_none());
+    let tally = store.count(&format!("guesses:{address}"), wrong, quota::MINUTE).await?;
+    if tally.total - wrong >= limits::WRONG_CODES_A_MINUTE.into() {
         let error =
             Code::RateLimited.because("Too many wrong codes were tried. Wait a minute and try again.");
         return Err(error.retry_after(tally.left));
     }
-    let Some(class_id) = class_with(store, &JoinCode::typed(&join.code)).await? else {
-        store.count(&guesses, 1, quota::MINUTE).await?;
-        return Err(wrong_code());
-    };
 
-    let (student, token) = Student::new(class_id, nickname);
+    let (student, token) = Student::new(class_id.ok_or_else(wrong_code)?, nickname);
     let writes = [
         Write::put(name_key(&student.seat), student.id.clone()).expecting(0),
         Write::json(seat_key(&student.id), &student.seat),

@@ -57,7 +57,8 @@ async fn run(
     source: Source,
     provider: &Provider,
 ) -> anyhow::Result<std::convert::Infallible> {
-    let weights = source.obtain(hub, provider).await.context("its files could not be fetched")?;
+    let weights = source.obtain(hub, provider).await;
+    let weights = weights.context("its files could not be fetched (HF_ENDPOINT can name a mirror)")?;
     let mut announced = false;
     loop {
         let mut llama = Llama::start(config, &weights).await.context("llama-server did not start")?;

@@ -1,7 +1,7 @@
 //! Shelves in a SQLite file: the default, for one relay.
 //!
 //! A write reaches the disk before it is acknowledged. So that no question waits behind that, or behind a
-//! large read, each kind of work has its own connection, and counters have a file that is never synced.
+//! large read, each kind of work has its own connection, and counters have a file that is seldom synced.
 
 use std::path::Path;
 use std::sync::Arc;
