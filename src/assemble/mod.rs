@@ -19,7 +19,9 @@ pub use self::{
     markup::Markers,
     plan::{Entry, Layer, Layers, Plan, Reason, Report},
 };
-pub(crate) use self::{markup::escape, plan::KeptPrompt, render::Renderer, select::assemble};
+pub(crate) use self::{
+    markup::escape, plan::KeptPrompt, render::Renderer, select::assemble, window::checkpoint,
+};
 use crate::{Counter, Estimate, Hints, Moment, Role};
 
 /// What to build a prompt for. Start from [`Request::new`] and set the fields that differ.

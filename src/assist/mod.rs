@@ -1,1 +1,59 @@
-//! What models can add to the memory.
+//! What models can add to the memory. All of it is optional, and none of it is trusted.
+//!
+//! The engine calls no model. It hands out a job, the host runs it whenever it likes, and the answer
+//! comes back to be checked. One that is wrong, late or missing leaves the memory as the rules made it.
+//!
+//! | For | Ask | Answer |
+//! |---|---|---|
+//! | Token counts | | [`calibrate`](crate::Memory::calibrate), [`tighter_budget`] |
+//! | Notes on a reply | [`NOTES_HEADER`] | [`NotesFilter`], [`add_notes`](crate::Memory::add_notes) |
+//! | Summaries | [`summary_job`](crate::Memory::summary_job) | [`add_summary`](crate::Memory::add_summary) |
+//! | Recall by meaning | [`vector_job`](crate::Memory::vector_job) | [`add_vectors`](crate::Memory::add_vectors), [`similar`](crate::Memory::similar) |
+//! | Lookalikes | [`rerank_job`](crate::Memory::rerank_job) | [`RerankJob::apply`] |
+//!
+//! ```
+//! use wengu::{Author, Caps, Memory, Moment, NewTurn};
+//!
+//! let now = Moment::utc(1_772_400_000_000);
+//! let mut memory = Memory::new(0x5eed, Caps::default());
+//! memory.add_document("lab.txt", &["The bath runs from -20 to 80 ℃. Bring gloves.".into()], now)?;
+//!
+//! for (answer, author) in [("Bath: 20 to 80 ℃.", Author::Rule), ("Bath: -20 to 80 ℃.", Author::Model)] {
+//!     let job = memory.summary_job(12_000, 30_000, now).unwrap(); // send job.request() to a model
+//!     memory.add_summary(job, answer, now)?;
+//!     assert_eq!(memory.units()[0].author, author);
+//! }
+//! # Ok::<(), wengu::Error>(())
+//! ```
+
+mod calibration;
+mod check;
+mod counting;
+mod notes;
+mod rerank;
+mod semantic;
+mod summaries;
+
+use serde::Serialize;
+
+pub use self::{
+    calibration::Calibration,
+    counting::{Template, is_near_limit, tighter_budget},
+    notes::{NOTES_HEADER, NotesFilter},
+    rerank::RerankJob,
+    semantic::{Embedder, VectorJob},
+    summaries::{DAILY_TOKENS, SummaryJob},
+};
+
+/// What to ask a chat model.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct ModelRequest {
+    /// The system text.
+    pub system: &'static str,
+    /// The one user message. Stored text in it is escaped.
+    pub prompt: String,
+    /// The most that the answer may take.
+    pub max_tokens: usize,
+}

@@ -19,6 +19,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::{
+    answers::Embedding,
     links::Node,
     timeline::{SessionState, Timeline, TurnState},
     units::{UnitState, Units},
@@ -47,8 +48,7 @@ pub(crate) struct State {
     /// The kept plan of each reply's prompt, and the latest header.
     pub prompts: FxHashMap<Id, Arc<Record>>,
     pub header: Option<Arc<Record>>,
-    /// Models' answers whose sources are all still there.
-    pub answers: Vec<Arc<Record>>,
+    pub answers: answers::Answers,
     /// Turns whose effects on the units were undone.
     undone: FxHashSet<Id>,
 }

@@ -235,7 +235,7 @@ impl State {
             pinned: unit.pinned,
             author: unit.author,
             origin: unit.origin,
-            turn: unit.id.record.clone(),
+            turn: self.answers.replies.get(&unit.id.record).unwrap_or(&unit.id.record).clone(),
             session: unit.session.map(|session| self.timeline.session_id(session).clone()),
             time: unit.at.ms,
             source_round: unit.round,

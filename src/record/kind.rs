@@ -109,7 +109,7 @@ pub(crate) enum Noted {
 }
 
 /// What a model summarised.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Summarised {
     /// A unit, a document's included.

@@ -1,0 +1,73 @@
+//! Gives passages and units their vectors, and joins units that say the same in other words.
+
+use rustc_hash::FxHashMap;
+
+use super::Embedding;
+use crate::{
+    Author, Place, Record, UnitKind,
+    fold::{State, UnitState},
+};
+
+/// Two units at least this similar are one, unless a value, a name or a negation sets them apart.
+const REPEAT: f32 = 0.85;
+
+/// One model's vectors, by position in the index and in the table of units.
+#[derive(Default)]
+pub(crate) struct Vectors {
+    pub passages: FxHashMap<usize, Embedding>,
+    pub units: FxHashMap<usize, Embedding>,
+}
+
+impl UnitState {
+    /// Whether a vector may show this to be a repeat. The profile is left to the rules.
+    pub fn may_repeat(&self) -> bool {
+        use UnitKind::*;
+        matches!(self.kind, UserPreference | InstructionContext | ConceptDefinition)
+            && self.is_active()
+            && self.author != Author::Student
+    }
+
+    /// Embeddings barely notice the things that are compared here.
+    fn agrees_with(&self, other: &Self) -> bool {
+        let (ours, theirs) = (&self.subject, &other.subject);
+        (self.kind, self.said_by, self.negated) == (other.kind, other.said_by, other.negated)
+            && (&ours.symbols, &ours.ordinals, &ours.keys)
+                == (&theirs.symbols, &theirs.ordinals, &theirs.keys)
+            && self.numbers == other.numbers
+            && self.id.record != other.id.record
+    }
+}
+
+impl State {
+    pub(super) fn take_vector(&mut self, record: &Record, of: &Place, model: &str) {
+        let turn = self.timeline.get(&of.record).map(|turn| &turn.record);
+        let Some(source) = turn.or_else(|| self.documents.iter().find(|held| held.id == of.record)) else {
+            return;
+        };
+        let passages = self.index.of_record(source);
+        let passage = passages.binary_search_by_key(&of.span, |passage| passage.span).ok();
+        let passage = passage.and_then(|found| self.index.passages.element_offset(&passages[found]));
+        let unit = self.units.find(of).filter(|&unit| self.units[unit].id == *of);
+
+        let vectors = self.answers.vectors.entry(model.to_owned()).or_default();
+        vectors
+            .passages
+            .extend(passage.and_then(|passage| Some((passage, Embedding::decode(&record.text)?))));
+        vectors.units.extend(unit.and_then(|unit| Some((unit, Embedding::decode(&record.text)?))));
+        if let Some((unit, twin)) = unit.and_then(|unit| Some((unit, self.twin_of(unit, model)?))) {
+            // "Long answers" is as close to "short answers" as "brief answers" is, so the later words stand.
+            self.units.supersede(unit.min(twin), unit.max(twin));
+        }
+    }
+
+    fn twin_of(&self, index: usize, model: &str) -> Option<usize> {
+        let (unit, vectors) = (&self.units[index], &self.answers.vectors.get(model)?.units);
+        let vector = vectors.get(&index).filter(|_| unit.may_repeat())?;
+        let related = self.units.with_terms(unit.words.iter());
+        related.iter().chain(self.units.unasked()).copied().find(|&other| {
+            self.units[other].may_repeat()
+                && self.units[other].agrees_with(unit)
+                && vectors.get(&other).is_some_and(|other| other.similarity(vector) >= REPEAT)
+        })
+    }
+}
