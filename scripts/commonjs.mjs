@@ -1,22 +1,17 @@
 // commonjs.mjs FOLDER: adds FOLDER/cjs, a copy of the package for `require`.
 
-import { copyFileSync, readdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { buildSync } from "esbuild";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { transformSync } from "esbuild";
+
+// Jest and others that sandbox `require` have no `import()`.
+const options = { format: "cjs", platform: "node", supported: { "dynamic-import": false } };
 
 const [folder] = process.argv.slice(2);
-const outdir = join(folder, "cjs");
-const files = readdirSync(folder, { recursive: true });
-
-buildSync({
-  entryPoints: files.filter((file) => file.endsWith(".js")).map((file) => join(folder, file)),
-  outdir,
-  format: "cjs",
-  platform: "node",
-  // Jest and others that sandbox `require` have no `import()`.
-  supported: { "dynamic-import": false },
-});
-for (const file of files.filter((file) => file.endsWith(".d.ts"))) {
-  copyFileSync(join(folder, file), join(outdir, file));
+for (const file of readdirSync(folder, { recursive: true }).filter((name) => /\.(js|d\.ts)$/.test(name))) {
+  const source = readFileSync(join(folder, file), "utf8");
+  const copy = join(folder, "cjs", file);
+  mkdirSync(dirname(copy), { recursive: true });
+  writeFileSync(copy, file.endsWith(".js") ? transformSync(source, options).code : source);
 }
-writeFileSync(join(outdir, "package.json"), '{ "type": "commonjs" }\n');
+writeFileSync(join(folder, "cjs/package.json"), '{ "type": "commonjs" }\n');

@@ -20,10 +20,17 @@ export function invalid(name: string, wanted: string, value: unknown): WenguErro
  */
 export function text(name: string, value: unknown, maxBytes: number): string {
   if (typeof value !== "string") throw invalid(name, "a string", value);
-  if (value.length > maxBytes) {
-    throw new WenguError("too_large", `${name} is longer than the limit of ${maxBytes} bytes`);
-  }
+  if (value.length > maxBytes) throw tooLarge(name, maxBytes);
   return value.toWellFormed();
+}
+
+/** Refuses texts that are each within their limit, but not together. */
+export function total(name: string, texts: readonly string[], maxBytes: number): void {
+  if (texts.reduce((sum, text) => sum + text.length, 0) > maxBytes) throw tooLarge(name, maxBytes);
+}
+
+function tooLarge(name: string, maxBytes: number): WenguError {
+  return new WenguError("too_large", `${name} is longer than the limit of ${maxBytes} bytes`);
 }
 
 export function name(what: string, value: unknown): string {

@@ -27,6 +27,7 @@ import type {
 import init, { Database, Engine, limits } from "./wasm/engine.js";
 import { zone } from "./zone.js";
 
+const actions = Engine.prototype;
 const loadEngine = loader(init, () => import("./wasm/engine.packed.js"));
 
 /**
@@ -64,7 +65,7 @@ export class Memory {
     const markers = check.oneOf("markers", options.markers ?? "xml", ["xml", "tokens"]);
     const timeZone = zone(options.timeZone);
 
-    const engine = new Engine(JSON.stringify(Object.fromEntries(caps)), JSON.stringify(markers));
+    const engine = new Engine(Object.fromEntries(caps), markers);
     this.#host = new Host(engine, backend(engine, options), timeZone);
     this.assist = new Assistant(this.#host, options);
     this.#host.on("change", (change) => this.assist.changed(change));
@@ -108,6 +109,8 @@ export class Memory {
         partial: check.flag("partial", turn.partial ?? false),
       };
     });
+    const contents = spoken.map((turn) => turn.content);
+    check.total("the text of one call to add", contents, this.#limits.import);
     const json = JSON.stringify(spoken.map((turn) => this.assist.accept(turn)));
     return this.#host.write((engine) => engine.add(json));
   }
@@ -159,7 +162,7 @@ export class Memory {
 
   /** Withdraws a turn or a document, and undoes what it caused. */
   async retract(id: string): Promise<Change> {
-    return this.#act({ action: "retract", turn: check.name("id", id) });
+    return this.#act(actions.retract, check.name("id", id));
   }
 
   /**
@@ -171,7 +174,7 @@ export class Memory {
     if ((text == null) === (id == null))
       throw check.invalid("what to forget", "either { text } or { id }", what);
     if (id != null) {
-      const checked = check.name("id", id);
+      const checked = check.text("id", id, this.#limits.turn);
       return this.#host.write((engine) => engine.forgetId(checked));
     }
     const checked = check.text("text", text, this.#limits.turn);
@@ -190,9 +193,10 @@ export class Memory {
     check.object("answers", answers);
     const given = (["course", "need", "style"] as const)
       .filter((field) => answers[field] != null)
-      .map((field) => ({ field, text: check.text(field, answers[field], this.#limits.turn) }));
-    const changes = await Promise.all(given.map((answer) => this.#act({ action: "onboard", ...answer })));
+      .map((field) => [field, check.text(field, answers[field], this.#limits.turn)] as const);
+    const changes = await Promise.all(given.map(([field, text]) => this.#act(actions.onboard, field, text)));
     return {
+      cause: changes.length === 1 ? (changes[0]?.cause ?? null) : null,
       turns: [],
       units: changes.flatMap((change) => change.units),
       removed: changes.flatMap((change) => change.removed),
@@ -202,33 +206,32 @@ export class Memory {
 
   /** Keeps a unit in every prompt until it is unpinned. */
   async pin(unit: string): Promise<Change> {
-    return this.#act({ action: "pin", unit: check.name("unit", unit) });
+    return this.#act(actions.pin, this.#unit(unit));
   }
 
+  /** Removes a pin, whether `pin` or a reference in the conversation made it. */
   async unpin(unit: string): Promise<Change> {
-    return this.#act({ action: "unpin", unit: check.name("unit", unit) });
+    return this.#act(actions.unpin, this.#unit(unit));
   }
 
   /** Rewrites a unit in the user's own words. */
   async edit(unit: string, text: string): Promise<Change> {
-    const checked = check.text("text", text, this.#limits.turn);
-    return this.#act({ action: "edit", unit: check.name("unit", unit), text: checked });
+    return this.#act(actions.edit, this.#unit(unit), check.text("text", text, this.#limits.turn));
   }
 
   /** Records that the user does not accept a correction. */
   async dispute(unit: string): Promise<Change> {
-    return this.#act({ action: "dispute", unit: check.name("unit", unit) });
+    return this.#act(actions.dispute, this.#unit(unit));
   }
 
   /** Records how well the user recalled a correction. */
   async review(unit: string, rating: Rating): Promise<Change> {
-    const checked = check.oneOf("rating", rating, [1, 2, 3, 4]);
-    return this.#act({ action: "review", unit: check.name("unit", unit), rating: checked });
+    return this.#act(actions.review, this.#unit(unit), check.oneOf("rating", rating, [1, 2, 3, 4]));
   }
 
-  /** Undoes the `cause` of an event: an action is cancelled; a turn stays, but without its effects. */
+  /** Undoes the `cause` of a change or an event: an action is cancelled; a turn stays, without its effects. */
   async undo(cause: string): Promise<Change> {
-    return this.#act({ action: "undo", cause: check.name("cause", cause) });
+    return this.#act(actions.undo, check.name("cause", cause));
   }
 
   /** The text behind an entry of a {@link Report}. */
@@ -244,14 +247,14 @@ export class Memory {
     const { name, time, text, pages }: NewDocument & { text?: string; pages?: readonly string[] } =
       check.object("document", document);
     const title = check.name("name", name);
-    const texts = pages == null ? [text] : check.list("pages", pages);
-    const json = JSON.stringify(
-      texts.map((page) => check.text("a document's text", page, this.#limits.document)),
-    );
+    const given = pages == null ? [text] : check.list("pages", pages);
+    const texts = given.map((page) => check.text("a document's text", page, this.#limits.document));
+    check.total("a document's text", texts, this.#limits.document);
     const at = this.#at("time", time);
-    return this.#host.write((engine) => engine.addDocument(title, json, ...at));
+    return this.#host.write((engine) => engine.addDocument(title, texts, ...at));
   }
 
+  /** The documents, oldest first. */
   documents(): Promise<Document[]> {
     return this.#view((engine) => engine.documents());
   }
@@ -264,30 +267,25 @@ export class Memory {
 
   // Sessions and the graph
 
+  /** The sessions, oldest first. */
   sessions(): Promise<Session[]> {
     return this.#view((engine) => engine.sessions());
   }
 
   /** Makes the next turn the first of a new session. */
   async newSession(): Promise<Change> {
-    return this.#act({ action: "new_session" });
+    return this.#act(actions.newSession);
   }
 
   /** Marks a session as solved, or as open again. */
   async solve(session: string, solved = true): Promise<Change> {
-    return this.#act({
-      action: "solve",
-      session: check.name("session", session),
-      solved: check.flag("solved", solved),
-    });
+    return this.#act(actions.solve, check.name("session", session), check.flag("solved", solved));
   }
 
   /** Sets the names that units' subjects are matched against first. */
   async setConcepts(names: readonly string[]): Promise<Change> {
-    return this.#act({
-      action: "concepts",
-      names: check.list("names", names).map((n) => check.name("a concept", n)),
-    });
+    const checked = check.list("names", names).map((name) => check.name("a concept", name));
+    return this.#act(actions.setConcepts, checked);
   }
 
   /** Sessions and units, and the edges that join them. */
@@ -299,13 +297,10 @@ export class Memory {
 
   /** Stores a setting of your own with the memory. It is exported, but never sent or forgotten. */
   async set(key: string, value: string): Promise<Change> {
-    return this.#act({
-      action: "set",
-      key: check.name("key", key),
-      value: check.text("value", value, this.#limits.turn),
-    });
+    return this.#act(actions.set, check.name("key", key), check.text("value", value, this.#limits.turn));
   }
 
+  /** The last value that was `set` for a key. */
   async get(key: string): Promise<string | undefined> {
     const checked = check.name("key", key);
     return this.#host.read((engine) => engine.setting(checked));
@@ -342,9 +337,18 @@ export class Memory {
     return this.#host.at(time == null ? undefined : check.time(name, time));
   }
 
-  #act(action: object): Promise<Change> {
+  /** A unit's id is its turn's and more, so it may be longer than a name. */
+  #unit(id: string): string {
+    return check.text("unit", id, this.#limits.turn);
+  }
+
+  /** Records an action, as of the time of the call. */
+  #act<Args extends unknown[]>(
+    action: (this: Engine, ...args: [...Args, ms: number, offset: number]) => string,
+    ...args: NoInfer<Args>
+  ): Promise<Change> {
     const at = this.#host.at();
-    return this.#host.write((engine) => engine.act(JSON.stringify(action), ...at));
+    return this.#host.write((engine) => action.call(engine, ...args, ...at));
   }
 
   async #view<T>(read: (engine: Engine) => string | Promise<string>): Promise<T> {

@@ -4,7 +4,7 @@ import * as check from "./check.js";
 import { WenguError, wrap } from "./error.js";
 import type { Host } from "./host.js";
 import type { OpenOptions, Store, StoredRecord } from "./types.js";
-import { Database, type Engine, mergeRecords } from "./wasm/engine.js";
+import { Database, type Engine, mergeRecords, type Records } from "./wasm/engine.js";
 
 export interface Backend {
   /** Fills the engine with what is stored. */
@@ -39,7 +39,7 @@ function indexedDb(engine: Engine, name: string): Backend {
     async load(host) {
       const report = (error: unknown) => host.report(error);
       database = new Database(name, (kind: "records" | "emptied" | "error", detail: unknown) => {
-        if (kind === "records") host.write(() => engine.merge(detail as string)).catch(report);
+        if (kind === "records") host.write(() => engine.merge(detail as Records)).catch(report);
         else if (kind === "emptied") host.read(saveAll).catch(report);
         // The timer lets whoever is still opening the memory add a listener first.
         else setTimeout(report, 0, detail);
@@ -75,8 +75,7 @@ function custom(engine: Engine, store: Store): Backend {
       if (records.some((data) => typeof data !== "string")) {
         throw new WenguError("damaged", "the store's load() gave a record whose data is not a string");
       }
-      engine.merge(`[${records.join()}]`);
-      engine.markSaved();
+      engine.restore(records);
     },
     save,
     close: () => save().finally(() => attempt("close", () => store.close?.())),

@@ -81,6 +81,8 @@ export interface Turn {
 export interface Change {
   /** The ids of the turns, or the document, that were given. */
   turns: string[];
+  /** What to pass to `undo`, after a call that recorded one turn or action. */
+  cause: string | null;
   /** The units that were made or changed. */
   units: Unit[];
   /** The ids of the units that are gone. */

@@ -40,7 +40,11 @@ pub async fn read(database: &IdbDatabase) -> Result<(Vec<Record>, usize), JsValu
 
 /// The readable records of a text that has one on each line.
 pub fn parse_lines(text: &str) -> Vec<Record> {
-    text.lines().filter_map(|line| serde_json::from_str(line).ok()).collect()
+    text.lines().filter_map(parse).collect()
+}
+
+fn parse(value: &str) -> Option<Record> {
+    serde_json::from_str(value).ok().filter(|record: &Record| record.check().is_ok())
 }
 
 /// What is waiting to be written. Later changes fold into earlier ones, so a reply that grows while
@@ -116,8 +120,7 @@ impl Batch {
 
         let mut changed = String::new();
         for (read, key, record) in reads {
-            let stored =
-                read.result()?.as_string().and_then(|text| serde_json::from_str::<Record>(&text).ok());
+            let stored = read.result()?.as_string().and_then(|text| parse(&text));
             let value = match stored {
                 None => json(record),
                 Some(mut stored) => match stored.merge(record.clone()) {

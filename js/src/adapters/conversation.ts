@@ -65,6 +65,12 @@ export async function prepare<M extends Message>(
   const held = answering.get(memory);
   let context = steps && held?.question === question.content ? held.context : undefined;
   if (!context) {
+    // A stream that the caller broke off was never recorded, but what it kept is now in its history.
+    const [asked, kept] = runs.slice(-3, -1);
+    if (held && kept && asked?.content === held.question) {
+      answering.delete(memory);
+      await recordReply(memory, kept.content, false);
+    }
     await recordQuestion(memory, runs);
     context = await memory.context(undefined, { system: header, notes: false });
   }

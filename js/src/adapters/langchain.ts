@@ -13,8 +13,8 @@ import { type Format, prepare, recordReply, textOf } from "./conversation.js";
 
 type Content = BaseMessage["content"];
 
-/** How OpenAI, Anthropic, Google and Ollama each say that a reply hit its length limit. */
-const CUT_OFF = /^(length|max_tokens|model_context_window_exceeded)$/i;
+/** How OpenAI's two APIs, Anthropic, Google and Ollama each say that a reply hit its length limit. */
+const CUT_OFF = /^(length|incomplete|max_tokens|model_context_window_exceeded)$/i;
 
 const format: Format<BaseMessage> = {
   role: ({ type }) =>
@@ -48,8 +48,8 @@ export function memoryMiddleware(memory: Memory): AgentMiddleware {
         messages: [...history, ...current],
       });
       if (AIMessage.isInstance(reply) && !reply.tool_calls?.length) {
-        const { finish_reason, stop_reason, finishReason, done_reason } = reply.response_metadata;
-        const reason = finish_reason ?? stop_reason ?? finishReason ?? done_reason;
+        const { finish_reason, stop_reason, finishReason, done_reason, status } = reply.response_metadata;
+        const reason = finish_reason ?? stop_reason ?? finishReason ?? done_reason ?? status;
         await recordReply(memory, textOf(reply), !CUT_OFF.test(String(reason)));
       }
       return reply;

@@ -1,6 +1,7 @@
-//! What the npm package's TypeScript calls. These exports only convert: data crosses as JSON, which is
-//! quicker than building JavaScript objects field by field, and `js/src` checks the arguments first.
+//! What the npm package's TypeScript calls. These exports only convert: `js/src` checks the arguments
+//! first. Bulky data crosses as JSON, which is quicker than visiting JavaScript objects field by field.
 
+mod actions;
 mod counter;
 mod storage;
 
@@ -15,8 +16,8 @@ use self::storage::Storage;
 pub(super) use super::json;
 use super::{StoreError, random_seed};
 use crate::{
-    Action, Caps, Change, Counter, Error, Estimate, Event, Forget, Hints, Id, Markers, Memory, Message,
-    Moment, NewTurn, Request, Role, Unit, UnitId, limits,
+    Change, Counter, Error, Estimate, Event, Forget, Hints, Id, Markers, Memory, Message, Moment, NewTurn,
+    Request, Role, Unit, UnitId, limits,
 };
 
 /// One memory, and where its changes go.
@@ -34,12 +35,12 @@ pub struct Engine {
 #[wasm_bindgen]
 impl Engine {
     #[wasm_bindgen(constructor)]
-    pub fn new(caps: &str, markers: &str) -> Reply<Self> {
+    pub fn new(caps: JsValue, markers: JsValue) -> Reply<Self> {
         Ok(Self {
-            memory: Memory::new(random_seed(), parse::<Caps>(caps)?),
+            memory: Memory::new(random_seed(), convert(caps)?),
             counter: Box::new(Estimate),
             hints: Hints::default(),
-            markers: parse(markers)?,
+            markers: convert(markers)?,
             storage: Storage::Nowhere,
         })
     }
@@ -68,14 +69,9 @@ impl Engine {
         Ok(self.commit(change))
     }
 
-    pub fn act(&mut self, action: &str, ms: f64, offset: i16) -> Reply {
-        let change = self.memory.act(parse::<Action>(action)?, moment(ms, offset))?;
-        Ok(self.commit(change))
-    }
-
     #[wasm_bindgen(js_name = addDocument)]
-    pub fn add_document(&mut self, name: &str, pages: &str, ms: f64, offset: i16) -> Reply {
-        let change = self.memory.add_document(name, &parse::<Vec<String>>(pages)?, moment(ms, offset))?;
+    pub fn add_document(&mut self, name: &str, pages: Vec<String>, ms: f64, offset: i16) -> Reply {
+        let change = self.memory.add_document(name, &pages, moment(ms, offset))?;
         Ok(self.commit(change))
     }
 
@@ -179,6 +175,7 @@ impl Engine {
         #[derive(Serialize)]
         struct Outline<'a> {
             changed: bool,
+            cause: Option<&'a Id>,
             turns: &'a [Id],
             units: &'a [Unit],
             removed: &'a [UnitId],
@@ -186,7 +183,11 @@ impl Engine {
         }
         self.storage.queue(&change);
         let Change { records, turns, units, removed, events, .. } = &change;
-        json(&Outline { changed: !records.is_empty(), turns, units, removed, events })
+        let cause = match &records[..] {
+            [only] if only.erased.is_empty() => Some(only.id()),
+            _ => None,
+        };
+        json(&Outline { changed: !records.is_empty(), cause, turns, units, removed, events })
     }
 }
 
@@ -240,6 +241,11 @@ pub(super) fn parse<T: DeserializeOwned>(json: &str) -> Reply<T> {
         Error::InvalidArgument(message.rsplit_once(" at line ").map_or(&*message, |(why, _)| why).into())
             .into()
     })
+}
+
+/// Reads a small JavaScript value.
+pub(super) fn convert<T: DeserializeOwned>(value: JsValue) -> Reply<T> {
+    serde_wasm_bindgen::from_value(value).map_err(|error| Error::InvalidArgument(error.to_string()).into())
 }
 
 pub(super) fn moment(ms: f64, offset: i16) -> Moment {

@@ -1,13 +1,15 @@
 //! The exports through which an engine's changes reach IndexedDB, or a store written in JavaScript.
+//!
+//! Such a store has nowhere to put a version, so each of its values is an export of one record.
 
 use js_sys::{Function, Promise};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 
 use super::{Engine, Failure, Reply, json};
+use crate::record::{read_export, write_export};
 use crate::web::{Notice, Store, StoreError};
 use crate::{Change, Error, Id, Record};
 
@@ -31,7 +33,7 @@ impl Storage {
 #[wasm_bindgen]
 impl Engine {
     /// Takes in what a database holds, and stores there from now on.
-    pub fn attach(&mut self, database: &Database, loaded: Loaded) -> Reply<()> {
+    pub fn attach(&mut self, database: &Database, loaded: Records) -> Reply<()> {
         database.0.settle(&self.memory.merge(loaded.0)?);
         self.storage = Storage::IndexedDb(database.0.clone());
         Ok(())
@@ -42,9 +44,16 @@ impl Engine {
         database.0.save_all(&self.memory);
     }
 
-    pub fn merge(&mut self, records: &str) -> Reply {
-        let change = self.memory.merge(read(records)?)?;
+    pub fn merge(&mut self, records: Records) -> Reply {
+        let change = self.memory.merge(records.0)?;
         Ok(self.commit(change))
+    }
+
+    /// Takes in what a custom store holds, and notes from now on what it lacks.
+    pub fn restore(&mut self, stored: Vec<String>) -> Reply<()> {
+        let _already_stored = self.memory.merge(read(stored)?)?;
+        self.mark_saved();
+        Ok(())
     }
 
     /// The records that have changed since `markSaved`, for a custom store.
@@ -56,7 +65,11 @@ impl Engine {
         }
         let Storage::Custom(ids) = &self.storage else { return "[]".into() };
         let records = ids.iter().filter_map(|id| self.memory.record(id));
-        json(&records.map(|record| Stored { id: record.id(), data: json(record) }).collect::<Vec<_>>())
+        json(
+            &records
+                .map(|record| Stored { id: record.id(), data: write_export(&[record]) })
+                .collect::<Vec<_>>(),
+        )
     }
 
     #[wasm_bindgen(js_name = markSaved)]
@@ -66,14 +79,20 @@ impl Engine {
 }
 
 #[wasm_bindgen(js_name = mergeRecords)]
-pub fn merge_records(existing: &str, data: &str) -> Reply {
-    let mut record: Record = read(existing)?;
-    record.merge(read(data)?);
-    Ok(json(&record))
+pub fn merge_records(existing: String, data: String) -> Reply {
+    let merged = read(vec![data, existing])?.into_iter().reduce(|mut record, copy| {
+        record.merge(copy);
+        record
+    });
+    Ok(write_export(&merged.iter().collect::<Vec<_>>()))
 }
 
-fn read<T: DeserializeOwned>(stored: &str) -> Reply<T> {
-    serde_json::from_str(stored).map_err(|error| Error::Damaged(error.to_string()).into())
+fn read(stored: Vec<String>) -> Reply<Vec<Record>> {
+    let mut records = Vec::with_capacity(stored.len());
+    for value in stored {
+        records.extend(read_export(&value)?);
+    }
+    Ok(records)
 }
 
 /// A [`Store`], with promises in place of futures.
@@ -82,17 +101,17 @@ pub struct Database(Store);
 
 /// A database's records on their way to an engine, without a detour through JavaScript.
 #[wasm_bindgen]
-pub struct Loaded(Vec<Record>);
+pub struct Records(Vec<Record>);
 
 #[wasm_bindgen]
 impl Database {
-    /// The listener gets `("records", json)`, `("emptied")` or `("error", error)`.
+    /// The listener gets `("records", records)`, `("emptied")` or `("error", error)`.
     #[wasm_bindgen(constructor)]
     pub fn new(name: &str, listener: Function) -> Self {
         Self(Store::new(name, move |notice| {
             let error = |failure: Failure| ("error", JsValue::from(failure));
             let (kind, detail) = match notice {
-                Notice::Records(records) => ("records", json(&records).into()),
+                Notice::Records(records) => ("records", Records(records).into()),
                 Notice::Emptied => ("emptied", JsValue::UNDEFINED),
                 Notice::Blocked => return,
                 Notice::Deleted => error(StoreError::Deleted.into()),
@@ -105,10 +124,10 @@ impl Database {
         }))
     }
 
-    #[wasm_bindgen(unchecked_return_type = "Promise<Loaded>")]
+    #[wasm_bindgen(unchecked_return_type = "Promise<Records>")]
     pub fn load(&self) -> Promise {
         let store = self.0.clone();
-        future_to_promise(async move { Ok(Loaded(store.load().await.map_err(Failure::from)?).into()) })
+        future_to_promise(async move { Ok(Records(store.load().await.map_err(Failure::from)?).into()) })
     }
 
     #[wasm_bindgen(unchecked_return_type = "Promise<void>")]

@@ -1,0 +1,80 @@
+// Measures the npm package beside its peers, on conversations with labelled evidence (see data.mjs).
+
+import { basename } from "node:path";
+import { parseArgs } from "node:util";
+import { adding, cacheReuse, footprint, speed } from "./cost.mjs";
+import { readConversations } from "./data.mjs";
+import { evidenceRecall } from "./evidence.mjs";
+import { systems } from "./systems.mjs";
+
+const USAGE = `./dev bench recall FILE.jsonl... [--budget 2000] [--live] [--only recall|cost] [--no-peers]
+
+Prints evidence recall for each file, then speed, memory and cache reuse on a long chat made from the first.
+  --live   ask half a minute after the last turn, and not a day later`;
+
+const { values: flags, positionals: files } = parseArgs({
+  allowPositionals: true,
+  options: {
+    budget: { type: "string", default: "2000" },
+    live: { type: "boolean" },
+    only: { type: "string" },
+    "no-peers": { type: "boolean" },
+  },
+});
+const budget = Number(flags.budget);
+if (files.length === 0 || !(budget > 0) || ![undefined, "recall", "cost"].includes(flags.only)) {
+  console.error(USAGE);
+  process.exit(2);
+}
+const data = files.map(readConversations);
+
+/** Prints a Markdown table with a row for each system, as each is measured. */
+async function table(title, columns, measure) {
+  const row = (cells) => console.log(`| ${cells.join(" | ")} |`);
+  console.log(`\n${title}\n`);
+  row(["System", ...columns]);
+  row(["---", ...columns.map(() => "---:")]);
+  for (const [name, open] of Object.entries(systems)) {
+    if (name === "Wengu" || !flags["no-peers"]) row([name, ...(await measure(open, name))]);
+  }
+}
+
+const percent = (share) => `${(100 * share).toFixed(1)}%`;
+const ms = (time) => `${time.toFixed(time < 10 ? 2 : 0)} ms`;
+
+if (flags.only !== "cost") {
+  for (const [i, file] of files.entries()) {
+    const title = `${basename(file)}, ${budget} tokens${flags.live ? ", live" : ""}`;
+    await table(title, ["Evidence recall", "All evidence", "Over budget"], async (open) => {
+      const { recall, complete, over } = await evidenceRecall(open, data[i], { budget, live: flags.live });
+      return [percent(recall), percent(complete), over];
+    });
+  }
+}
+
+if (flags.only !== "recall") {
+  const columns = [
+    "A question at 1,000 turns",
+    "At 10,000",
+    "Loading 10,000",
+    "Against 1,000",
+    "Adding a turn, p99",
+    "100,000 turns",
+    "Cache reuse",
+  ];
+  await table(`A long chat made from ${basename(files[0])}, 4000 tokens`, columns, async (open, name) => {
+    // The first run warms the JavaScript and wasm compilers.
+    await speed(open, data[0], 300);
+    const small = await speed(open, data[0], 1000);
+    const large = await speed(open, data[0], 10_000);
+    return [
+      ms(small.ask),
+      ms(large.ask),
+      ms(large.load),
+      `${(large.load / small.load).toFixed(1)}×`,
+      ms(await adding(open, data[0])),
+      `${footprint(name, files[0]).toFixed(0)} MB`,
+      percent(await cacheReuse(open, data[0])),
+    ];
+  });
+}

@@ -1,0 +1,3 @@
+const { Memory } = require("wengu");
+
+import("./visit.js").then(({ visit }) => visit(Memory)).then(console.log);

@@ -1,0 +1,4 @@
+import { Memory } from "wengu";
+import { visit } from "./visit.js";
+
+console.log(await visit(Memory));
