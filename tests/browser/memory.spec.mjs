@@ -76,7 +76,7 @@ test("what the tutor saw is the prompt that was sent, less what was forgotten si
   const dialog = page.getByRole("dialog");
   await button(page, "What the tutor saw").last().click();
   await expect(dialog.locator(".legend > *")).toHaveCount(5);
-  await dialog.getByText("What went in, and why").click();
+  await dialog.getByText("What else went in, and why").click();
   await expect(dialog.locator(".entry", { hasText: "Bluefin" }).first()).toBeVisible();
   expect(await dialog.locator(".prompt").allTextContents()).toEqual([
     sent.system,

@@ -1,6 +1,7 @@
 //! The question box.
 
 use leptos::html;
+use wasm_bindgen::JsCast;
 use web_sys::KeyboardEvent;
 
 use super::{Talk, exchange};
@@ -80,6 +81,15 @@ pub fn composer(course: Course) -> AnyView {
         </div>
     }
     .into_any()
+}
+
+/// Puts the first words of a message in the box, ahead of anything that is there.
+pub fn begin(words: &str) {
+    if let Some(field) = browser::find("#message").map(JsCast::unchecked_into::<web_sys::HtmlTextAreaElement>)
+    {
+        field.set_value(&format!("{words}{}", field.value()));
+        _ = field.focus();
+    }
 }
 
 /// Makes the box as tall as its text; the style sheet sets the limit.

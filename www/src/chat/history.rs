@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use wengu::{Id, Role, Turn};
 
-use super::{Failure, Talk, exchange, message};
+use super::{Failure, Talk, composer, exchange, message};
 use crate::prelude::*;
 
 const STEP: usize = 20;
@@ -126,17 +126,19 @@ fn key(turn: &Turn) -> String {
 }
 
 fn welcome() -> AnyView {
+    let title = ui::paragraph("title", t!("What shall we work on?", "今天想学点什么？"));
     let hint = t!(
         "Ask anything, or drop in your notes. Say “remember…” and I will, for the whole term.",
         "随便问，或把讲义拖进来。说一声“记住……”，我整个学期都会记得。"
     );
-    ui::group(
-        "welcome",
-        vec![
-            ui::paragraph("title", t!("What shall we work on?", "今天想学点什么？")),
-            ui::paragraph("muted", hint),
-        ],
-    )
+    let openings = t!(["Explain ", "Help me solve ", "Remember that "], ["请解释", "帮我解这道题：", "记住"]);
+    let opening = |words: &'static str| {
+        ui::button(&format!("{}…", words.trim_end_matches([' ', '：'])), "small", move || {
+            composer::begin(words)
+        })
+    };
+    let openings = ui::group("row openings", openings.map(opening).into());
+    ui::group("welcome", vec![title, ui::paragraph("muted", hint), openings])
 }
 
 /// Says why the last question has no whole reply, and offers another try.

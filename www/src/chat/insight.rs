@@ -2,7 +2,7 @@
 //!
 //! The prompt is rendered again from stored ids and spans, so what has been forgotten since stays gone.
 
-use wengu::{Context, Entry, Id, Layer, Reason, Role};
+use wengu::{Context, Entry, Id, Layer, Reason, Report, Role};
 
 use crate::assist;
 use crate::prelude::*;
@@ -16,18 +16,18 @@ pub fn show(course: Course, reply: Id) {
                 t!("No prompt was kept for this reply.", "这条回答没有保存提示词。"),
             );
         };
-        let entries = |title: &str, entries: &[Entry]| {
-            let rows: Vec<_> = entries.iter().filter_map(|it| entry(course, it)).collect();
-            if rows.is_empty() {
-                ui::nothing()
-            } else {
-                ui::folded(&format!("{title} ({})", rows.len()), rows)
-            }
+        let entries = |title: &str, entries: Vec<&Entry>| {
+            let rows: Vec<_> = entries.into_iter().filter_map(|it| entry(course, it)).collect();
+            let title = format!("{title} ({})", rows.len());
+            if rows.is_empty() { ui::nothing() } else { ui::folded(&title, rows) }
         };
+        let Report { included, left_out, .. } = &context.report;
+        let (recalled, rest): (Vec<_>, _) = included.iter().partition(|it| it.layer == Layer::L2);
         let parts = vec![
             token_bar(&context),
-            entries(t!("What went in, and why", "放入了什么，为什么"), &context.report.included),
-            entries(t!("What was left out, and why", "略去了什么，为什么"), &context.report.left_out),
+            ui::group("stack", recalled.into_iter().filter_map(|it| entry(course, it)).collect()),
+            entries(t!("What else went in, and why", "还放入了什么，为什么"), rest),
+            entries(t!("What was left out, and why", "略去了什么，为什么"), left_out.iter().collect()),
             ui::folded(t!("The prompt itself", "提示词原文"), prompt(&context)),
         ];
         ui::group("stack", parts)
@@ -69,7 +69,7 @@ fn entry(course: Course, entry: &Entry) -> Option<AnyView> {
     let text = course.peek(|memory| memory.describe(&entry.id)).filter(|text| !text.trim().is_empty())?;
     let (why, tokens) = (reason(entry.reason), entry.tokens);
     let caption = ui::span("muted small", &tf!("{why} · {tokens} tokens", "{why} · {tokens} 个词元"));
-    let row = ui::group("entry", vec![caption, ui::paragraph("", &ui::clip(&text, 240))]);
+    let row = ui::group("entry", vec![caption, ui::quotation(&ui::clip(&text, 240))]);
     Some(ui::group(class(entry.layer), vec![row]))
 }
 

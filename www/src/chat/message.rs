@@ -41,8 +41,8 @@ pub fn message(course: Course, turn: Turn) -> AnyView {
         {divider}
         <article class=class id=format!("turn-{}", turn.id) aria-label=speaker tabindex="-1">
             {ui::group("said", vec![body(content, is_tutor)])}
-            {ui::group("actions no-print", tools)}
             {notices::under(course, turn.id.clone())}
+            {ui::group("actions no-print", tools)}
         </article>
     }
     .into_any()

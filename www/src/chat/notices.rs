@@ -3,7 +3,7 @@
 //! They come from the engine's events and wait for the write, so they never claim more than is on disk,
 //! whatever the tutor says it has noted.
 
-use wengu::{Action, Author, Change, EventKind, Id, UnitId};
+use wengu::{Action, Author, Change, EventKind, Id, UnitId, UnitKind};
 
 use super::Talk;
 use crate::prelude::*;
@@ -93,6 +93,7 @@ fn line(course: Course, notice: &Notice) -> Option<AnyView> {
     let unit = course.read(|memory| memory.unit(&notice.unit))?;
     let verb = match notice.kind {
         EventKind::Stored if unit.mistake.is_some() => t!("Added to your mistakes", "已记入错题本"),
+        EventKind::Stored if unit.kind == UnitKind::TaskState => t!("Working on", "当前任务"),
         EventKind::Stored => t!("Remembered", "已记住"),
         EventKind::Replaced => t!("Updated", "已更新"),
         EventKind::Archived => t!("Set aside", "已归档"),
@@ -101,5 +102,5 @@ fn line(course: Course, notice: &Notice) -> Option<AnyView> {
         EventKind::Resolved => t!("Resolved", "已掌握"),
     };
     let what = unit.mistake.map_or(unit.summary, |mistake| mistake.claim);
-    Some(ui::group("line", vec![ui::span("verb", verb), ui::markdown(&ui::clip(&what, 160))]))
+    Some(ui::group("line", vec![ui::span("verb", verb), ui::quotation(&ui::clip(&what, 160))]))
 }

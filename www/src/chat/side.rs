@@ -33,7 +33,7 @@ pub fn panel(course: Course) -> AnyView {
         if !IS_OPEN.get() {
             return ui::nothing();
         }
-        let units = memory::list(course, 8, |unit| unit.status == Status::Active);
+        let units = memory::list(course, 12, |unit| unit.status == Status::Active);
         view! {
             <section class="side stack no-print" tabindex="0" aria-label=t!("Memory in use", "使用中的记忆")>
                 {tokens(course)}

@@ -120,7 +120,7 @@ fn card(course: Course, document: Document, chosen: RwSignal<Vec<Id>>) -> AnyVie
             memory::forget(course, Forget::Turn(id.get_value()), &name)
         }),
     ];
-    ui::card(&title, vec![ui::live(move || ui::paragraph("", &summary.read())), ui::group("row", actions)])
+    ui::card(&title, vec![ui::live(move || ui::quotation(&summary.read())), ui::group("row", actions)])
 }
 
 /// One page of a document as the tutor reads it. `place` is the page's number, a slash and the document's id.

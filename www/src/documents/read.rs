@@ -114,15 +114,9 @@ fn code(error: &JsValue) -> String {
 }
 
 fn refusal(code: &str) -> String {
-    let (file, text) = (FILE_BYTES >> 20, DOCUMENT_BYTES >> 20);
     match code {
-        "large_file" => return tf!("It is over the limit of {file} MB.", "文件超过了 {file} MB 的上限。"),
-        "too_large" => {
-            return tf!(
-                "It holds more than the limit of {text} MB of text.",
-                "其中的文字超过了 {text} MB 的上限。"
-            );
-        }
+        "large_file" => return ui::over_limit(FILE_BYTES),
+        "too_large" => return ui::over_limit(DOCUMENT_BYTES),
         "inflates" => {
             t!("It unpacks to far more than any real document does.", "它解压后的体积远远超出正常文档。")
         }

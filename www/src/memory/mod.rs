@@ -51,13 +51,13 @@ pub fn page(course: Course) -> AnyView {
     .into_any()
 }
 
-/// The units that pass `filter`: what the student said about themselves first, then the newest.
+/// The units that pass `filter`: the task in hand, then what the student said about themselves, then the newest.
 pub fn list(course: Course, step: usize, filter: Filter) -> AnyView {
     let keys = move || {
         let units = course.units();
-        let is_anchor = |unit: &&Unit| !unit.kind.is_learning();
-        let shown = || units.iter().rev().filter(|unit| filter(unit));
-        shown().filter(is_anchor).chain(shown().filter(|unit| !is_anchor(unit))).map(key).collect()
+        let mut shown: Vec<_> = units.iter().rev().filter(|unit| filter(unit)).collect();
+        shown.sort_by_key(|unit| (unit.kind != UnitKind::TaskState, unit.kind.is_learning()));
+        shown.into_iter().map(key).collect()
     };
     let empty = t!("Nothing here yet.", "这里还没有内容。");
     ui::paged(step, keys, empty, move |key| {

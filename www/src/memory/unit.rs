@@ -1,6 +1,6 @@
 //! One memory unit: its words, who wrote them, its earlier versions, and what can be done with it.
 
-use wengu::{Action, Author, Forget, Status, Unit};
+use wengu::{Action, Author, Forget, Status, Unit, UnitKind};
 
 use crate::prelude::*;
 
@@ -13,24 +13,21 @@ pub fn card(course: Course, unit: Unit) -> AnyView {
         Author::Model => t!("written by a model", "模型撰写"),
         Author::Student => t!("written by you", "你写的"),
     };
-    let mut head = vec![ui::span("kind", ui::kind_name(unit.kind)), ui::span("muted", author)];
+    let kind = match unit.kind {
+        UnitKind::UserContext if unit.subject == "need" => t!("Goal", "目标"),
+        kind => ui::kind_name(kind),
+    };
+    let byline = format!("{author} · {}", browser::date(unit.time));
+    let mut head = vec![ui::span("kind", kind), ui::span("byline", &byline)];
     if unit.status == Status::Archived {
         head.push(ui::span("tag", t!("Set aside", "已归档")));
     }
-    let (kind, summary, versions) = (unit.kind.name(), ui::markdown(&unit.summary), versions(course, &unit));
-    view! {
-        <div class="unit" data-kind=kind>
-            {ui::group("row small", head)}
-            {summary}
-            {versions}
-            {actions(course, unit)}
-        </div>
-    }
-    .into_any()
+    let (kind, versions) = (unit.kind.name(), versions(course, &unit));
+    let parts = vec![ui::group("head", head), ui::quotation(&unit.summary), versions, actions(course, unit)];
+    view! { <div class="unit" data-kind=kind>{parts}</div> }.into_any()
 }
 
 fn actions(course: Course, unit: Unit) -> AnyView {
-    let date = ui::span("muted small grow", &browser::date(unit.time));
     let unit = StoredValue::new(unit);
     let id = move || unit.read_value().id.clone();
     let is_pinned = move || course.read(|memory| memory.unit(&id())).is_some_and(|unit| unit.pinned);
@@ -55,7 +52,6 @@ fn actions(course: Course, unit: Unit) -> AnyView {
     let source = move || super::open_source(course, &unit.get_value().turn);
     let forget = move || super::forget(course, Forget::Unit(id()), &unit.read_value().summary);
     let parts = vec![
-        date,
         ui::toggle(Some(Icon::Pin), t!("Pin", "置顶"), "tool", is_pinned, pin),
         ui::tool(Icon::Edit, t!("Edit", "编辑"), edit),
         ui::tool(Icon::Source, t!("Go to the source", "查看出处"), source),
@@ -75,7 +71,7 @@ fn versions(course: Course, unit: &Unit) -> AnyView {
                 super::open_source(course, &old.turn);
             },
         );
-        ui::group("version", vec![ui::markdown(&old.summary), ui::group("row spread", vec![date, source])])
+        ui::group("version", vec![ui::quotation(&old.summary), ui::group("row spread", vec![date, source])])
     };
     let earlier: Vec<_> =
         std::iter::successors(before(unit), before).take(MOST_VERSIONS).map(version).collect();

@@ -70,7 +70,7 @@ async fn import_all(files: Vec<File>, into: Option<Course>) {
 /// Returns how many records were new.
 async fn import(file: &File, into: Option<Course>) -> Result<usize, String> {
     if file.size() > IMPORT_BYTES as f64 {
-        return Err(tf!("It is over the limit of {} MB.", "文件超过了 {} MB 的上限。", IMPORT_BYTES >> 20));
+        return Err(ui::over_limit(IMPORT_BYTES));
     }
     let text = browser::read_text(file).await?;
     let change = match into {

@@ -82,7 +82,7 @@ fn frame(course: Course) -> AnyView {
         >
             {sidebar::sidebar(course)}
             <div class="scrim" on:click=|_| DRAWER_OPEN.set(false)></div>
-            <main>{ui::switch(route::path, move |path| page(course, path))}</main>
+            <main inert=|| DRAWER_OPEN.get()>{ui::switch(route::path, move |path| page(course, path))}</main>
         </div>
     }
     .into_any()
@@ -101,10 +101,12 @@ fn page(course: Course, path: &str) -> AnyView {
         ("class", _) => (t!("Class", "班级"), classes::panel(course)),
         ("settings", _) => (t!("Settings", "设置"), settings::page(course)),
         _ => {
+            document().set_title(t!("Wengu", "温故"));
             let title = ui::live(move || course.title().into_any());
             return ui::group("screen", vec![bar(course, title, chat::tools(course)), chat::page(course)]);
         }
     };
+    document().set_title(&tf!("{title} · Wengu", "{title} · 温故"));
     let class = if path == "graph" { "page wide stack" } else { "page stack" };
     let body = view! { <div class="scroller" tabindex="0"><div class=class>{body}</div></div> }.into_any();
     ui::group("screen", vec![bar(course, title.to_owned().into_any(), ui::nothing()), body])

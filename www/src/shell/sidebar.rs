@@ -71,6 +71,7 @@ fn courses(course: Course) -> AnyView {
     };
     view! {
         <div class="courses">
+            {ui::icon(Icon::Down)}
             <select aria-label=t!("Current course", "当前课程") on:change=choose>{options}</select>
             {ui::tool(Icon::Plus, t!("New course", "新建课程"), create)}
         </div>

@@ -42,7 +42,7 @@ pub fn icon(icon: Icon) -> AnyView {
         Icon::Close => "M6 6l12 12M18 6L6 18",
         Icon::Copy => "M9 9h11v11H9zM5 15H4V4h11v1",
         Icon::Document => "M6 3h8l5 5v13H6zM14 3v5h5M9 13h7M9 17h5",
-        Icon::Down => "M12 5v14M6 13l6 6 6-6",
+        Icon::Down => "M7 10l5 5 5-5",
         Icon::Edit => "M4 20l1-5L16 4l4 4L9 19zM14 6l4 4",
         Icon::Eye => "M2 12c5-9 15-9 20 0-5 9-15 9-20 0zM9.5 12a2.5 2.5 0 1 0 5 0 2.5 2.5 0 1 0-5 0",
         Icon::Graph => "M3 9h5v6H3zM16 3h5v6h-5zM16 15h5v6h-5zM8 12h4M16 6h-4v12h4",

@@ -21,11 +21,11 @@ pub use dialog::{Question, close_dialog, confirm, dialog, show_dialog};
 pub use icon::{Icon, icon};
 pub use masthead::masthead;
 pub(crate) use masthead::{brand, follow_theme, switches};
-pub use prose::markdown;
 pub(crate) use prose::{growing_markdown, load_markdown, typed_text};
+pub use prose::{markdown, quotation};
 pub(crate) use toast::toast_outlet;
 pub use toast::{alert, or_alert, toast};
-pub use words::{clip, explain, kind_name};
+pub use words::{clip, explain, kind_name, over_limit};
 
 type Handler = Box<dyn Fn()>;
 

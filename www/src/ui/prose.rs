@@ -43,6 +43,12 @@ pub(crate) fn typed_text(text: &str) -> AnyView {
     if is_marked_up { markdown(text) } else { ui::paragraph("typed", text) }
 }
 
+/// A few words lifted out of a turn. They stay in the flow of the line, even a formula that stood apart.
+pub fn quotation(text: &str) -> AnyView {
+    let text = text.replace("$$", "$").replace("\\[", "\\(").replace("\\]", "\\)");
+    if text.contains("**") || text.contains('`') { markdown(&text) } else { typed_text(&text) }
+}
+
 /// Markdown that changes at its end. Only the blocks that changed are drawn again.
 pub(crate) fn growing_markdown(text: impl Fn() -> String + 'static) -> AnyView {
     fn erased(text: Box<dyn Fn() -> String>) -> AnyView {

@@ -1,6 +1,6 @@
 //! The engine's terms in a student's words.
 
-use wengu::UnitKind;
+use wengu::{Error, UnitKind};
 
 use crate::prelude::*;
 
@@ -17,26 +17,30 @@ pub fn kind_name(kind: UnitKind) -> &'static str {
     }
 }
 
-pub fn explain(error: &wengu::Error) -> String {
-    match error.code() {
-        "budget_too_small" => t!(
+pub fn explain(error: &Error) -> String {
+    match error {
+        Error::BudgetTooSmall { .. } => t!(
             "This question is too long for the model. Shorten it, or add the long part as a document.",
             "问题超出了模型的长度限制。请缩短，或把长的部分作为资料添加。"
         )
         .into(),
-        "newer_format" => t!(
+        Error::NewerFormat(_) => t!(
             "It was made by a newer version of Wengu. Update Wengu first.",
             "它来自更新版本的温故，请先升级。"
         )
         .into(),
-        "not_found" => t!("That is no longer in the memory.", "这条内容已经不在记忆中了。").into(),
-        "too_large" => tf!("That is too large: {error}.", "内容太大了（{error}）。"),
-        "damaged" => tf!(
-            "It is damaged, or not a Wengu export ({error}).",
-            "文件已损坏，或不是温故导出的（{error}）。"
-        ),
+        Error::NotFound(_) => t!("That is no longer in the memory.", "这条内容已经不在记忆中了。").into(),
+        Error::TooLarge { limit, .. } => over_limit(*limit),
+        Error::Damaged(why) => {
+            tf!("It is damaged, or not a Wengu export ({why}).", "文件已损坏，或不是温故导出的（{why}）。")
+        }
         _ => tf!("That did not work: {error}.", "操作没有成功（{error}）。"),
     }
+}
+
+pub fn over_limit(bytes: usize) -> String {
+    let limit = if bytes >= 1 << 20 { format!("{} MB", bytes >> 20) } else { format!("{} KB", bytes >> 10) };
+    tf!("It is too large: the limit is {limit}.", "内容太大了，上限是 {limit}。")
 }
 
 /// At most `most` characters, with an ellipsis if there were more.
