@@ -52,7 +52,7 @@ export class Memory {
   readonly #host: Host;
   readonly #budget: number;
   readonly #countTokens: OpenOptions["countTokens"];
-  readonly #limits: { turn: number; document: number; import: number } = JSON.parse(limits());
+  readonly #limits = limits();
 
   private constructor(options: OpenOptions) {
     this.system = check.text("system", options.system ?? "", this.#limits.turn);
@@ -65,7 +65,7 @@ export class Memory {
     const markers = check.oneOf("markers", options.markers ?? "xml", ["xml", "tokens"]);
     const timeZone = zone(options.timeZone);
 
-    const engine = new Engine(Object.fromEntries(caps), markers);
+    const engine = new Engine(JSON.stringify(Object.fromEntries(caps)), JSON.stringify(markers));
     this.#host = new Host(engine, backend(engine, options), timeZone);
     this.assist = new Assistant(this.#host, options);
     this.#host.on("change", (change) => this.assist.changed(change));
@@ -127,16 +127,18 @@ export class Memory {
     const header = check.flag("notes", given.notes ?? true) ? this.assist.header(system) : system;
     const [now, offset] = this.#at("now", given.now);
 
-    const [prompt, reportJson] = await this.#host.read(async (engine) => {
+    const [tokens, reportJson, systemText, ...contents] = await this.#host.read(async (engine) => {
       await this.assist.prepare(engine, asked, now);
       return engine.context(header, asked, budget, now, offset, this.#countTokens);
     });
     let report: Report | undefined;
     return {
-      ...JSON.parse(prompt as string),
-      // Most callers never look at it, and it is the larger half.
+      system: systemText,
+      messages: contents.map((content, i) => ({ role: i % 2 === 0 ? "user" : "assistant", content })),
+      tokens,
+      // Most callers never look at it.
       get report() {
-        report ??= JSON.parse(reportJson as string);
+        report ??= JSON.parse(reportJson) as Report;
         return report;
       },
     };
@@ -193,7 +195,7 @@ export class Memory {
     check.object("answers", answers);
     const given = (["course", "need", "style"] as const)
       .filter((field) => answers[field] != null)
-      .map((field) => [field, check.text(field, answers[field], this.#limits.turn)] as const);
+      .map((field) => [JSON.stringify(field), check.text(field, answers[field], this.#limits.turn)] as const);
     const changes = await Promise.all(given.map(([field, text]) => this.#act(actions.onboard, field, text)));
     return {
       cause: changes.length === 1 ? (changes[0]?.cause ?? null) : null,

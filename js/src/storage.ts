@@ -3,7 +3,7 @@
 import * as check from "./check.js";
 import { WenguError, wrap } from "./error.js";
 import type { Host } from "./host.js";
-import type { OpenOptions, Store, StoredRecord } from "./types.js";
+import type { OpenOptions, Store } from "./types.js";
 import { Database, type Engine, mergeRecords, type Records } from "./wasm/engine.js";
 
 export interface Backend {
@@ -62,7 +62,7 @@ function custom(engine: Engine, store: Store): Backend {
     }
   };
   const save = async () => {
-    const records: StoredRecord[] = JSON.parse(engine.unsaved());
+    const records = engine.unsaved();
     if (records.length === 0) return;
     await attempt("save", () => store.save(records, mergeRecords));
     engine.markSaved();

@@ -2,13 +2,13 @@
 
 use wasm_bindgen::prelude::*;
 
-use super::{Engine, Reply, convert, moment};
+use super::{Engine, Reply, moment, parse};
 use crate::Action;
 
 #[wasm_bindgen]
 impl Engine {
-    pub fn onboard(&mut self, field: JsValue, text: String, ms: f64, offset: i16) -> Reply {
-        self.act(Action::Onboard { field: convert(field)?, text }, ms, offset)
+    pub fn onboard(&mut self, field: &str, text: String, ms: f64, offset: i16) -> Reply {
+        self.act(Action::Onboard { field: parse(field)?, text }, ms, offset)
     }
 
     pub fn pin(&mut self, unit: &str, ms: f64, offset: i16) -> Reply {

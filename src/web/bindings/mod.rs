@@ -16,8 +16,8 @@ use self::storage::Storage;
 pub(super) use super::json;
 use super::{StoreError, random_seed};
 use crate::{
-    Change, Counter, Error, Estimate, Event, Forget, Hints, Id, Markers, Memory, Message, Moment, NewTurn,
-    Request, Role, Unit, UnitId, limits,
+    Change, Counter, Error, Estimate, Event, Forget, Hints, Id, Markers, Memory, Moment, NewTurn, Request,
+    Role, Unit, UnitId, limits,
 };
 
 /// One memory, and where its changes go.
@@ -35,12 +35,12 @@ pub struct Engine {
 #[wasm_bindgen]
 impl Engine {
     #[wasm_bindgen(constructor)]
-    pub fn new(caps: JsValue, markers: JsValue) -> Reply<Self> {
+    pub fn new(caps: &str, markers: &str) -> Reply<Self> {
         Ok(Self {
-            memory: Memory::new(random_seed(), convert(caps)?),
+            memory: Memory::new(random_seed(), parse(caps)?),
             counter: Box::new(Estimate),
             hints: Hints::default(),
-            markers: convert(markers)?,
+            markers: parse(markers)?,
             storage: Storage::Nowhere,
         })
     }
@@ -94,7 +94,10 @@ impl Engine {
         Ok(self.commit(change))
     }
 
-    /// The prompt, and apart from it the report, which is parsed only if someone looks at it.
+    /// The prompt's texts cross as they are. The report is parsed only if someone looks at it.
+    #[wasm_bindgen(
+        unchecked_return_type = "[tokens: number, report: string, system: string, ...contents: string[]]"
+    )]
     pub fn context(
         &mut self,
         header: &str,
@@ -105,13 +108,7 @@ impl Engine {
         #[wasm_bindgen(unchecked_param_type = "((text: string) => number) | undefined")] count: Option<
             js_sys::Function,
         >,
-    ) -> Reply<Vec<String>> {
-        #[derive(Serialize)]
-        struct Prompt<'a> {
-            system: &'a str,
-            messages: &'a [Message],
-            tokens: usize,
-        }
+    ) -> Reply<Vec<JsValue>> {
         let given = count.map(JsCounter::new);
         let mut request = Request::new(header, budget, moment(ms, offset));
         request.question = question.as_deref();
@@ -122,8 +119,9 @@ impl Engine {
         let context = self.memory.context(&request);
         given.map_or(Ok(()), JsCounter::finish)?;
         let context = context?;
-        let prompt = Prompt { system: &context.system, messages: &context.messages, tokens: context.tokens };
-        Ok(vec![json(&prompt), json(&context.report)])
+        let mut parts = vec![context.tokens.into(), json(&context.report).into(), context.system.into()];
+        parts.extend(context.messages.into_iter().map(|message| message.content.into()));
+        Ok(parts)
     }
 
     pub fn recall(&mut self, query: &str, ms: f64, offset: i16, limit: usize) -> String {
@@ -192,14 +190,17 @@ impl Engine {
 }
 
 /// The most bytes in a turn, a document and an export.
-#[wasm_bindgen]
-pub fn limits() -> String {
-    format!(
-        r#"{{"turn":{},"document":{},"import":{}}}"#,
-        limits::TURN_BYTES,
-        limits::DOCUMENT_BYTES,
-        limits::IMPORT_BYTES
-    )
+#[wasm_bindgen(unchecked_return_type = "{ turn: number, document: number, import: number }")]
+pub fn limits() -> JsValue {
+    #[derive(Serialize)]
+    struct Limits {
+        turn: u32,
+        document: u32,
+        import: u32,
+    }
+    let [turn, document, import] =
+        [limits::TURN_BYTES, limits::DOCUMENT_BYTES, limits::IMPORT_BYTES].map(|bytes| bytes as u32);
+    to_js(&Limits { turn, document, import })
 }
 
 pub(super) type Reply<T = String> = Result<T, Failure>;
@@ -243,9 +244,9 @@ pub(super) fn parse<T: DeserializeOwned>(json: &str) -> Reply<T> {
     })
 }
 
-/// Reads a small JavaScript value.
-pub(super) fn convert<T: DeserializeOwned>(value: JsValue) -> Reply<T> {
-    serde_wasm_bindgen::from_value(value).map_err(|error| Error::InvalidArgument(error.to_string()).into())
+/// Builds a JavaScript value directly, for what is small or is already JSON inside.
+fn to_js(value: &impl Serialize) -> JsValue {
+    serde_wasm_bindgen::to_value(value).unwrap_throw()
 }
 
 pub(super) fn moment(ms: f64, offset: i16) -> Moment {

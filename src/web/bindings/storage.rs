@@ -2,13 +2,13 @@
 //!
 //! Such a store has nowhere to put a version, so each of its values is an export of one record.
 
-use js_sys::{Function, Promise};
+use js_sys::{Array, Function, Promise};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 
-use super::{Engine, Failure, Reply, json};
+use super::{Engine, Failure, Reply, to_js};
 use crate::record::{read_export, write_export};
 use crate::web::{Notice, Store, StoreError};
 use crate::{Change, Error, Id, Record};
@@ -57,15 +57,16 @@ impl Engine {
     }
 
     /// The records that have changed since `markSaved`, for a custom store.
-    pub fn unsaved(&self) -> String {
+    #[wasm_bindgen(unchecked_return_type = "{ id: string, data: string }[]")]
+    pub fn unsaved(&self) -> JsValue {
         #[derive(Serialize)]
         struct Stored<'a> {
             id: &'a Id,
             data: String,
         }
-        let Storage::Custom(ids) = &self.storage else { return "[]".into() };
+        let Storage::Custom(ids) = &self.storage else { return Array::new().into() };
         let records = ids.iter().filter_map(|id| self.memory.record(id));
-        json(
+        to_js(
             &records
                 .map(|record| Stored { id: record.id(), data: write_export(&[record]) })
                 .collect::<Vec<_>>(),
