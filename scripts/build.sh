@@ -21,14 +21,18 @@ build_wasm() {
     --enable-reference-types --enable-multivalue "$folder/${name}_bg.wasm" -o "$folder/${name}_bg.wasm"
 }
 
+# build_module NAME: one of the crates in modules/.
+build_module() {
+  is_fresh "$target/$1.built" "modules/$1" && [[ -e $target/modules/$1.js ]] && return
+  build_wasm "$1" "$target/modules" web -Oz "wengu-$1"
+  touch "$target/$1.built"
+}
+
 build_modules() {
-  local built=$target/modules.built
-  is_fresh "$built" modules && [[ -d $target/modules ]] && return
   need_node_modules
-  build_wasm markdown "$target/modules" web -Oz wengu-markdown
-  build_wasm tokenizer "$target/modules" web -Oz wengu-tokenizer
-  cp node_modules/onnxruntime-web/dist/{ort.wasm.bundle.min.mjs,ort-wasm-simd-threaded.wasm} "$target/modules"
-  touch "$built"
+  build_module markdown
+  build_module tokenizer
+  cp -p node_modules/onnxruntime-web/dist/{ort.wasm.bundle.min.mjs,ort-wasm-simd-threaded.wasm} "$target/modules"
 }
 
 build_app() {
@@ -44,13 +48,13 @@ build_app() {
 
 build_package() {
   need_node_modules
-  build_modules
+  build_module tokenizer
   local engine=$target/engine
   if ! is_fresh "$engine.built" src; then
     build_wasm engine "$engine" wasm -O3 wengu --features bindings
     touch "$engine.built"
   fi
-  is_fresh js/dist/.built js/src "$engine" "$target/modules.built" && return
+  is_fresh js/dist/.built js/src "$engine" "$target/tokenizer.built" && return
   say "Compiling the package's TypeScript"
   rm -rf js/dist
   node scripts/pack-wasm.mjs js/dist/wasm "$engine/engine" "$target/modules/tokenizer"

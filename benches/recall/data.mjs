@@ -1,6 +1,6 @@
 // A data file has one conversation on each line:
 //   { turns: [{ id, role, text, speaker?, time? }], questions: [{ text, evidence: [turn ids], time? }] }
-// Times are ISO 8601 without a zone, and are read as UTC.
+// Times are ISO 8601. Those without a zone are read as UTC.
 
 import { readFileSync } from "node:fs";
 import { encode } from "gpt-tokenizer/encoding/o200k_base";
@@ -10,6 +10,7 @@ export const DAY = 86_400_000;
 
 export function readConversations(file) {
   const lines = readFileSync(file, "utf8").split(/\r?\n/);
+  if (!lines.some((line) => line.trim())) throw new Error(`${file} is empty`);
   return lines.flatMap((line, index) => {
     if (!line.trim()) return [];
     try {
@@ -30,7 +31,12 @@ function toTurn({ id, role, text, speaker, time }) {
   return { key: id, role, content: text, speaker: named ? speaker : undefined, time: toTime(time) };
 }
 
-const toTime = (iso) => (iso ? Date.parse(`${iso}Z`) : undefined);
+function toTime(iso) {
+  if (!iso) return undefined;
+  const ms = Date.parse(/T[\d:.]+$/.test(iso) ? `${iso}Z` : iso);
+  if (Number.isNaN(ms)) throw new Error(`${JSON.stringify(iso)} is not a time`);
+  return ms;
+}
 
 /** A live chat of any length, a turn every half minute, made of a file's turns over and over. */
 export function longChat(conversations, length) {

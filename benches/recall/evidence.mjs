@@ -7,10 +7,10 @@ const ENOUGH = 300;
 /** A sentence with fewer bytes could be in the prompt by chance. */
 const TELLING = 12;
 
-/** The mean share of evidence found, the share of questions with all of it, and the prompts over budget. */
+/** The mean share of evidence found, the share of questions with all of it, and the faulty prompts. */
 export async function evidenceRecall(open, conversations, { budget, live }) {
   const scores = [];
-  let over = 0;
+  let [over, malformed] = [0, 0];
   for (const { turns, questions } of conversations) {
     const system = await open({ exact: true });
     await system.add(turns);
@@ -19,7 +19,9 @@ export async function evidenceRecall(open, conversations, { budget, live }) {
 
     for (const { text, time, evidence } of questions) {
       const now = live ? end + 30_000 : Math.max(end, time ?? end + DAY);
-      const blocks = blocksOf(await system.ask(text, budget, now));
+      const context = await system.ask(text, budget, now);
+      if (!alternates(context.messages)) malformed++;
+      const blocks = blocksOf(context);
       const fits = sizeOf(blocks) <= budget;
       const prompt = fits ? bare(blocks.join("")) : "";
       if (!fits) over++;
@@ -29,8 +31,12 @@ export async function evidenceRecall(open, conversations, { budget, live }) {
     await system.close();
   }
   const complete = scores.filter((score) => score > 0.999).length;
-  return { recall: sum(scores) / scores.length, complete: complete / scores.length, over };
+  return { recall: sum(scores) / scores.length, complete: complete / scores.length, over, malformed };
 }
+
+/** Whether the roles take turns, from user to user, as strict chat templates demand. */
+const alternates = (messages) =>
+  messages.length % 2 === 1 && messages.every(({ role }, i) => role === (i % 2 === 0 ? "user" : "assistant"));
 
 /** The share of a turn, by length, whose sentences stand in the prompt. */
 function found(turn, prompt) {

@@ -12,21 +12,29 @@ const USAGE = `./dev bench recall FILE.jsonl... [--budget 2000] [--live] [--only
 Prints evidence recall for each file, then speed, memory and cache reuse on a long chat made from the first.
   --live   ask half a minute after the last turn, and not a day later`;
 
-const { values: flags, positionals: files } = parseArgs({
-  allowPositionals: true,
-  options: {
-    budget: { type: "string", default: "2000" },
-    live: { type: "boolean" },
-    only: { type: "string" },
-    "no-peers": { type: "boolean" },
-  },
-});
-const budget = Number(flags.budget);
-if (files.length === 0 || !(budget > 0) || ![undefined, "recall", "cost"].includes(flags.only)) {
-  console.error(USAGE);
-  process.exit(2);
+const { flags, files, budget, data } = readArguments();
+
+function readArguments() {
+  try {
+    const { values: flags, positionals: files } = parseArgs({
+      allowPositionals: true,
+      options: {
+        budget: { type: "string", default: "2000" },
+        live: { type: "boolean" },
+        only: { type: "string" },
+        "no-peers": { type: "boolean" },
+      },
+    });
+    const budget = Number(flags.budget);
+    if (files.length === 0) throw new Error("Name a data file.");
+    if (!(budget > 0)) throw new Error("The budget must be a number of tokens.");
+    if (![undefined, "recall", "cost"].includes(flags.only)) throw new Error("--only takes recall or cost.");
+    return { flags, files, budget, data: files.map(readConversations) };
+  } catch (error) {
+    console.error(`${error.message}\n\n${USAGE}`);
+    process.exit(2);
+  }
 }
-const data = files.map(readConversations);
 
 /** Prints a Markdown table with a row for each system, as each is measured. */
 async function table(title, columns, measure) {
@@ -45,10 +53,17 @@ const ms = (time) => `${time.toFixed(time < 10 ? 2 : 0)} ms`;
 if (flags.only !== "cost") {
   for (const [i, file] of files.entries()) {
     const title = `${basename(file)}, ${budget} tokens${flags.live ? ", live" : ""}`;
-    await table(title, ["Evidence recall", "All evidence", "Over budget"], async (open) => {
-      const { recall, complete, over } = await evidenceRecall(open, data[i], { budget, live: flags.live });
-      return [percent(recall), percent(complete), over];
-    });
+    await table(
+      title,
+      ["Evidence recall", "All evidence", "Over budget", "Roles out of order"],
+      async (open) => {
+        const { recall, complete, over, malformed } = await evidenceRecall(open, data[i], {
+          budget,
+          live: flags.live,
+        });
+        return [percent(recall), percent(complete), over, malformed];
+      },
+    );
   }
 }
 

@@ -1,4 +1,4 @@
-// Wengu and what one would use in its place. Each takes a history, and gives back
+// Wengu and what one would use in its place. Each opens as
 // { add(turns), ask(question, budget, now) -> { system, messages }, close() }.
 
 import { AIMessage, HumanMessage, trimMessages } from "@langchain/core/messages";
@@ -36,7 +36,8 @@ export const systems = {
           maxTokens: budget - size({ content: HEADER }),
           tokenCounter: (list) => sum(list.map(size)),
         });
-        return { system: HEADER, messages };
+        const plain = ({ type, content }) => ({ role: type === "human" ? "user" : "assistant", content });
+        return { system: HEADER, messages: messages.map(plain) };
       },
       close() {},
     };
