@@ -1,4 +1,4 @@
-import { docx, pdf, zipBomb } from "./files.mjs";
+import { docx, glyphPdf, pdf, zipBomb } from "./files.mjs";
 import { ask, button, expect, lastPrompt, skipOnboarding, test, upload, visit } from "./support.mjs";
 
 test.beforeEach(({ page }) => skipOnboarding(page));
@@ -36,6 +36,11 @@ test("a locked PDF asks for its password", async ({ page }) => {
   await page.getByLabel("That password was wrong").fill("sesame");
   await page.keyboard.press("Enter");
   await expect(await firstPage(page, "exam.pdf")).toHaveText("Question 1: define entropy.");
+});
+
+test("a PDF that stores bare glyph numbers is read through its own font", async ({ page }) => {
+  await upload(page, "handout.pdf", await glyphPdf("电容：与电压无关"));
+  await expect(await firstPage(page, "handout.pdf")).toHaveText("电容：与电压无关");
 });
 
 test("a Word file keeps its tables, powers and equations, and drops deleted text", async ({ page }) => {

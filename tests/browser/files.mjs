@@ -1,6 +1,7 @@
 // Documents and backups made on the spot, so that no binary fixture is needed.
 import { createHash } from "node:crypto";
 import { strToU8, zipSync } from "fflate";
+import { PDFDocument, PDFName } from "pdf-lib";
 
 /** A PDF with one line of text a page. Chinese goes through a CID font, whose map pdf.js has to fetch. */
 export function pdf(lines, { password } = {}) {
@@ -33,6 +34,29 @@ export function pdf(lines, { password } = {}) {
   });
   const trailer = `trailer\n<< /Size ${objects.length + 1} /Root 1 0 R ${lock ? lock.trailer : ""} >>`;
   return Buffer.from(`${file}${table}${trailer}\nstartxref\n${file.length}\n%%EOF`, "latin1");
+}
+
+/** A PDF whose text is bare glyph numbers, which only the `cmap` table of its embedded font explains. */
+export async function glyphPdf(text) {
+  const codes = [...new Set(text)].map((character) => character.charCodeAt(0)).sort((a, b) => a - b);
+  const shifts = codes.map((code, index) => (index + 1 - code) & 0xffff);
+  const columns = [...codes, 0, ...codes, ...shifts, ...codes.map(() => 0)];
+  const cmap = [0, 1, 3, 1, 0, 12, 4, 0, 0, 2 * codes.length, 0, 0, 0, ...columns];
+  const words = [1, 0, 1, 0, 0, 0, 0x636d, 0x6170, 0, 0, 0, 28, 0, 2 * cmap.length, ...cmap];
+  const glyph = (character) => (codes.indexOf(character.charCodeAt(0)) + 1).toString(16).padStart(4, "0");
+
+  const document = await PDFDocument.create();
+  const { context } = document;
+  const FontFile2 = context.register(context.stream(Buffer.from(Uint16Array.from(words).buffer).swap16()));
+  const font = { Type: "Font", BaseFont: "Embedded" };
+  const FontDescriptor = { FontName: "Embedded", Flags: 4, FontFile2 };
+  const DescendantFonts = [{ ...font, Subtype: "CIDFontType2", FontDescriptor }];
+  const outer = context.obj({ ...font, Subtype: "Type0", Encoding: "Identity-H", DescendantFonts });
+  const { node: page } = document.addPage();
+  page.setFontDictionary(PDFName.of("F"), context.register(outer));
+  const content = `BT /F 8 Tf 20 700 Td <${[...text].map(glyph).join("")}> Tj ET`;
+  page.addContentStream(context.register(context.stream(content)));
+  return document.save();
 }
 
 /** The standard security handler, revision 2. */

@@ -6,6 +6,9 @@ import { Refusal } from "./shared/refusal.ts";
 
 GlobalWorkerOptions.workerSrc = "/lazy/pdf.worker.js";
 
+const MOST_MENDED_BYTES = 32 << 20;
+const MOST_MENDING_MS = 30_000;
+
 export async function read(
   file: File,
   mostCharacters: number,
@@ -13,7 +16,7 @@ export async function read(
   password?: string,
 ): Promise<string[]> {
   const task = getDocument({
-    data: await file.arrayBuffer(),
+    data: (await withMendedFonts(file)) ?? (await file.arrayBuffer()),
     password,
     cMapUrl: "/lazy/cmaps/",
     verbosity: 0,
@@ -36,6 +39,20 @@ export async function read(
   } finally {
     await task.destroy();
   }
+}
+
+/** Mending is a bonus: a file that it fails or dawdles on is read as it is. */
+async function withMendedFonts(file: File): Promise<Uint8Array | undefined> {
+  if (file.size > MOST_MENDED_BYTES) return undefined;
+  const worker = new Worker("/lazy/pdf-fonts.js", { type: "module" });
+  const mended = await new Promise<Uint8Array | undefined>((resolve) => {
+    worker.onmessage = (event) => resolve(event.data);
+    worker.onerror = () => resolve(undefined);
+    setTimeout(resolve, MOST_MENDING_MS);
+    worker.postMessage(file);
+  });
+  worker.terminate();
+  return mended;
 }
 
 async function textOf(page: PDFPageProxy): Promise<string> {
