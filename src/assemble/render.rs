@@ -54,7 +54,7 @@ impl<'a> Renderer<'a> {
             system.truncate(system.trim_end().len());
         }
 
-        let mut messages = self.window(&of(&|entry| entry.reason == Reason::Recent));
+        let mut messages = self.window(&of(&|entry| entry.reason == Reason::Recent), plan.now.day());
         let mut last = messages
             .pop_if(|message| message.role == Role::User)
             .map_or_else(String::new, |unanswered| unanswered.content + "\n\n");
@@ -85,7 +85,7 @@ impl<'a> Renderer<'a> {
     }
 
     /// Neighbouring turns of one role become one message, and a reply whose question is gone is dropped.
-    fn window(self, entries: &[&Entry]) -> Vec<Message> {
+    fn window(self, entries: &[&Entry], today: Day) -> Vec<Message> {
         let timeline = &self.state.timeline;
         let mut turns: Vec<_> = entries
             .iter()
@@ -94,7 +94,7 @@ impl<'a> Renderer<'a> {
         turns.sort_unstable_by_key(|&(position, _)| position);
         let mut messages: Vec<Message> = Vec::new();
         for (position, span) in turns {
-            let (role, content) = (timeline.turns[position].role, self.turn_text(position, span));
+            let (role, content) = (timeline.turns[position].role, self.turn_text(position, span, today));
             match messages.last_mut() {
                 _ if content.is_empty() => {}
                 Some(last) if last.role == role => last.content.extend(["\n\n", &content]),
@@ -105,7 +105,8 @@ impl<'a> Renderer<'a> {
         messages
     }
 
-    pub fn turn_text(self, position: usize, span: Span) -> String {
+    /// What the student said on another day is dated, or its "tomorrow" would be misread.
+    pub fn turn_text(self, position: usize, span: Span, today: Day) -> String {
         let turn = &self.state.timeline.turns[position];
         let text = turn.record.visible(span);
         if text.is_empty() {
@@ -119,7 +120,14 @@ impl<'a> Renderer<'a> {
         } else {
             ""
         };
-        [&name, colon, &escape(&text), cut].concat()
+        let date = match turn.record.at.day() {
+            said if said == today || turn.role == Role::Assistant => String::new(),
+            said => match self.meant(&turn.record, span) {
+                Some(meant) => format!("[{said}, meaning {meant}] "),
+                None => format!("[{said}] "),
+            },
+        };
+        [&date, &*name, colon, &escape(&text), cut].concat()
     }
 
     /// One block for each kind, its units in the order they were made.

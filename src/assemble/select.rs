@@ -278,7 +278,7 @@ impl Selection<'_> {
                 span = Span::whole(opening(&turn.record.text, cap, counter));
             }
             let tokens = counter
-                .count(&self.renderer.turn_text(position, span))
+                .count(&self.renderer.turn_text(position, span, self.request.now.day()))
                 .saturating_add(counter.framing(Some(turn.role)));
             if !self.offer(
                 Entry::new(&turn.record.id, span, Layer::L0, tokens, Reason::Recent),

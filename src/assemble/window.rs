@@ -12,7 +12,7 @@ const SMALLEST_CACHED: usize = 1024;
 /// The position of the first turn in the window that ends before `end`.
 pub(crate) fn checkpoint(timeline: &Timeline, end: usize, budget: usize) -> usize {
     let (least, step) =
-        if budget < SMALLEST_CACHED { (budget / 6, budget / 6) } else { (budget * 9 / 25, budget / 4) };
+        if budget < SMALLEST_CACHED { (budget / 6, budget / 6) } else { (budget * 2 / 5, budget / 4) };
     let skipped = timeline.tokens_before(end).saturating_sub(least) / step.max(1) * step;
     let turns = &timeline.turns[..end];
     let start = turns.partition_point(|turn| turn.tokens_through <= skipped) + usize::from(skipped > 0);

@@ -39,6 +39,8 @@ pub(crate) struct Subject {
     pub label: String,
     /// `m`, `R1`.
     pub symbols: Bag,
+    /// One of those is a name of its own, like `R1` or `batch_size`, where `m` could be any mass.
+    pub is_identified: bool,
     /// The 3 of "trial 3".
     pub ordinals: Bag,
     /// The describing words: "mass", "cart".
@@ -56,7 +58,7 @@ impl<'a> Claim<'a> {
     pub fn new(phrase: Phrase<'a>, subject: Phrase<'a>, value: Phrase<'a>) -> Self {
         let link = phrase.at(subject.end..value.start);
         let revises = phrase.has_any(&[Cue::Revision, Cue::ChangedTo]);
-        let first = value.clauses().next().unwrap_or(value);
+        let first = value.trimmed().clauses().next().unwrap_or(value);
         let shape =
             if phrase.at(link.start..first.end).hits().iter().any(|hit| matches!(hit.cue, Cue::Date(_))) {
                 Shape::Date
@@ -92,7 +94,10 @@ impl<'a> Claim<'a> {
     pub fn words(&self) -> Bag {
         use Cue::*;
         let marks = |cue| {
-            matches!(cue, Filler | Standing | Negation | Liking | Revision | Define | Remember | ChangedTo)
+            matches!(
+                cue,
+                Filler | Standing | Always | Negation | Liking | Revision | Define | Remember | ChangedTo
+            )
         };
         text::words(&self.phrase.without(marks))
     }
@@ -138,6 +143,7 @@ impl Subject {
         });
         Self {
             label: label.to_owned(),
+            is_identified: symbols.clone().any(|token| phrase.text_of(token.span).chars().nth(1).is_some()),
             symbols: symbols.map(|token| token.sym).collect(),
             ordinals: text::numbers(&tokens).collect(),
             words: text::words(&tokens),

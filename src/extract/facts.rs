@@ -1,8 +1,8 @@
 //! Definitions, formulas, variables and given values, one subject to a claim.
 
-use super::{Claim, Phrase, Shape};
+use super::{Claim, Phrase, Shape, Subject};
 use crate::{
-    rules::Cue,
+    rules::{Cue, Hit, When},
     text::{self, Class, Gap, Token},
 };
 
@@ -22,7 +22,7 @@ struct Head<'a> {
 pub(super) fn student_facts(sentence: Phrase, revising: bool) -> Vec<Claim> {
     let mut facts = claims(sentence);
     facts.retain(|fact| {
-        let has_value = matches!(fact.shape, Shape::Quantity | Shape::Date);
+        let has_value = matches!(fact.shape, Shape::Quantity | Shape::Date) || fact.value.has(Cue::Measure);
         let named = !fact.subject.symbols.is_empty() && fact.value.has_number();
         !fact.phrase.has(Cue::Hearsay)
             && (fact.stipulated || has_value || named || (fact.revises || revising))
@@ -40,7 +40,7 @@ pub(super) fn student_facts(sentence: Phrase, revising: bool) -> Vec<Claim> {
 }
 
 /// A tutor's working is full of equations, so only definitions, formulas and results count.
-pub(crate) fn tutor_facts(turn: Phrase) -> Vec<Claim> {
+pub(crate) fn tutor_facts(turn: Phrase, term: Option<Subject>) -> Vec<Claim> {
     const MOST: usize = 6;
     let mut facts: Vec<Claim> = Vec::new();
     let has_equals = |phrase: Phrase| phrase.tokens().iter().any(|token| token.is_mark("="));
@@ -67,7 +67,49 @@ pub(crate) fn tutor_facts(turn: Phrase) -> Vec<Claim> {
         }
     }
     facts.truncate(MOST);
+    if let Some(mut definition) =
+        term.filter(|_| facts.iter().all(|fact| !fact.stipulated)).and_then(|term| explanation(turn, term))
+    {
+        // The formula that follows at once is the term's.
+        for formula in facts
+            .extract_if(.., |fact| fact.phrase.start <= definition.phrase.end + 1)
+            .take(1)
+            .collect::<Vec<_>>()
+        {
+            definition.phrase = definition.phrase.until(formula.phrase.end.max(definition.phrase.end));
+            (definition.value, definition.subject.symbols) = (formula.value, formula.subject.symbols);
+        }
+        facts.insert(0, definition);
+    }
     facts
+}
+
+/// The term in "what is entropy?"
+pub(super) fn term_asked_about(sentence: Phrase) -> Option<Subject> {
+    const LONGEST_TERM_BYTES: usize = 32;
+    let mut term = sentence
+        .has(Cue::AsksMeaning)
+        .then(|| sentence.without(|cue| matches!(cue, Cue::AsksMeaning | Cue::Filler)))?;
+    term.retain(|token| token.class != Class::Mark);
+    let span = term.first()?.span.to(term.last()?.span);
+    let is_name = span.len() <= LONGEST_TERM_BYTES
+        && term.iter().all(|token| token.is_content() && token.class != Class::Number);
+    is_name.then(|| Subject::named(sentence.text_of(span)))
+}
+
+/// The opening sentence that names a term which was asked about defines it, however it is worded.
+fn explanation(reply: Phrase, term: Subject) -> Option<Claim> {
+    let explains = |sentence: &Phrase| {
+        !sentence.has(Cue::Question) && term.words.is_within(&text::words(sentence.tokens()))
+    };
+    let sentence = reply.sentences().take(2).find(explains)?;
+    Some(Claim {
+        subject: term,
+        shape: Shape::Prose,
+        stipulated: true,
+        revises: false,
+        ..Claim::about(sentence)
+    })
 }
 
 /// Splits a sentence where a new subject begins. Questions state nothing.
@@ -76,7 +118,12 @@ pub(super) fn claims(sentence: Phrase) -> Vec<Claim> {
     let (mut open, mut start): (Option<Head>, _) = (None, sentence.start);
     let mut close = |head: Option<Head<'_>>, start: usize, end: usize| {
         let Some(head) = head else { return };
-        let subject = sentence.at(head.subject.start..head.subject.end);
+        // "Trial 3: the mass is…" is about that trial's mass, and no other.
+        let run_up = sentence.at(start..head.subject.start);
+        let is_heading = run_up.has_number() || run_up.tokens().iter().any(|token| token.is_mark(":"));
+        let subject =
+            sentence.at(if is_heading && !run_up.has(Cue::Former) { start } else { head.subject.start }
+                ..head.subject.end);
         claims.push(Claim::new(sentence.at(start..end), subject, sentence.at(head.value..end)));
     };
     for clause in sentence.clauses().take(super::MOST_FINDINGS) {
@@ -132,7 +179,10 @@ fn heads(clause: Phrase) -> Vec<Head> {
         if heads.last().is_some_and(|last| name <= last.value) {
             continue;
         }
-        let described = heads.is_empty() && clause.until(equals).span().len() <= 2 * LONGEST_SUBJECT_BYTES;
+        let is_cited =
+            clause.until(name).hits().iter().any(|hit| hit.cue == Cue::Citing && hit.tokens.end == name);
+        let described =
+            heads.is_empty() && !is_cited && clause.until(equals).span().len() <= 2 * LONGEST_SUBJECT_BYTES;
         let subject = clause.at(if described { clause.start } else { name }..equals);
         heads.push(Head { subject, value: equals + 1, firm: true });
     }
@@ -141,17 +191,43 @@ fn heads(clause: Phrase) -> Vec<Head> {
     }
     let introduced = clause.find(&[Cue::Define]).map_or(clause, |hit| clause.from(hit.tokens.start));
     let after_subject = introduced.find(&[Cue::Define]).map_or(clause.start, |hit| hit.tokens.end) + 1;
-    let Some(link) = clause.from(after_subject).find(LINKS) else { return heads };
-    let subject = introduced.until(link.tokens.start);
-    if subject.span().len() <= LONGEST_SUBJECT_BYTES {
-        let firm = subject.has(Cue::Define)
-            || link.cue != Cue::Is
-            || subject.tokens().iter().any(|token| token.symbol);
-        // A link may have been recognised by the number after it, which belongs to the value.
-        let value = link.tokens.end - usize::from(clause.at(link.tokens.clone()).has_number());
-        heads.push(Head { subject, value, firm });
-    }
-    heads
+    let first = linked(introduced, after_subject).or_else(|| bare_value(introduced));
+    // "Assume the rate is 6% and the term is 5 years" lays down two things.
+    let joints = clause.hits().iter().filter(|hit| hit.cue == Cue::Conjunction && clause.has(Cue::Define));
+    let later = joints
+        .take(super::MOST_FINDINGS)
+        .filter(|hit| first.is_some_and(|first| hit.tokens.start > first.value))
+        .filter_map(|hit| {
+            let head = linked(clause.from(hit.tokens.start + 1), hit.tokens.end + 1)?;
+            (!head.subject.has(Cue::Conjunction)).then_some(Head { firm: true, ..head })
+        });
+    first.into_iter().chain(later).collect()
+}
+
+/// A subject and a value, joined by the first link at or after token `earliest`.
+fn linked(phrase: Phrase, earliest: usize) -> Option<Head> {
+    let link = phrase.from(earliest).find(LINKS)?;
+    let subject = phrase.until(link.tokens.start);
+    let firm =
+        subject.has(Cue::Define) || link.cue != Cue::Is || subject.tokens().iter().any(|token| token.symbol);
+    // A link may have been recognised by the number after it, which belongs to the value.
+    let value = link.tokens.end - usize::from(phrase.at(link.tokens.clone()).has_number());
+    (subject.span().len() <= LONGEST_SUBJECT_BYTES).then_some(Head { subject, value, firm })
+}
+
+/// A measurement or a date needs no verb that we know: "store the enzyme at -72 ℃", "论文5月11日截止".
+fn bare_value(clause: Phrase) -> Option<Head> {
+    let is_value = |hit: &&Hit| matches!(hit.cue, Cue::Measure | Cue::Date(When::Calendar(_)));
+    let value = clause
+        .hits()
+        .iter()
+        .find(is_value)
+        .filter(|_| !clause.has_any(&[Cue::AboutSelf, Cue::Task]))?
+        .tokens
+        .start;
+    let subject = clause.until(value);
+    (subject.span().len() <= LONGEST_SUBJECT_BYTES && !text::keys(subject.tokens()).is_empty())
+        .then_some(Head { subject, value, firm: false })
 }
 
 /// Where the name that ends `tokens` begins: `m`, `T(n)`, `\Delta H`, `质量`. An expression is no name.

@@ -13,7 +13,7 @@ pub(crate) use self::{
     dates::{Days, dates},
     facts::tutor_facts,
     reading::{Phrase, Reading},
-    verdict::{Verdict, is_students_claim, shared_topic, verdict},
+    verdict::{Verdict, agrees, is_students_claim, shared_topic, verdict},
     wishes::Stance,
 };
 use crate::{Label, rules::Cue, text::Class};
@@ -25,9 +25,16 @@ const MOST_FINDINGS: usize = 64;
 pub(crate) enum Finding<'a> {
     Profile(Claim<'a>),
     Preference(Claim<'a>, Stance),
+    /// It is a preference if the tutor takes it as one.
+    PossibleWish(Phrase<'a>),
+    /// The student asks what it means.
+    Term(Subject),
     Constraint(Claim<'a>),
     Fact(Claim<'a>),
-    Task { claim: Claim<'a>, builds_on_last: bool },
+    Task {
+        claim: Claim<'a>,
+        builds_on_last: bool,
+    },
     Switch,
     Reference(Phrase<'a>),
 }
@@ -47,7 +54,9 @@ pub(crate) fn student_findings(turn: Phrase) -> Vec<Finding> {
             findings.extend(wishes::remembered(content));
             continue;
         }
-        if sentence.has(Cue::Switch) && !turn.has(Cue::BuildOn) && !has_task {
+        let gives_up = sentence.has(Cue::GivingUp)
+            && !sentence.has_any(&[Cue::Withdrawal, Cue::Prohibition, Cue::Revision]);
+        if (gives_up || sentence.has(Cue::Switch)) && !turn.has(Cue::BuildOn) && !has_task {
             findings.push(Finding::Switch);
         }
         if sentence.has(Cue::Reference) {
@@ -60,7 +69,9 @@ pub(crate) fn student_findings(turn: Phrase) -> Vec<Finding> {
         let facts = facts::student_facts(sentence, turn.has(Cue::Revision));
         let facts: Vec<_> = facts.into_iter().filter(|fact| unclaimed(fact.phrase)).collect();
         if wishes.is_empty() && facts.is_empty() && task.is_none() {
-            findings.extend(wishes::requirement(sentence).map(Finding::Constraint));
+            let possible = || wishes::may_be_wish(sentence).then(|| Finding::PossibleWish(sentence));
+            findings.extend(wishes::requirement(sentence).map(Finding::Constraint).or_else(possible));
+            findings.extend(facts::term_asked_about(sentence).map(Finding::Term));
         }
         if let Some(task) = task {
             has_task = true;
@@ -80,7 +91,9 @@ pub(crate) fn student_findings(turn: Phrase) -> Vec<Finding> {
 /// A task runs from the clause that announces it through the sentences that state it.
 fn task<'a>(sentence: Phrase<'a>, turn: Phrase<'a>) -> Option<Phrase<'a>> {
     let clause = sentence.clauses().find(|clause| clause.has(Cue::Task))?;
-    let other_business = |phrase: &Phrase| phrase.has_any(&[Cue::Switch, Cue::Remember, Cue::Standing]);
+    let other_business = |phrase: &Phrase| {
+        phrase.has_any(&[Cue::Switch, Cue::GivingUp, Cue::Remember, Cue::Standing, Cue::Always])
+    };
     let before = sentence.until(clause.start).clauses().filter(other_business).last();
     let after = turn.from(sentence.end).sentences().take(3).take_while(|next| !other_business(next)).last();
     let task = turn.at(before.map_or(sentence.start, |clause| clause.end)..after.unwrap_or(sentence).end);

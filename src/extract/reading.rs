@@ -47,6 +47,8 @@ fn speaks_for_the_student(cue: Cue) -> bool {
         cue,
         Remember
             | Standing
+            | Always
+            | GivingUp
             | Directive
             | Liking
             | Prohibition

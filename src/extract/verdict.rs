@@ -3,7 +3,7 @@
 use super::Phrase;
 use crate::{
     rules::Cue,
-    text::{Class, Token},
+    text::{self, Class, Token},
 };
 
 /// A verdict comes at the start of a reply. Further down, "a common mistake" is general advice.
@@ -15,12 +15,38 @@ pub(crate) enum Verdict<'a> {
     Right,
     /// With the tutor's correction.
     Wrong(Phrase<'a>),
+    /// The reply opens by denying something, which may or may not be what the student said.
+    Denial(Phrase<'a>),
+}
+
+impl Verdict<'_> {
+    /// A denial corrects a claim that was offered for checking, and that affirmed what it denies.
+    pub fn on(self, claim: Phrase) -> Option<Self> {
+        let Self::Denial(denial) = self else { return Some(self) };
+        let denied = denial.sentences().next()?.clauses().filter(|clause| clause.has(Cue::Negation));
+        let said = text::keys(claim.tokens());
+        let shared: usize = denied.map(|clause| said.shared(&text::keys(clause.tokens()))).sum();
+        let affirms =
+            claim.has(Cue::Check) && !claim.clauses().any(|c| c.has(Cue::Negation) && !c.has(Cue::Check));
+        (affirms && shared >= 2).then_some(Self::Wrong(denial))
+    }
+}
+
+/// Whether a reply opens by undertaking to do as asked.
+pub(crate) fn agrees(reply: Phrase) -> bool {
+    reply.sentences().next().is_some_and(|first| first.has(Cue::Promise))
 }
 
 pub(crate) fn verdict(reply: Phrase) -> Option<Verdict> {
     let opening = reply.until(reply.sentences().take(OPENING_SENTENCES).last()?.end);
     let Some(hit) = opening.find(&[Cue::Correction]) else {
-        return opening.has(Cue::Approval).then_some(Verdict::Right);
+        let denies = opening.sentences().next()?.has(Cue::Negation)
+            && !opening.has_any(&[Cue::Apology, Cue::Promise, Cue::Acknowledgement]);
+        return if opening.has(Cue::Approval) {
+            Some(Verdict::Right)
+        } else {
+            denies.then_some(Verdict::Denial(opening))
+        };
     };
     // In "No, that is not wrong" the approval has the last word; in "Right, but you forgot…" it has not.
     let approved_after = opening.from(hit.tokens.start).has(Cue::Approval);
@@ -59,8 +85,9 @@ pub(crate) fn is_students_claim(turn: Phrase) -> bool {
 pub(crate) fn shared_topic<'a>(claim: Phrase, correction: Phrase<'a>) -> &'a str {
     const READ: usize = 160;
     let worded = |phrase: Phrase| {
-        let mut tokens = phrase
-            .without(|cue| matches!(cue, Cue::Correction | Cue::Check | Cue::Negation | Cue::Comparison));
+        let mut tokens = phrase.without(|cue| {
+            matches!(cue, Cue::Correction | Cue::Check | Cue::Negation | Cue::Comparison | Cue::Classroom)
+        });
         tokens.truncate(READ);
         tokens
     };

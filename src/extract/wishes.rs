@@ -3,6 +3,8 @@
 use super::{Claim, Finding, Phrase, facts};
 use crate::{rules::Cue, text::Token};
 
+const LASTING: &[Cue] = &[Cue::Standing, Cue::Always];
+
 /// How a wish relates to earlier ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Stance {
@@ -54,14 +56,15 @@ pub(super) fn wishes(sentence: Phrase, mut standing: bool) -> Vec<(Claim, Stance
     let mut found: Vec<(Phrase, Stance)> = Vec::new();
     // Where the clauses that no wish has taken begin, and whether the last wish may still grow.
     let (mut unused, mut open) = (sentence.start, false);
-    let for_now = sentence.has(Cue::ForNow) && !sentence.has(Cue::Standing);
+    let for_now = sentence.has(Cue::ForNow) && !sentence.has_any(LASTING);
+    let henceforth = sentence.has(Cue::Standing) && !sentence.has_any(&[Cue::AboutSelf, Cue::Question]);
     for clause in sentence.clauses().take(super::MOST_FINDINGS) {
-        standing |= clause.has(Cue::Standing);
+        standing |= clause.has_any(LASTING);
         let asks = clause.has(Cue::Question);
-        match (stance(clause, standing, for_now).filter(|_| !asks), found.last_mut()) {
+        match (stance(clause, standing, henceforth, for_now).filter(|_| !asks), found.last_mut()) {
             // "Never give the answer, just nudge me" is one wish, put both ways.
             (Some(Stance::Standing), Some((last, _)))
-                if open && !clause.has_any(&[Cue::Filler, Cue::Standing, Cue::Prohibition]) =>
+                if open && !clause.has_any(&[Cue::Filler, Cue::Standing, Cue::Always, Cue::Prohibition]) =>
             {
                 *last = last.until(clause.end);
             }
@@ -71,7 +74,7 @@ pub(super) fn wishes(sentence: Phrase, mut standing: bool) -> Vec<(Claim, Stance
                 let vague = Claim::about(clause).words().is_empty();
                 match last {
                     Some((last, _)) if vague && open => *last = last.until(clause.end),
-                    _ if vague || before.has_any(&[Cue::Standing, Cue::ForNow]) => {
+                    _ if vague || before.has_any(&[Cue::Standing, Cue::Always, Cue::ForNow]) => {
                         found.push((clause.at(unused..clause.end), stance))
                     }
                     _ => found.push((clause, stance)),
@@ -92,27 +95,37 @@ pub(super) fn wishes(sentence: Phrase, mut standing: bool) -> Vec<(Claim, Stance
     found.into_iter().map(|(phrase, stance)| (Claim::about(phrase), stance)).collect()
 }
 
-fn stance(clause: Phrase, standing: bool, for_now: bool) -> Option<Stance> {
+/// `standing`: something so far has said that it lasts. `henceforth`: the sentence lays down a rule.
+fn stance(clause: Phrase, standing: bool, henceforth: bool, for_now: bool) -> Option<Stance> {
     let about_teaching = clause.has(Cue::Teaching);
     let directs = clause.has(Cue::Directive);
     let forbids = clause.has(Cue::Prohibition) && (about_teaching || standing || directs);
     let likes = clause.has(Cue::Liking) && about_teaching;
-    let habit = standing
-        && about_teaching
-        && clause.has(Cue::Standing)
-        && clause.hits()[0].cue == Cue::Standing
-        && !clause.has(Cue::FirstPerson);
+    let opens_with_always = clause
+        .find(&[Cue::Always])
+        .is_some_and(|hit| clause.until(hit.tokens.start).without(|cue| cue == Cue::Filler).is_empty());
+    let habit = about_teaching && (henceforth || opens_with_always && !clause.has(Cue::AboutSelf));
     if clause.has(Cue::Hearsay) {
         None
     } else if for_now {
-        (forbids || directs && about_teaching).then_some(Stance::ForNow)
+        (clause.has(Cue::Prohibition) || directs && about_teaching).then_some(Stance::ForNow)
     } else if clause.has(Cue::Withdrawal) {
         Some(Stance::Withdraws { otherwise_stands: forbids && about_teaching })
     } else if clause.has(Cue::Permission) {
         Some(Stance::Permits)
     } else {
-        (standing && directs || forbids || likes || habit).then_some(Stance::Standing)
+        ((standing || henceforth) && directs && !clause.has(Cue::AboutSelf) || forbids || likes || habit)
+            .then_some(Stance::Standing)
     }
+}
+
+/// Whether a sentence that no rule reads as a wish has the makings of one.
+pub(super) fn may_be_wish(sentence: Phrase) -> bool {
+    let lasts = sentence.has(Cue::Standing) || sentence.has(Cue::Always) && sentence.has(Cue::Teaching);
+    let tells = |clause: Phrase| clause.has(Cue::AboutSelf) && clause.has_any(LASTING);
+    lasts
+        && !sentence.has_any(&[Cue::Question, Cue::Hearsay, Cue::ForNow, Cue::Withdrawal, Cue::Permission])
+        && !sentence.clauses().any(tells)
 }
 
 /// A rule that the work must follow: "the essay has to be under 900 words".

@@ -1,6 +1,6 @@
 //! Turns what extraction found in a turn into units.
 
-use super::{State, TurnState, UnitState, versions::Relation};
+use super::{State, TurnState, UnitState, exchange::Unsettled, versions::Relation};
 use crate::{
     Record, Role, UnitKind,
     compress::{ELLIPSIS, quote},
@@ -21,6 +21,8 @@ impl State {
                 Finding::Preference(claim, stance) => {
                     self.wish(UnitKind::UserPreference, record, &claim, stance)
                 }
+                Finding::PossibleWish(wish) => self.unsettled.wishes.push(wish.start..wish.end),
+                Finding::Term(term) => self.unsettled.term = Some(term),
                 Finding::Switch => self.leave(record, UnitKind::is_topical),
                 Finding::Reference(sentence) => self.follow_reference(turn, sentence),
                 Finding::Task { claim, builds_on_last } => {
@@ -31,9 +33,10 @@ impl State {
         self.link_uses(turn, &used);
     }
 
-    pub(super) fn learn_from_tutor(&mut self, turn: &TurnState, phrase: Phrase) {
+    pub(super) fn learn_from_tutor(&mut self, turn: &TurnState, phrase: Phrase, unsettled: Unsettled) {
+        self.confirm_wishes(unsettled.wishes, phrase);
         let correction = self.weigh_verdict(turn, phrase);
-        for claim in extract::tutor_facts(phrase) {
+        for claim in extract::tutor_facts(phrase, unsettled.term) {
             if !correction.is_some_and(|correction| correction.overlaps(claim.phrase.span())) {
                 self.state_fact(UnitKind::ConceptDefinition, &turn.record, &claim);
             }
@@ -81,7 +84,7 @@ impl State {
         }
     }
 
-    fn wish(&mut self, kind: UnitKind, record: &Record, claim: &Claim, stance: Stance) {
+    pub(super) fn wish(&mut self, kind: UnitKind, record: &Record, claim: &Claim, stance: Stance) {
         let unit = self.quoting(kind, record, claim);
         let forbids = matches!(stance, Stance::Withdraws { otherwise_stands: true });
         match (stance, self.relate_wish(&unit, claim, stance)) {

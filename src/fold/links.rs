@@ -146,8 +146,9 @@ impl State {
         let fit = |unit: &UnitState| {
             let own = text::keys(&text::tokenize(&unit.summary));
             let in_subject = keys.shared(&unit.subject.keys) + symbols.shared(&unit.subject.symbols);
-            // One shared word outside the subject is chance.
-            Some(3 * in_subject + keys.shared(&own)).filter(|&fit| fit >= 2)
+            // One shared word outside the subject is chance, unless the unit was only just made.
+            let is_fresh = self.timeline.round - unit.round <= 1 && unit.said_by == Role::User;
+            Some(3 * in_subject + keys.shared(&own)).filter(|&fit| fit + usize::from(is_fresh) >= 2)
         };
         let candidates = self.units.with_terms(words.iter().chain(symbols.iter())).into_iter().take(64).rev();
         let fitting = candidates

@@ -2,7 +2,7 @@
 
 use super::{State, TurnState, UnitState};
 use crate::{
-    EventKind, Id, Mistake, MistakeState, Review, Span, Status, UnitKind,
+    EventKind, Id, Label, Mistake, MistakeState, Review, Span, Status, UnitKind,
     compress::quote,
     extract::{self, Phrase, Reading, Subject, Verdict},
     text,
@@ -15,11 +15,10 @@ impl State {
     /// Acts on the tutor's verdict on the student's last turn. Returns where it corrected a mistake.
     pub(super) fn weigh_verdict(&mut self, reply: &TurnState, phrase: Phrase) -> Option<Span> {
         let verdict = extract::verdict(phrase)?;
-        let [.., student, _] = &self.timeline.turns[..] else { return None };
-        let student = Some(student.record.clone())
-            .filter(|_| student.role != reply.role && student.label != crate::Label::Low)?;
+        let student = self.prompting_turn().filter(|turn| turn.label != Label::Low)?.record.clone();
         let reading = Reading::new(&student.text);
         let claim = Some(reading.whole()).filter(|&claim| extract::is_students_claim(claim))?;
+        let verdict = verdict.on(claim)?;
         let Verdict::Wrong(correction) = verdict else {
             self.resolve_by(claim, &reply.record.id);
             return None;
@@ -31,7 +30,7 @@ impl State {
         Some(correction.span())
     }
 
-    /// A defined subject that the exchange mentions, else what both sides speak of, else the task.
+    /// A defined subject that the exchange mentions, else what both sides speak of, else the task's.
     fn subject_of_mistake(&self, claim: Phrase, correction: Phrase) -> Subject {
         let (by_student, by_tutor) = (self.mentioned(claim), self.mentioned(correction));
         let is_concept = |unit: &&usize| {
@@ -43,7 +42,9 @@ impl State {
         let by_one = by_student.iter().chain(&by_tutor).find(is_concept).filter(|_| shared.is_empty());
         match by_both.or(by_one) {
             Some(&definition) => self.units[definition].subject.clone(),
-            None if shared.is_empty() => Subject::named(extract::shared_topic(claim, claim)),
+            None if shared.is_empty() => {
+                self.current_task().map(|task| self.units[task].subject.clone()).unwrap_or_default()
+            }
             None => shared,
         }
     }
@@ -93,15 +94,16 @@ impl State {
 
     /// The tutor approved of `claim`: that settles a mistake just made, or one that it is plainly about.
     fn resolve_by(&mut self, claim: Phrase, cause: &Id) {
-        let (words, mentioned) = (text::words(claim.tokens()), self.mentioned(claim));
-        let last = self
-            .links
-            .mistakes
-            .last()
-            .filter(|&&last| self.timeline.round - self.units[last].round <= SECOND_TRY_ROUNDS);
+        let (keys, mentioned) = (text::keys(claim.tokens()), self.mentioned(claim));
+        let session = self.timeline.turns.last().map(|turn| turn.session);
+        let last = self.links.mistakes.last().filter(|&&last| {
+            let moved_on = self.units[last].session != session || self.current_task() > Some(last);
+            !moved_on && self.timeline.round - self.units[last].round <= SECOND_TRY_ROUNDS
+        });
         let restated = mentioned.iter().filter(|&&unit| {
             let unit = &self.units[unit];
-            words.shared(&unit.words) > unit.subject.words.len() && words.overlap(&unit.words) >= 0.5
+            let correction = unit.mistake.as_ref().map_or("", |mistake| &mistake.correction);
+            keys.shared(&text::keys(&text::tokenize(correction))) >= unit.subject.keys.len() + 2
         });
         for unit in last.into_iter().chain(restated).copied().collect::<Vec<_>>() {
             self.resolve(unit, cause);

@@ -7,6 +7,7 @@
 
 mod actions;
 mod answers;
+mod exchange;
 mod learn;
 mod links;
 mod mistakes;
@@ -51,6 +52,7 @@ pub(crate) struct State {
     pub answers: answers::Answers,
     /// Turns whose effects on the units were undone.
     undone: FxHashSet<Id>,
+    unsettled: exchange::Unsettled,
 }
 
 impl State {
@@ -102,11 +104,12 @@ impl State {
         let reading = Reading::new(&turn.record.text);
         let label = extract::label(reading.whole());
         self.timeline.label_last(label);
+        let unsettled = std::mem::take(&mut self.unsettled);
         if !self.undone.contains(&turn.record.id) {
             match turn.role {
                 Role::User if label == Label::Low => {}
                 Role::User => self.learn_from_student(&turn, reading.whole()),
-                Role::Assistant => self.learn_from_tutor(&turn, reading.whole()),
+                Role::Assistant => self.learn_from_tutor(&turn, reading.whole(), unsettled),
             }
         }
         self.index.add_turn(&turn, self.timeline.turns.len() - 1, &reading, label);

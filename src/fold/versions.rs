@@ -6,9 +6,9 @@
 use super::{State, UnitState};
 use crate::{
     UnitKind,
-    extract::{Claim, Shape, Stance},
+    extract::{Claim, Shape, Stance, Subject},
     rules::Cue,
-    text::{self, Bag},
+    text::{self, Bag, Sym},
 };
 
 /// "Sorry, I meant 12" can reach back this many rounds for the value it changes.
@@ -54,6 +54,11 @@ impl UnitState {
         if differ(&ours.symbols, &theirs.symbols) || differ(&ours.ordinals, &theirs.ordinals) {
             return false;
         }
+        let identifies =
+            |a: &Subject, b: &Subject| a.is_identified && a.symbols.is_within(&b.symbols.with(&b.words));
+        if self.shape == Shape::Quantity && (identifies(ours, theirs) || identifies(theirs, ours)) {
+            return true;
+        }
         let (narrower, wider) = (theirs.words.is_within(&ours.words), ours.words.is_within(&theirs.words));
         if !ours.symbols.is_empty() && !theirs.symbols.is_empty() {
             return ours.words.is_empty()
@@ -69,7 +74,7 @@ impl UnitState {
                     || !matches!(old.shape, Shape::Date | Shape::Quantity)
                     || !self.numbers.is_empty())
         } else {
-            comparable && wider
+            (comparable && wider) || (self.stipulated && old.stipulated && narrower && wider)
         }
     }
 }
@@ -81,6 +86,17 @@ impl State {
         let terms = if new.subject.is_empty() { &new.words } else { &new.subject.words };
         let mut facts = self.units.with_terms(terms.iter().chain(new.subject.symbols.iter()));
         facts.retain(|&old| is_fact(&self.units[old]) && self.units[old].id.record != new.id.record);
+        let cites = |&old: &usize| {
+            let symbols = &self.units[old].subject.symbols;
+            new.subject.words.is_empty()
+                && new.subject.symbols == *symbols
+                && new.numbers == self.units[old].numbers
+                && !self.formula(new).is_empty()
+                && self.formulas_agree(new, old)
+        };
+        if let Some(cited) = facts.iter().copied().find(cites) {
+            return Relation::Repeats(cited);
+        }
         let is_about_the_same = |old: &UnitState| {
             let only_the_negation_differs = new.words == old.words
                 && new.subject.symbols == old.subject.symbols
@@ -103,16 +119,15 @@ impl State {
 
     /// `C = Q/U` and `C = U/Q` have the same words and numbers.
     fn formulas_agree(&self, new: &UnitState, old: usize) -> bool {
-        let formula = |unit: &UnitState| {
-            let text = self.timeline.get(&unit.id.record).map_or("", |turn| unit.value.of(&turn.record.text));
-            let tokens = text::tokenize(text).into_iter();
-            tokens
-                .filter(|token| token.symbol || token.is_mark("+/*^<>"))
-                .map(|token| token.sym)
-                .collect::<Vec<_>>()
-        };
-        let (ours, theirs) = (formula(new), formula(&self.units[old]));
+        let (ours, theirs) = (self.formula(new), self.formula(&self.units[old]));
         ours.is_empty() || theirs.windows(ours.len()).any(|part| part == ours)
+    }
+
+    /// The symbols and operators of a unit's value, in order.
+    fn formula(&self, unit: &UnitState) -> Vec<Sym> {
+        let text = self.timeline.get(&unit.id.record).map_or("", |turn| unit.value.of(&turn.record.text));
+        let tokens = text::tokenize(text).into_iter();
+        tokens.filter(|token| token.symbol || token.is_mark("+/*^<>")).map(|token| token.sym).collect()
     }
 
     /// For a change that names no subject: the fact that has the disowned value, or the one just said.

@@ -82,8 +82,9 @@ impl Memory {
                 clocks.as_ref().is_some_and(|clocks| clocks.contains(&turn.record.clock))
             });
         included.extend(window.map(|(position, turn)| {
-            let tokens = counter.count(&renderer.turn_text(position, turn.record.whole()))
-                + counter.framing(Some(turn.role));
+            let tokens =
+                counter.count(&renderer.turn_text(position, turn.record.whole(), kept.plan.now.day()))
+                    + counter.framing(Some(turn.role));
             Entry::new(&turn.record.id, turn.record.whole(), Layer::L0, tokens, Reason::Recent)
         }));
         let left_out = kept.left_out.into_iter().map(unpack).collect();

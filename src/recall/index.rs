@@ -223,7 +223,7 @@ impl Index {
             .iter()
             .map(|posting| posting.passage())
             .max_by_key(|&passage| (matches(passage), self.passages[passage].traits.numbered))?;
-        (3 * matches(best) >= 2 * lists.len())
+        (3 * matches(best) + 1 >= 2 * lists.len())
             .then(|| (&self.passages[best].record, self.passages[best].span))
     }
 

@@ -1,13 +1,12 @@
 //! Finds the passages that a question needs.
 //!
 //! The [`Index`] scores a [`Query`] by BM25 at several scales ([`matches`]); the best few hundred
-//! passages are described by [`signals`]; and a small fitted [`model`] turns those into the chance
+//! passages are described by [`signals`]; and fitted logistic [`weights`] turn those into the chance
 //! that each is needed. Scores are fused rather than ranks, so that chances can be compared with
 //! costs when a prompt is packed.
 
 mod index;
 mod matches;
-pub(crate) mod model;
 mod query;
 pub(crate) mod signals;
 mod weights;
@@ -42,10 +41,10 @@ impl Index {
         let boosts: rustc_hash::FxHashMap<_, _> = hints.boosts.iter().copied().collect();
         let weigh = |(passage, signals)| {
             let boost = boosts.get(&passage).copied().unwrap_or(0.0);
-            let odds = weights::FITTED.log_odds(&signals) + boost;
+
             Ranked {
                 passage,
-                chance: 1.0 / (1.0 + (-odds).exp()),
+                chance: signals::chance(&signals, &weights::FITTED, boost),
                 direct: boost > 0.0 || signals::is_direct(&signals),
             }
         };

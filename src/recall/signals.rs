@@ -1,4 +1,4 @@
-//! Picks the candidates for a query, and describes each by the signals that the model weighs.
+//! Picks the candidates for a query, and describes each by the signals that are weighed.
 
 use super::{
     Index, Query,
@@ -16,10 +16,11 @@ const CANDIDATES: usize = 256;
 const FEEDBACK: (usize, usize) = (4, 24);
 
 /// Each signal's name, and the family that it is reported under.
-pub const SIGNALS: [(&str, &str); 40] = [
+pub const SIGNALS: [(&str, &str); 41] = [
+    ("constant", "words"),
     ("own score, against the best", "words"),
     ("share of the question covered", "words"),
-    ("rank by the first guess", "words"),
+    ("rank by the first guess", "first guess"),
     ("best own score, against the question", "words"),
     ("size of the question", "words"),
     ("surroundings, against the best", "neighbours"),
@@ -62,9 +63,15 @@ pub const SIGNALS: [(&str, &str); 40] = [
 /// One passage's value for each of the [`SIGNALS`].
 pub type Signals = [f32; SIGNALS.len()];
 
+/// The chance that a passage is needed, with `boost` added to its log-odds.
+pub fn chance(signals: &Signals, weights: &Signals, boost: f32) -> f32 {
+    let odds: f32 = signals.iter().zip(weights).map(|(signal, weight)| signal * weight).sum();
+    1.0 / (1.0 + (-odds - boost).exp())
+}
+
 /// Whether the passage has a word of the question, or was said on or speaks of its date.
 pub(super) fn is_direct(signals: &Signals) -> bool {
-    [0, 21, 23].into_iter().any(|signal| signals[signal] > 0.0)
+    [1, 22, 24].into_iter().any(|signal| signals[signal] > 0.0)
 }
 
 fn best(scores: &[f32]) -> f32 {
@@ -130,6 +137,7 @@ impl Index {
             let (said, meant) = date_distances(query, passage);
             let traits = passage.traits;
             let signals = [
+                1.0,
                 matches.own[id] * scales.own,
                 matches.covered[id] * sought,
                 ((rank + 1) as f32).ln() / 5.0,

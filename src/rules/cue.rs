@@ -14,11 +14,17 @@ pub(crate) enum Cue {
     Negation,
     Comparison,
     FirstPerson,
+    /// The student is telling what they do or did: "I always", "I ran".
+    AboutSelf,
+    /// Words that any lesson has, and that name no concept: "answer", "understand".
+    Classroom,
 
     // The student's standing requests.
     Remember,
-    /// "From now on", "every time".
+    /// Lays down a rule: "from now on", "in every answer".
     Standing,
+    /// May lay down a rule, or only describe: "always", "every time".
+    Always,
     /// "For this problem", "just this once".
     ForNow,
     /// The tutor is being told to do something.
@@ -47,6 +53,12 @@ pub(crate) enum Cue {
     ChangedTo,
     /// Joins a subject to a value: "is", "ranges from".
     Is,
+    /// A number with its unit.
+    Measure,
+    /// May join two statements in one clause: "and the".
+    Conjunction,
+    /// Brings in a formula that is known already: "start from", "using".
+    Citing,
     /// "Actually", "I copied it wrong".
     Revision,
     /// Introduces the value being replaced: "instead of".
@@ -57,6 +69,8 @@ pub(crate) enum Cue {
     // The course of the work.
     Task,
     Switch,
+    /// "Forget it": a switch, unless the sentence goes on to say which detail is dropped.
+    GivingUp,
     /// The new task builds on the last one.
     BuildOn,
     Continue,
@@ -68,12 +82,16 @@ pub(crate) enum Cue {
     // The tutor's verdicts.
     Correction,
     Approval,
+    /// The tutor undertakes to do as asked.
+    Promise,
     /// The tutor's own mistake.
     Apology,
     /// Somebody else's claim.
     Hearsay,
 
     // What a question asks for.
+    /// "What is entropy?"
+    AsksMeaning,
     AsksWhen,
     AsksAmount,
     AsksMistakes,

@@ -8,7 +8,8 @@
 //! | `<name>` | one of the language's list of that name |
 //! | `_` | any one token |
 //! | `*` | up to six tokens |
-//! | `#`, `@`, `%` | a number, a month, a weekday; the value is captured |
+//! | `#`, `@`, `~` | a number, a month, a weekday; the value is captured |
+//! | `&` | a symbol, such as `x` or `q5` |
 //! | `^`, `$` | the start of the clause, past any fillers; its end, before any marks |
 //!
 //! All patterns are compiled into one program and indexed by their first token, so reading a
@@ -24,7 +25,9 @@ use crate::text::{Class, Sym, Token, tokenize};
 const LONGEST_GAP: usize = 6;
 const NUMBER: Sym = Sym::char('#');
 const MONTH: Sym = Sym::char('@');
-const WEEKDAY: Sym = Sym::char('%');
+const WEEKDAY: Sym = Sym::char('~');
+const SYMBOL: Sym = Sym::char('&');
+const SLOTS: [Sym; 4] = [NUMBER, MONTH, WEEKDAY, SYMBOL];
 
 /// A place where a rule matched.
 #[derive(Clone, Debug)]
@@ -106,7 +109,7 @@ pub(crate) fn find_hits(tokens: &[Token], clause: Range<usize>, hits: &mut Vec<H
         if at == lead && token.class == Class::Mark {
             lead += 1;
         }
-        let slots = [NUMBER, MONTH, WEEKDAY].into_iter().filter(|&slot| capture(slot, token).is_some());
+        let slots = SLOTS.into_iter().filter(|&slot| capture(slot, token).is_some());
         for entry in slots.chain([token.sym]).filter_map(|sym| program.entries.get(&sym)).flatten() {
             let run = || program.run(entry.step, tokens, at, Captured::default());
             let Some((end, captured)) = (at_start || !entry.anchored).then(run).flatten() else { continue };
@@ -130,6 +133,7 @@ fn capture(slot: Sym, token: &Token) -> Option<u32> {
         NUMBER => token.lexeme.numeral.or((token.class == Class::Number).then_some(u32::MAX)),
         MONTH => named(token.lexeme.month),
         WEEKDAY => named(token.lexeme.weekday),
+        SYMBOL => token.symbol.then_some(0),
         _ => None,
     }
 }
@@ -186,8 +190,7 @@ impl Program {
             Step::Token(sym) => {
                 let token = tokens.get(at)?;
                 let value = capture(*sym, token);
-                let matches =
-                    value.is_some() || (token.sym == *sym && ![NUMBER, MONTH, WEEKDAY].contains(sym));
+                let matches = value.is_some() || (token.sym == *sym && !SLOTS.contains(sym));
                 matches.then(|| self.run(step + 1, tokens, at + 1, captured.and(value)))?
             }
             Step::Any => tokens.get(at).and_then(|_| go(step + 1, at + 1)),

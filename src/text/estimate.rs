@@ -53,7 +53,7 @@ impl Estimate {
 /// a run of punctuation. Costs are in hundredths of a token.
 fn hundredths(text: &str) -> (u64, u64) {
     let (mut cjk, mut other) = (0, 0);
-    let (mut last, mut run) = (' ', 0_u32);
+    let (mut last, mut run, mut is_name) = (' ', 0_u32, false);
     for c in text.chars() {
         let continues = match c {
             'a'..='z' => last.is_ascii_alphabetic(),
@@ -62,8 +62,11 @@ fn hundredths(text: &str) -> (u64, u64) {
             _ => c == last,
         };
         run = if continues { run + 1 } else { 0 };
+        is_name = c.is_ascii_uppercase() || is_name && continues;
         other += match c {
             'a'..='z' | 'A'..='Z' if run == 0 => 100 + 15 * u64::from(last != ' '),
+            // Names are rarer than other words, and fall into more pieces.
+            'a'..='z' if is_name && run >= 3 => 30,
             'a'..='z' if run < 4 => 3,
             'a'..='z' if run < 12 => 20,
             'a'..='z' | 'A'..='Z' => 55,

@@ -1,6 +1,9 @@
 //! What a text is about, as terms that can be counted and compared.
 
-use super::{Class, Gap, Sym, Token};
+use super::{
+    Class, Gap, Sym, Token,
+    token::{LONGEST_NUMERAL, numeral},
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum TermKind {
@@ -32,6 +35,12 @@ pub(crate) fn each_term(tokens: &[Token], mut emit: impl FnMut(Sym, TermKind, us
         else {
             continue;
         };
+        // `十七床` is also found as `17床`.
+        if let Some(value) =
+            spelt_number(&tokens[..i]).filter(|_| ideograph && token.lexeme.numeral.is_none())
+        {
+            emit(Sym::number(value).pair(token.sym), TermKind::Identifier, i);
+        }
         let kind = match (before.is_content(), token.is_content()) {
             (false, false) => continue,
             _ if ideograph && before.class == Class::Ideograph => TermKind::Bigram,
@@ -43,6 +52,12 @@ pub(crate) fn each_term(tokens: &[Token], mut emit: impl FnMut(Sym, TermKind, us
         };
         emit(stem(before).pair(stem(token)), kind, i);
     }
+}
+
+/// The number above one that the ideographs at the end spell.
+fn spelt_number(tokens: &[Token]) -> Option<u32> {
+    let run = tokens.iter().rev().take(LONGEST_NUMERAL).map_while(Token::digit).count();
+    Some(numeral(&tokens[tokens.len() - run..])).filter(|&value| value > 1)
 }
 
 /// A small set of terms.

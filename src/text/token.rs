@@ -73,6 +73,11 @@ impl Token {
         self.class == Class::Mark && any_of.contains(self.first)
     }
 
+    /// Its value, if it is a numeral ideograph.
+    pub(super) fn digit(&self) -> Option<u32> {
+        self.lexeme.numeral.filter(|_| self.class == Class::Ideograph)
+    }
+
     /// Whether it carries meaning of its own.
     pub fn is_content(&self) -> bool {
         self.class != Class::Mark && !self.lexeme.stop
@@ -119,16 +124,19 @@ pub(crate) fn tokenize(text: &str) -> Vec<Token> {
         let span = Span::new(start..chars.peek().map_or(text.len(), |&(end, _)| end));
         let sym = Sym::of(&spelling);
         let lexeme = lexicon::look_up(class, sym, &spelling);
-        let symbol = class == Class::Word && spelling.chars().skip(1).all(|c| c.is_ascii_digit())
-            || class == Class::Word
-                && spelling.len() <= 6
-                && spelling.ends_with(|c: char| c.is_ascii_digit());
+        let symbol = class == Class::Word && looks_like_a_symbol(&spelling, span.of(text));
         tokens.push(Token { sym, lexeme, span, class, gap, first, capital: raw.is_uppercase(), symbol });
         gap = Gap::None;
     }
     settle_symbols(&mut tokens);
     join_numerals(&mut tokens);
     tokens
+}
+
+/// `x`, `R10`, `batch_size`.
+fn looks_like_a_symbol(spelling: &str, typed: &str) -> bool {
+    let numbered = spelling.len() <= 6 && spelling.ends_with(|c: char| c.is_ascii_digit());
+    numbered || typed.contains('_') || spelling.chars().skip(1).all(|c| c.is_ascii_digit())
 }
 
 /// Reads the rest of a word or a number. `don't` is spelt `dont`, and `v_1` is spelt `v1`.
@@ -141,7 +149,7 @@ fn spell(class: Class, chars: &mut Peekable<CharIndices>, spelling: &mut String)
             (Class::Number, '.') if after().is_ascii_digit() => spelling.push(c),
             (Class::Word, c) if is_letter(c) => spelling.push(c),
             (Class::Word, '\'') if is_letter(after()) => {}
-            (Class::Word, '_') if after().is_ascii_digit() => {}
+            (Class::Word, '_') if after().is_ascii_alphanumeric() => {}
             (_, c) if is_invisible(c) => {}
             _ => break,
         }
@@ -153,11 +161,18 @@ fn spell(class: Class, chars: &mut Peekable<CharIndices>, spelling: &mut String)
 fn settle_symbols(tokens: &mut [Token]) {
     for i in 0..tokens.len() {
         let token = tokens[i];
-        if !token.symbol {
-            continue;
-        }
         let (before, after) = (i.checked_sub(1).map(|i| tokens[i]), tokens.get(i + 1));
         let equated = after.is_some_and(|next| next.is_mark("="));
+        // `Ka = 1.8`, `pH = 7`. A longer or plainer word before the sign describes, as in `mass = 2`.
+        let abbreviated = || {
+            token.class == Class::Word
+                && token.span.len() <= 2 + usize::from(token.capital)
+                && token.first.is_ascii()
+                && !token.lexeme.stop
+        };
+        if !(token.symbol || equated && abbreviated()) {
+            continue;
+        }
         let in_formula = |t: &Token| t.class == Class::Ideograph || t.is_mark("=<>+*/^$|");
         let is_unit = before.is_some_and(|t| t.class == Class::Number || t.is_mark("°"));
         let named = token.capital && token.first != 'i' && before.is_some_and(|t| t.class == Class::Word);
@@ -167,22 +182,28 @@ fn settle_symbols(tokens: &mut [Token]) {
     }
 }
 
+pub(super) const LONGEST_NUMERAL: usize = 4;
+
+/// The value of a run of numeral ideographs.
+pub(super) fn numeral(run: &[Token]) -> u32 {
+    let (total, units) = run.iter().filter_map(Token::digit).fold((0, 0), |(total, units), n| {
+        if n >= 10 { (total + units.max(1) * n, 0) } else { (total, units * 10 + n) }
+    });
+    total + units
+}
+
 /// Reads `第十三题` as `第13题`. Numerals elsewhere stay characters, as most are parts of words.
 fn join_numerals(tokens: &mut Vec<Token>) {
-    let digit = |token: &Token| token.lexeme.numeral.filter(|_| token.class == Class::Ideograph);
     let (mut read, mut written) = (0, 0);
     while read < tokens.len() {
-        let run = tokens[read..].iter().take(4).map_while(digit).count();
+        let run = tokens[read..].iter().take(LONGEST_NUMERAL).map_while(Token::digit).count();
         let mut token = tokens[read];
         let introduced = written > 0 && tokens[written - 1].lexeme.before_numeral;
         if run > 0 && (introduced || tokens.get(read + run).is_some_and(|next| next.lexeme.after_numeral)) {
-            let (total, units) =
-                tokens[read..read + run].iter().filter_map(digit).fold((0, 0), |(total, units), n| {
-                    if n >= 10 { (total + units.max(1) * n, 0) } else { (total, units * 10 + n) }
-                });
+            let value = numeral(&tokens[read..read + run]);
             token.span = token.span.to(tokens[read + run - 1].span);
-            (token.class, token.sym) = (Class::Number, Sym::number(total + units));
-            token.lexeme = Lexeme { numeral: Some(total + units), ..Lexeme::plain(token.sym) };
+            (token.class, token.sym) = (Class::Number, Sym::number(value));
+            token.lexeme = Lexeme { numeral: Some(value), ..Lexeme::plain(token.sym) };
             read += run - 1;
         }
         tokens[written] = token;

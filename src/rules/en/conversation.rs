@@ -16,12 +16,12 @@ pub(super) const RULES: &[Rule] = &[
         "?",
         "^ (what|whats|why|how|hows|when|where|wheres|which|who|whos|whose)",
         "^ (is|are|was|does|did|can|could|would|should|will|isnt|doesnt|shouldnt) _",
-        "^ (do|dont|have|am) (i|we|<you>|they)";
+        "^ (do|dont|have|am) (i|we|<you>|they)", "^ do (_|) _ (always|ever|never|really|usually)";
         unless "^ (can|could|would|will) <you> (please|pls|) (always|never|stop|not|remember|keep|just|only)", "^ (what|when|how) (i|we|<you>)", "^ will do";
         yes "whats a mole", "does it float"; no "do that every time", "can you always use tables?", "when you explain, go slowly";),
     rule!(Check,
         "(right|correct) $",
-        "(is|was) (that|this|it) (right|correct|wrong|ok|true)", "am i (right|wrong)", "isnt (it|that)",
+        "(is|was) (that|this|it) (right|correct|wrong|ok|true)", "am i (right|wrong)", "isnt (it|that)", "^ (is it|would it be|is the answer|how about|could it be) _",
         "^ (so|then) _ _", "i (think|thought|got|guess|believe|assume|figured)", "(does|would) that mean";
         yes "so it doubles", "is that right"; no "what is torque";),
     rule!(Negation,
@@ -31,12 +31,22 @@ pub(super) const RULES: &[Rule] = &[
         "at (least|most)", "(more|less|fewer|greater|larger|smaller|higher|lower) than", "under|over|above|below|only|exactly|within|between|before|after|≤|≥|≠";
         yes "at least 40"; no "lesson";),
     rule!(FirstPerson, "i|im|ive|my|we|our|me"; yes "my dog"; no "your dog";),
+    rule!(AboutSelf, "^ (i|im|ive|ill|id)", "(i|we|im|ill) (just|will|am|) (always|never|usually|keep|gonna|going to)", "from now on (i|im|ill)";
+        unless "(i|id) (really|just|only|always|) (want|need|like|prefer|rather|expect)";
+        yes "i always lose the sign", "I ran 5 km"; no "i want hints", "our stock sits at 4 °C";),
+    rule!(Classroom,
+        "answer|answers|question|questions|problem|solution|step|steps|mistake|error|number|numbers|amount|total|way|thing|think|thought|understand|\
+         know|need|needs|try|look|read|make|made|give|gives|given|giving|gave|get|gets|got|worked|working|use|used|using|calculate|calculated|calculation|\
+         find|found|start|started|see|said|says|means|now|first|second|one|two|correct|wrong|right|sorry|actually|many|left|instead|still|always|same";
+        yes "my answer"; no "the work done";),
     rule!(Task,
-        "<im> (currently|still|now|just|) (working (on|through)|stuck (on|at|with)|struggling with|trying to (solve|prove|derive|find|work|figure|write|design|show|compute|calculate|implement|debug))",
-        "<im> (doing|on|writing|solving|designing|starting|attempting|tackling) * <piece>",
-        "^ (working on|stuck on)",
+        "<im> (currently|still|now|just|) (working (on|through)|stuck (on|at|with)|struggling with|trying to (solve|prove|derive|find|work|figure|write|design|show|compute|calculate|implement|debug|finish|complete|do|answer|build|balance|draw))",
+        "<im> (doing|on|writing|solving|designing|starting|attempting|tackling) (* <piece>|&|(q|part|number|chapter) #)",
+        "^ (ive|) (been|currently|still|totally|completely|kinda|) (working (on|through)|stuck (on|at|with)|struggling with|wrestling with|trying to (solve|prove|derive|figure|debug))",
+        "^ (currently|today|tonight|rn|) (doing|starting|tackling|attempting|onto|on to) (the|my|a|) (_|) (<piece>|q|lab)", "(walk|take|guide) me through * <piece>",
+        "(my|our|the|todays|tonights) (task|job|goal|assignment|homework) (today|tonight|now|) is", "(i|we) (have|need|got) to (write|finish|do|build|draft|analyse|analyze) (a|an|the|my|our|this)",
         "help (me|) (to|) (solve|prove|derive|work|figure|design|write|debug|calculate|compute|find|finish|plan|implement)",
-        "help (me|) (with|on|through) * <piece>", "(need|want) (some|) help (with|on)",
+        "help (me|) (with|on|through) * <piece>", "(need|want) (some|) help (with|w|on)",
         "i (need|have|want|wanna|gotta) (to|) (solve|prove|derive|calculate|compute|design|implement|work out)",
         "(lets|can we|could we) (now|) (solve|derive|prove|design|work (on|through|out)|tackle|(do|try|start) * <piece>)",
         "^ (next|new|another|my|the|heres (the|a|my|another)) <piece> (is|asks|says|:)",
@@ -45,7 +55,8 @@ pub(super) const RULES: &[Rule] = &[
         yes "im stuck on question 4", "Help me derive the lens equation", "exercise 2b: a ladder leans on a wall";
         no "that problem was fun", "i solved it";),
     rule!(Switch,
-        "(new|different|another|next|other) (topic|subject)", "(switch|switching|change|changing) (of|the|) (topic|topics|subject|subjects|gears)",
+        "^ (new|different|another|next|other) (topic|subject)", "(new|different|another|next|other) (topic|subject) (please|pls|now|instead|) $",
+        "(^|lets|we|i|wanna|want to|like to|time to|im|gonna|quick|total) (just|) (switch|switching|change|changing) (of|the|) (topic|topics|subject|subjects|gears)",
         "(do|to|about|try|at|on) something (else|different|completely different|totally different)",
         "^ (lets|can we|could we|i wanna|i want to|time to) (switch|change|jump) (over|) to",
         "^ (lets|can we|i wanna|i want to|time to|) (move|moving) on (to|from)",
@@ -53,9 +64,9 @@ pub(super) const RULES: &[Rule] = &[
         "^ (<im>|) (done|finished) with (that|this) (<piece>|one|topic|for now|$)",
         "^ (unrelated|on (a|an) (different|unrelated) note|(something|totally|completely) (else|different|unrelated))";
         unless "to (the|) (next|second|last|final|other) (step|part|line|term|half|bit|stage)", "to (part|step)", "(not|dont|before) * (switch|change|move)",
-            "(switch|change) (over|) to * (units|coordinates|notation|radians|degrees|method|form|base|chinese|english)", "subject of the (formula|equation)";
+            "(switch|change) (over|) to * (units|coordinates|notation|radians|degrees|method|form|base|chinese|english)", "subject of the (formula|equation)", "topic sentence";
         yes "lets change the subject", "ok moving on to genetics", "forget that, help me with french";
-        no "moving on to the next step", "never mind the sign", "dont change the topic", "can we switch to polar coordinates";),
+        no "moving on to the next step", "never mind the sign", "dont change the topic", "she tends to change the subject", "can we switch to polar coordinates";),
     rule!(BuildOn,
         "(based|building|build|following) on (the|my|that|our) (last|previous|earlier|first|same)",
         "(using|reuse|with|from) (the|my|our) (last|previous|earlier) (<piece>|result|document|file)";
@@ -67,31 +78,39 @@ pub(super) const RULES: &[Rule] = &[
     rule!(Reference,
         "(<you>|i|we) (just|) <said> * <earlier>", "(what|as|like|thing) (<you>|i|we) (just|) (said|mentioned|defined)",
         "(from|mentioned|defined|given) (way|) (earlier|above|before $|last time)", "<earlier> (,|) (<you>|i|we) <said>",
-        "(the|that|my|your) (earlier|previous|above|aforementioned) _", "(<you>|i|we) (mentioned|defined)",
-        "that (same|) (variable|formula|equation|definition|constant)", "(go|going|refer|referring) back to";
+        "(the|that|my|your) (earlier|previous|above|aforementioned) _", "(<you>|i|we) (just|already|) (mentioned|defined|introduced)",
+        "that (same|) (variable|formula|equation|definition|constant|parameter|coefficient|symbol|threshold)", "(go|going|refer|referring) back to";
         unless "(light|seen|viewed|falls|dropped|bounded|approach|approaches) from above", "previous (step|line|node|term|day|year|week|month)";
         yes "the formula you gave me earlier", "that variable"; no "the light from above", "i got up earlier";),
     rule!(Placeholder,
-        "(that|the|this) (same|earlier|previous|) (variable|formula|equation|definition|constant|value|number|thing|one|result)";
+        "(that|the|this) (same|earlier|previous|) (variable|formula|equation|definition|constant|parameter|coefficient|symbol|quantity|figure|value|number|thing|one|result)";
         yes "that variable"; no "that cat";),
     rule!(Correction,
         "^ (no|nope) (, $|. $|! $)", "^ no (it|its|that|thats|the|<you>|we|they|there|this|not)",
-        "not (quite|exactly|really|so fast)", "^ (close|almost|nearly|careful|be careful|watch out|not so) (but|$)",
+        "not (quite|exactly|really|so fast)", "^ (close|closer|almost|nearly|careful|be careful|watch out|not so) (there|right|correct|got it|perfect|) (but|$)",
         "(thats|that is|this is|its|it is|answer is|which is|<you> are|youre) (actually|still|also|) (not (right|correct|true|it|how|what|the case)|incorrect|wrong|false|backwards|mistaken|a (common|classic|) (mistake|misconception|error|slip|mix))",
         "(isnt|is not|wasnt) (quite|) (right|correct|true|the case)", "(common|classic|frequent) (mistake|misconception|error|trap|mix|confusion)",
         "(<you>|youve|youre) (have|are|may have|might have|seem to have|just|) (mixed|mixing|confused|confusing|forgot|forgotten|missed|dropped|misread|swapped|flipped|overlooked|miscounted|miscalculated|misunderstood|left out|made (a|an) (small|little|slight|) (mistake|error))",
         "(theres|there is) (a|an|one) (small|little|slight|sign|) (mistake|error|slip|problem with)", "other way (round|around)",
-        "(good|nice) (try|guess|attempt|effort|thought|start) (but|$)", "(youre|you are|thats|so|very|really) (close|almost there)",
+        "(good|nice) (try|guess|attempt|effort|thought|start) (but|$)", "(youre|you are|thats|so|very|really|pretty|getting) (close|closer|almost there) (but|$)",
+        "(small|minor|tiny|slight|little) (_|) (mistake|error|slip|typo)", "(youre|<you> are) (still|just|) missing", "(right|correct|good|great|fine) (except|apart from)",
         "(it|that|this|answer) should (actually|really|) be", "^ (actually|in fact) $", "try again", "(doesnt|does not) (follow|hold|work (that|like))",
+        "(thats|that is|this is|its|it is|<you> have|youve|youve got|<you> have got) (it|that|this|them|those|the two|) (a bit|slightly|a little|) (backwards|reversed|swapped|mixed up|flipped|upside down|the wrong way|off $|a myth|a slip|the opposite)",
+        "^ (not (true|right|correct|necessarily|in general|always)|incorrect|wrong|afraid not|im afraid (not|that|thats|<you>)|unfortunately (no|not|that|thats)|(quite|just|) the (opposite|reverse))",
+        "(small|quick|one|minor) (correction|fix)", "^ (hold on|hang on|whoa|oops|ah not|hmm not|hmm no) $", "(easy|tempting|natural) (to (think|assume|mix|confuse)|mistake|mix|slip|trap|but)", "where (it|things|<you>|the reasoning) (goes|go|went) wrong",
         "(wrong|incorrect) (word|order|sign|unit|units|formula|form|way)";
         unless "(nothing|not|isnt) (wrong|incorrect|a mistake)";
         yes "Not quite.", "No, mass stays the same.", "You've mixed up speed and velocity", "Close, but look at the sign";
         no "No problem.", "Close the switch.", "There is nothing wrong there.";),
     rule!(Approval,
-        "^ (yes|yep|correct|exactly|right|spot on|perfect|precisely|absolutely|well done|good job|great job|nice work) $",
+        "^ (yes|yep|correct|exactly|right|spot on|perfect|precisely|absolutely|excellent|well done|good job|great job|nice work) (right|correct|) $",
         "(thats|that is|youre|<you> are|answer is|reasoning is|yours is) (exactly|absolutely|quite|completely|all|) (right|correct|it $)",
-        "(nothing|not|isnt) (wrong|incorrect|a mistake)", "no (error|errors|mistake|mistakes)", "<you> (got it|have it|avoided|nailed|didnt fall)", "youve got it";
+        "(nothing|not|isnt) (wrong|incorrect|a mistake)", "no (error|errors|mistake|mistakes)", "<you> (avoided|nailed|didnt fall)", "(<you> (got|have)|youve got) it (right|now|exactly|) $";
         yes "Exactly.", "That is not wrong"; no "That is not right", "Turn right";),
+    rule!(Promise,
+        "^ (ok|okay|sure|sure thing|alright|all right|certainly|of course|absolutely|agreed|deal|done|noted|understood|got it|gotcha|will do|<you> got it|no problem|fair enough|happy to)",
+        "(i|it|they|<you>) (will|wont)", "ill (always|keep|make|use|do|stick|give|be|remember|stop)", "from now on|going forward";
+        yes "Will do.", "Then I'll keep it short"; no "Light is fast.";),
     rule!(Apology,
         "i (made (a|an) (mistake|error)|was (wrong|mistaken)|misspoke|misread|miscalculated|got (that|it) wrong|mixed)",
         "my (mistake|error|bad|apologies|(earlier|previous|last) (answer|reply|figure))", "i (apologise|apologize)", "good catch";
@@ -99,6 +118,8 @@ pub(super) const RULES: &[Rule] = &[
     rule!(Hearsay,
         "(friend|roommate|flatmate|classmate|partner|brother|sister|mum|mom|dad|someone|somebody|people|he|she|they|video|website|kid|guy) (_|) (thinks|think|thought|says|say|said|claims|claim|claimed|insists|insisted|believes|believe|reckons|argues|told me|keeps saying)";
         yes "my classmate insists that it floats"; no "i think it floats";),
+    rule!(AsksMeaning, "^ (what (even|exactly|) (is|are)|whats) (a|an|)", "^ (define|explain|what (does|do)|(whats|what is) (meant by|the definition of)) (a|an|)", "(mean|again|exactly) $";
+        yes "what even is entropy"; no "how does it work";),
     rule!(AsksWhen, "^ when", "(what|which) (date|day|time|month|year|week)", "how long", "how many (days|weeks|months|years)";
         yes "when is it"; no "it rains when it is cold";),
     rule!(AsksAmount, "how (many|much|old|far|often)", "total|number of"; yes "how many"; no "how does it work";),

@@ -4,28 +4,33 @@ use crate::rules::{Cue::*, Rule};
 
 pub(super) const RULES: &[Rule] = &[
     rule!(Define,
-        "let|define|denote|suppose|assume|assuming", "^ (given|take|set) (that|)", "lets (say|call|define|take|set)";
+        "let|define|denote|suppose|assume|assuming", "^ (given|take|set) (that|)", "^ call & (the|a)", "lets (say|call|define|take|set)";
         unless "let (me|us|you|it|him|her|them|go|down)", "i (suppose|assume)", "^ (set|take) (#|a|an|care|it)", "^ define _ (_|) $";
         yes "let k be the spring constant"; no "let me think", "i suppose so", "define entropy";),
     rule!(DefinedAs,
         "(is|are) (defined (as|by|to be)|given by)", "(formula|equation|definition) (for|of) * is", "(formula|definition) is", "stands for|denotes|refers to", "(states|says) that",
-        "is the (ratio|rate|measure|amount|product|probability) (of|at|that)";
+        "is the (ratio|rate|measure|amount|product|probability|sum) (of|at|that)";
         unless "(he|she|friend|teacher|it|problem|question) (states|says) that";
         yes "Density is defined as mass over volume"; no "the edge is well defined";),
     rule!(Named, "(is|are|was) (now|actually|) (called|named|titled)", "name is", "(renamed|rename) (it|) (to|)", "go by";
         yes "my project is called Heron"; no "i called him";),
     rule!(ChangedTo,
         "(got|was|has been|is|been|has|) (moved|changed|pushed|postponed|rescheduled|shifted|updated|bumped|corrected|switched|extended|brought) (back|forward|up|) (to|from|until)",
-        "(is|are) (now|actually|really)", "should (be|have been|read)", "is no longer";
+        "(is|are) (now|actually|really)", "(got|was|has been|is|been) (moved|changed|pushed|postponed|rescheduled) (back|forward|up|) $",  "should (be|have been|read)", "is no longer";
         yes "the quiz got pushed back to friday"; no "we pushed the cart";),
     rule!(Is,
         "is|are|was|be|as|equals|measures|measured|weighs|weighed|costs", "(ranges|range|ranging|goes|varies|runs) (from|between)", "(comes|came) (out|) to";
         yes "X ranges from 2 to 8"; no "run fast";),
+    rule!(Measure,
+        "(-|±|) # (°|℃|℉|%|±|kg|g|mg|μg|m|cm|mm|nm|μm|km|l|ml|μl|mol|mmol|s|ms|sec|seconds|min|minutes|v|mv|kv|ma|ω|ohm|ohms|hz|khz|mhz|n|kn|j|kj|w|kw|pa|kpa|mpa|atm|rpm|bpm|db|kb|mb|gb)";
+        yes "keep it at -72 °C", "2.5 mL"; no "chapter 4";),
+    rule!(Conjunction, "and (the|that|my|our|let)"; yes "and the rate is 4"; no "between 2 and 4";),
+    rule!(Citing, "from|use|using|apply|with|into|so|then|gives|get|since|because|recall|that"; yes "start from C = Q/U"; no "let C = 2";),
     rule!(Revision,
         "^ (actually|correction|update|edit|oops|whoops|typo|my bad|scratch that|wait no|no wait|sorry)", "typo|instead|misread|miscopied|mistyped|remeasured",
-        "i (meant|mean $)", "i (copied|wrote|read|typed|had|got) * (wrong|right the first)", "make (that|it) #", "^ (change|update|correct) _", "turns out";
+        "i (meant|mean $)", "i (copied|wrote|read|typed|had|got) * (wrong|right the first)", "make (that|it) (#|_ =|` _)", "(back|revert) to (`|) _ =", "^ (change|update|correct) _", "(bump|change|raise|lower|increase|reduce|update) (the|my|our)", "turns out";
         yes "oops i meant 12"; no "the mean is 12";),
-    rule!(Former, "(not|instead of|rather than|from|was) (-|the|on|) (#|@|%)";
+    rule!(Former, "(not|instead of|rather than|from|was) (-|the|on|) (#|@|~)";
         unless "(ranges|range|ranging|goes|varies|runs) from";
         yes "12 not 21"; no "not bad", "it ranges from 2 to 8";),
     rule!(Principle,

@@ -31,7 +31,7 @@ pub(super) const ENGLISH: Language = Language {
             "give|show|use|explain|answer|reply|respond|write|put|include|add|end|start|begin|finish|keep|tell|ask|quiz|\
              test|check|define|state|list|format|talk|speak|teach|round|cite|label|draw|make|let|call|translate|break|walk|\
              provide|summarize|summarise|correct|point|reveal|spoil|solve|skip|mention|avoid|stick|be|go|wait|do|express|\
-             number|highlight|bold|remind|present|hand|assume|treat|address|send|leave|convert|spell|comment|relate|offer",
+             number|typeset|stay|sugarcoat|flag|attach|append|print|limit|spoon|highlight|bold|remind|present|hand|assume|treat|address|send|leave|convert|spell|comment|relate|offer",
         ),
         ("ord", "st|nd|rd|th|"),
     ],
@@ -39,7 +39,7 @@ pub(super) const ENGLISH: Language = Language {
         can cant could did didnt do does doesnt doing dont each for from had has have having he hed her here hers hes \
         hey hi him his how hows i id if ill im in into is isnt it its ive just let lets me more most much my myself no \
         not of oh ok okay on or other our ours out over please pls plz really she shes should so some something such \
-        than that thats the their theirs them then there theres these they theyre this those to too u up ur us very was \
+        than that thats the their theirs them then there theres these they theyre thing things this those to too u up ur us very was \
         wasnt we were weve what whats when where which while who whom whose why will with would yeah yes you youd youll \
         your youre yours youve",
     stem: Some(|word| word.is_ascii().then(|| Stemmer::create(Algorithm::English).stem(word).into_owned())),

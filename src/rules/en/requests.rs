@@ -9,14 +9,17 @@ pub(super) const RULES: &[Rule] = &[
         "(can|could|will|would) <you> (please|pls|) (remember|keep in mind|make a note) (that|this|)",
         "(want|need|like) <you> to (remember|keep in mind|know that) (that|this|)",
         "^ (keep|bear) (this|that|) in mind (that|)", "^ (make a note|take note|note down|save this|note this) (of|that|down|)",
-        "^ for (future reference|the record)";
+        "^ for (future reference|the record)", "^ (add|put|save|store|commit) (this|that|it|) (to|in|into) (your|) (memory|notes)", "^ (jot|write) (this|that) down", "^ (remeber|rember|remmeber|note that)";
         unless "remember (when|how|what|where|why|which|who|if|whether|the time)", "(i|ill|we) * (remember|keep * in mind)";
         yes "pls remember im dyslexic", "Remember: my exam is in May", "can you remember that i use python";
         no "i cant remember the rule", "do you remember my exam", "remember when we did limits", "I will keep that in mind";),
     rule!(Standing,
-        "from (now|here|today) (on|onwards|onward)", "going forward", "in (the|) future", "(every|each) (single|) (time|answer|reply|response|explanation|lesson|session)",
-        "always|never|whenever", "at all times", "by default", "as a rule", "no matter (what|the)", "(for|in) (all|every|any) (my|your|future|) (answers|replies|subject|subjects|questions|problems)", "next time";
-        yes "from now on use SI units"; no "from here to there";),
+        "from (now|here|today) (on|onwards|onward)", "going forward", "in (the|) future", "(every|each) (single|) (reply|response|explanation|message)",
+        "(for|in|across) (all|every|any) (of|) (my|your|our|) (future|) (answers|replies|subject|subjects|questions|problems|session|sessions|chats|lessons)",
+        "(house|ground|standing|new|general|one) (rule|rules|request|instruction) (for|:|$)", "henceforth|from this point|starting (now|today)|until further notice", "rest of (the|this) (term|semester|year|course)";
+        yes "from now on use SI units", "ground rule: no spoilers"; no "from here to there", "the chain rule for this";),
+    rule!(Always, "always|never|whenever|ever", "(every|each|any|next) (single|) time", "(every|each) (single|) (answer|lesson|session)", "at all times", "by default", "as a rule", "no matter (what|the)";
+        yes "do that every time"; no "a long time";),
     rule!(ForNow,
         "for (now|today|the moment)", "(for|in|on) (this|my|the) (one|<piece>)", "(this|just this) (time|once)", "right now";
         yes "for this problem ignore friction"; no "for every problem";),
@@ -35,7 +38,7 @@ pub(super) const RULES: &[Rule] = &[
         unless "(id|would) (really|) (like|love) (to|a|an|some)";
         yes "i prefer short answers"; no "he prefers tea", "id like a hint";),
     rule!(Prohibition,
-        "(^|please|pls|plz|and|but|on) (dont|do not|never|dont ever) (just|ever|) <teach>", "^ (avoid|stop|quit|no more|skip the|cut the) _", "(^|please|pls|and) no _";
+        "(^|please|pls|plz|and|but|on) (dont|do not|never|dont ever) (just|ever|) <teach>", "^ (dont|do not) ever _", "^ (avoid|stop|quit|no more|skip the|cut the) _", "(^|please|pls|and) no _";
         unless "^ no (i|im|its|it|that|thats|the|<you>|wait|idea|problem|thanks|worries|clue|but|not)", "dont (be (sorry|silly)|mention it)";
         yes "dont use calculus", "pls no emoji"; no "i dont use calculus", "no i meant the other one";),
     rule!(Teaching,

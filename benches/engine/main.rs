@@ -1,0 +1,36 @@
+//! The engine's own measurements, run natively. `./dev bench engine` lists them.
+
+mod cost;
+mod data;
+mod estimate;
+mod fit;
+mod tutoring;
+
+use std::process::ExitCode;
+
+type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
+
+const USAGE: &str = "\
+./dev bench engine cost FILE         the time to add a turn and to ask, and the memory used, as turns grow
+./dev bench engine estimate FILE...  the token estimate against o200k, on the text in the files
+./dev bench engine mathdial FILE     how often a lesson on one topic gains a profile unit or a switch
+./dev bench engine cima FILE         how precisely and completely corrections are found
+./dev bench engine fit FILE...       fits the ranker, and writes src/recall/weights.rs
+./dev bench engine validate FILE...  the ranker's recall on data that it was not fitted on
+./dev bench engine ablate FILE...    the same, with each family of signals taken out in turn";
+
+fn main() -> ExitCode {
+    // Cargo adds a flag of its own.
+    let arguments: Vec<_> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    let outcome = match arguments.split_first().map(|(name, files)| (name.as_str(), files)) {
+        Some(("cost", [file])) => cost::measure(file),
+        Some(("estimate", files @ [_, ..])) => estimate::measure(files),
+        Some(("mathdial", [file])) => tutoring::mathdial(file),
+        Some(("cima", [file])) => tutoring::cima(file),
+        Some(("fit", files @ [_, ..])) => fit::write_weights(files),
+        Some(("validate", files @ [_, ..])) => fit::validate(files),
+        Some(("ablate", files @ [_, ..])) => fit::ablate(files),
+        _ => Err(USAGE.into()),
+    };
+    outcome.inspect_err(|error| eprintln!("{error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,57 @@
+//! Exports of every released version open whole, and bad ones change nothing.
+
+use wengu::{Error, Estimate, NewTurn, Status, UnitKind, limits};
+
+use crate::chat::{Chat, assert_holds, text_of};
+
+const VERSION_1: &str = include_str!("fixtures/export-v1.json");
+
+#[test]
+fn version_1_opens_whole() {
+    let mut chat = Chat::of(&[]);
+    _ = chat.memory.import(VERSION_1).unwrap();
+    let json = |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap();
+    assert_eq!(json(&chat.memory.export()), json(VERSION_1));
+
+    assert_eq!(chat.summaries(UnitKind::UserContext), ["Physics"]);
+    assert_eq!(chat.summaries(UnitKind::UserProfile), ["Exam: 10 June, hall B"]);
+    assert_eq!(chat.unit("3 June").status, Status::Superseded);
+    assert!(chat.unit("Q/U").pinned && chat.memory.sessions()[0].solved);
+    assert_eq!(chat.active(UnitKind::ErrorCorrection)[0].mistake.as_ref().unwrap().reviews.len(), 1);
+    assert_eq!(chat.memory.page(&chat.memory.documents()[0].id, 2).unwrap(), "介质增大电容。");
+    assert_eq!(chat.memory.setting("theme"), Some("dark"));
+    let prompt = chat.memory.prompt_of(&"reply".into(), &Estimate).unwrap();
+    assert_holds(&text_of(&prompt), &["Physics", "proportional to U"], &["Bluefin"]);
+}
+
+#[test]
+fn an_export_saved_by_a_windows_editor_is_the_same_export() {
+    let (mut clean, mut saved) = (Chat::of(&[]), Chat::of(&[]));
+    _ = clean.memory.import(VERSION_1).unwrap();
+    _ = saved.memory.import(&format!("\u{feff}{}", VERSION_1.replace('\n', "\r\n"))).unwrap();
+    assert_eq!(saved.memory.export(), clean.memory.export());
+}
+
+#[test]
+fn a_bad_import_changes_nothing_and_says_why() {
+    let mut chat = Chat::of(&["Remember that I row."]);
+    let before = chat.memory.export();
+    for (file, code) in [
+        (&VERSION_1[..VERSION_1.floor_char_boundary(VERSION_1.len() / 2)], "damaged"),
+        (r#"{"format":"other","version":1,"records":[]}"#, "damaged"),
+        (r#"{"format":"wengu","version":99,"records":"anything"}"#, "newer_format"),
+        ("", "damaged"),
+    ] {
+        assert_eq!(chat.memory.import(file).unwrap_err().code(), code);
+    }
+    assert_eq!(chat.memory.export(), before);
+}
+
+#[test]
+fn a_batch_with_one_turn_past_the_limit_is_refused_whole() {
+    let mut chat = Chat::of(&[]);
+    let turns =
+        ["fine".to_owned(), "x".repeat(limits::TURN_BYTES + 1)].map(|text| NewTurn::user(text, chat.now));
+    assert!(matches!(chat.memory.add(turns), Err(Error::TooLarge { limit: limits::TURN_BYTES, .. })));
+    assert_eq!(chat.memory.records().len(), 0);
+}

@@ -1,0 +1,12 @@
+//! The engine, tested through its public API alone.
+
+mod chat;
+
+mod estimate;
+mod forgetting;
+mod formats;
+mod graph;
+mod laws;
+mod prompts;
+mod scenarios;
+mod units;
