@@ -67,8 +67,7 @@ export class Memory {
 
     const engine = new Engine(JSON.stringify(Object.fromEntries(caps)), JSON.stringify(markers));
     this.#host = new Host(engine, backend(engine, options), timeZone);
-    this.assist = new Assistant(this.#host, options);
-    this.#host.on("change", (change) => this.assist.changed(change));
+    this.assist = new Assistant(this.#host, engine, this.#budget, options);
   }
 
   /** Opens a memory, with whatever its store already holds. */
@@ -82,6 +81,7 @@ export class Memory {
       await memory.close().catch(() => {});
       throw error;
     }
+    memory.assist.opened();
     return memory;
   }
 
@@ -111,7 +111,7 @@ export class Memory {
     });
     const contents = spoken.map((turn) => turn.content);
     check.total("the text of one call to add", contents, this.#limits.import);
-    const json = JSON.stringify(spoken.map((turn) => this.assist.accept(turn)));
+    const json = JSON.stringify(spoken);
     return this.#host.write((engine) => engine.add(json));
   }
 
@@ -127,21 +127,14 @@ export class Memory {
     const header = check.flag("notes", given.notes ?? true) ? this.assist.header(system) : system;
     const [now, offset] = this.#at("now", given.now);
 
-    const [tokens, reportJson, systemText, ...contents] = await this.#host.read(async (engine) => {
-      await this.assist.prepare(engine, asked, now);
-      return engine.context(header, asked, budget, now, offset, this.#countTokens);
+    return this.#host.read(async (engine) => {
+      const build = (room: number) =>
+        toContext(engine.context(header, asked, room, now, offset, this.#countTokens));
+      await this.assist.prepare(engine, asked, [now, offset]);
+      const context = build(budget);
+      const tighter = await this.assist.tighterBudget(context, budget);
+      return tighter === undefined ? context : build(tighter);
     });
-    let report: Report | undefined;
-    return {
-      system: systemText,
-      messages: contents.map((content, i) => ({ role: i % 2 === 0 ? "user" : "assistant", content })),
-      tokens,
-      // Most callers never look at it.
-      get report() {
-        report ??= JSON.parse(reportJson) as Report;
-        return report;
-      },
-    };
   }
 
   /** The passages of turns and documents that best match a query, best first. */
@@ -151,7 +144,7 @@ export class Memory {
     const limit = check.count("limit", given.limit ?? 10);
     const [now, offset] = this.#at("now", given.now);
     return this.#view(async (engine) => {
-      await this.assist.prepare(engine, asked, now);
+      await this.assist.prepare(engine, asked, [now, offset]);
       return engine.recall(asked, now, offset, limit);
     });
   }
@@ -356,4 +349,18 @@ export class Memory {
   async #view<T>(read: (engine: Engine) => string | Promise<string>): Promise<T> {
     return JSON.parse(await this.#host.read(read));
   }
+}
+
+function toContext([tokens, reportJson, system, ...contents]: ReturnType<Engine["context"]>): Context {
+  let report: Report | undefined;
+  return {
+    system,
+    messages: contents.map((content, i) => ({ role: i % 2 === 0 ? "user" : "assistant", content })),
+    tokens,
+    // Most callers never look at it.
+    get report() {
+      report ??= JSON.parse(reportJson) as Report;
+      return report;
+    },
+  };
 }

@@ -5,53 +5,39 @@
 //! learns only from a report that surprises it, so counts soon stop moving, and with them the prefix
 //! that the provider has cached.
 
-use std::array::from_fn;
-use std::iter::once;
-use std::ops::RangeInclusive;
+use std::{array::from_fn, ops::RangeInclusive};
 
-use serde::{Deserialize, Serialize};
-
-use crate::{Action, Change, Counter, Estimate, Memory, Message, Moment, Result, Role};
+use crate::{Change, Counter, Estimate, Memory, Moment, Result, Role, record::Kind};
 
 impl Memory {
     /// The counter for `model`: the plain estimate, until [`calibrate`](Self::calibrate) knows better.
     pub fn calibration(&self, model: &str) -> Calibration {
-        let stored = self.setting(&key(model)).and_then(|json| serde_json::from_str(json).ok());
-        stored.filter(Calibration::is_sound).unwrap_or_default()
+        self.setting(&key(model)).and_then(Calibration::decode).unwrap_or_default()
     }
 
     /// Learns that a prompt took `reported` tokens, those read from or written to a cache included.
-    pub fn calibrate(
-        &mut self,
-        model: &str,
-        system: &str,
-        messages: &[Message],
-        reported: usize,
-        at: Moment,
-    ) -> Result<Change> {
-        let texts: Vec<&str> = once(system).chain(messages.iter().map(|m| m.content.as_str())).collect();
-        let Some(better) = self.calibration(model).after(&texts, reported) else {
-            return Ok(Change::default());
-        };
-        let value = serde_json::to_string(&better).expect("numbers always serialise");
-        self.act(Action::Set { key: key(model), value }, at)
+    /// `texts` are its system text and each of its messages.
+    pub fn calibrate(&mut self, model: &str, texts: &[&str], reported: usize, at: Moment) -> Result<Change> {
+        let better = self.calibration(model).after(texts, reported);
+        self.write(better.map(|better| (Kind::Setting(key(model)), better.encode())), at)
     }
 }
 
+/// The number is the version of the stored form.
 fn key(model: &str) -> String {
-    format!("calibration/{model}")
+    format!("wengu.calibration.1/{model}")
 }
 
 /// The estimate, scaled by script to what one model was seen to count.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Calibration {
-    version: u32,
     /// The factor for Chinese, the factor for the rest, and the tokens around a message.
     rates: [f32; 3],
     covariance: [[f32; 3]; 3],
 }
 
-const VERSION: u32 = 1;
+/// Figures are stored as whole millionths.
+const STORED_UNIT: f32 = 1e-6;
 /// No tokenizer has rates outside these. A report that would need them comes from a server that cut
 /// the prompt short or left its cache out.
 const LOWEST: [f32; 3] = [0.5, 0.65, 3.0];
@@ -68,7 +54,7 @@ const NOISE: f32 = 0.005;
 impl Default for Calibration {
     fn default() -> Self {
         let covariance = from_fn(|i| from_fn(|j| if i == j { DOUBT[i] * DOUBT[i] } else { 0.0 }));
-        Self { version: VERSION, rates: [1.0, 1.0, 4.0], covariance }
+        Self { rates: [1.0, 1.0, 4.0], covariance }
     }
 }
 
@@ -102,22 +88,46 @@ impl Calibration {
         let pull = doubt.map(dot);
         let variance = dot(pull) + (NOISE * reported).powi(2) + 1.0;
         let step = (AIM * reported - counted) / variance;
-        let better = Self {
-            version: VERSION,
+        Some(Self {
             rates: from_fn(|i| (self.rates[i] + pull[i] * step).clamp(LOWEST[i], HIGHEST[i])),
             covariance: from_fn(|i| from_fn(|j| doubt[i][j] - pull[i] * pull[j] / variance)),
-        };
-        better.is_sound().then_some(better)
+        })
     }
 
     fn prompt(&self, texts: &[&str]) -> usize {
         texts.iter().map(|text| self.count(text) + self.framing(None)).sum()
     }
 
-    /// Settings arrive by import and sync too, so a stored calibration is not taken on trust.
-    fn is_sound(&self) -> bool {
-        self.version == VERSION
-            && (0..3).all(|i| (LOWEST[i]..=HIGHEST[i]).contains(&self.rates[i]))
-            && self.covariance.as_flattened().iter().all(|value| value.abs() < 1e4)
+    /// The rates, then the covariance by rows.
+    fn encode(&self) -> String {
+        let figures = self.rates.iter().chain(self.covariance.as_flattened());
+        figures
+            .map(|figure| ((figure / STORED_UNIT).round() as i32).to_string())
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
+
+    /// Settings arrive by import and sync too, so the rates are not taken on trust.
+    fn decode(stored: &str) -> Option<Self> {
+        let figures = stored.split(' ').map(|figure| Some(figure.parse::<i32>().ok()? as f32 * STORED_UNIT));
+        let figures: Vec<f32> = figures.collect::<Option<_>>()?;
+        let (&[rates, a, b, c], []) = figures.as_chunks() else { return None };
+        Some(Self { rates: from_fn(|i| rates[i].clamp(LOWEST[i], HIGHEST[i])), covariance: [a, b, c] })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_stored_form_is_read_and_a_damaged_one_is_not() {
+        let stored = "2000000 1100000 5000000 900 0 0 0 900 -40 0 -40 2250000";
+        let calibration = Calibration::decode(stored).unwrap();
+        assert_eq!((calibration.count("电容"), calibration.framing(None)), (4, 5));
+        assert_eq!(calibration.encode(), stored);
+        assert!(
+            ["", "1 2 3", &stored.replace("900", "NaN")].iter().all(|it| Calibration::decode(it).is_none())
+        );
     }
 }

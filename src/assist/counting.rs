@@ -1,11 +1,9 @@
 //! Counting with what a server knows: its chat template, and its own count of a prompt.
 
-use serde::Deserialize;
-
 use crate::{Counter, Role};
 
 /// The tokens that a chat template adds to the texts of a prompt.
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub struct Template {
     /// Once: around the system text, and to open the reply.
     pub base: u16,

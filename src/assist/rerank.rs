@@ -4,11 +4,7 @@ use std::fmt::Write;
 
 use super::ModelRequest;
 use crate::{
-    Estimate, Hints, Memory, Moment,
-    assemble::escape,
-    compress::opening,
-    extract::Reading,
-    recall::{Query, Ranked},
+    Estimate, Hints, Memory, Moment, assemble::escape, compress::opening, extract::Reading, recall::Query,
     text,
 };
 
@@ -45,32 +41,24 @@ impl Memory {
         let mut leaders = index.rank(&query, hints);
         leaders.retain(|ranked| ranked.direct);
 
-        let text = |ranked: &Ranked| {
-            index.passages[ranked.passage].record.visible(index.passages[ranked.passage].span)
-        };
-        let keys = |ranked: &Ranked| text::keys(&text::tokenize(&text(ranked)));
-        let digest = |ranked: &Ranked| index.passages[ranked.passage].digest;
+        let text = |id: usize| index.passages[id].record.visible(index.passages[id].span);
+        let keys = |id: usize| text::keys(&text::tokenize(&text(id)));
         let (best, others) = leaders.split_first()?;
-        let rivals = others.iter().take(MOST_PASSAGES - 1).filter(|other| {
-            other.chance >= CLOSE * best.chance
-                && digest(other) != digest(best)
-                && keys(other).overlap(&keys(best)) >= ALIKE
+        let close = others.iter().take(MOST_PASSAGES - 1).filter(|other| other.chance >= CLOSE * best.chance);
+        let rivals = close.map(|other| other.passage).filter(|&other| {
+            index.passages[other].digest != index.passages[best.passage].digest
+                && keys(other).overlap(&keys(best.passage)) >= ALIKE
         });
-        let mut torn: Vec<_> = rivals.chain([best]).collect();
+        let mut passages: Vec<_> = rivals.chain([best.passage]).collect();
         // In the order they were said, which gives away nothing of the ranking.
-        torn.sort_by_key(|ranked| ranked.passage);
+        passages.sort_unstable();
 
         let mut prompt = format!("Question: {}\n", one_line(asked));
-        for (ranked, number) in torn.iter().zip(1..) {
-            _ = write!(
-                prompt,
-                "\n{number}. ({}) {}",
-                index.passages[ranked.passage].day,
-                one_line(&text(ranked))
-            );
+        for (&id, number) in passages.iter().zip(1..) {
+            _ = write!(prompt, "\n{number}. ({}) {}", index.passages[id].day, one_line(&text(id)));
         }
         let request = ModelRequest { system: SYSTEM, prompt, max_tokens: ANSWER_TOKENS };
-        (torn.len() > 1).then(|| RerankJob { request, passages: torn.iter().map(|r| r.passage).collect() })
+        (passages.len() > 1).then_some(RerankJob { request, passages })
     }
 }
 
@@ -88,7 +76,7 @@ impl RerankJob {
     /// Adds the model's verdicts to `hints`. An answer that does not judge every passage, or that
     /// judges them all alike, changes nothing.
     pub fn apply(self, answer: &str, hints: &mut Hints) {
-        let answer = answer.to_lowercase();
+        let answer = answer.to_ascii_lowercase();
         let words: Vec<_> = answer.split(|c: char| !c.is_alphanumeric()).filter(|w| !w.is_empty()).collect();
         let verdict = |number: usize| {
             words.array_windows().find_map(|&[before, word]| match word {

@@ -1,6 +1,8 @@
 //! Recall by meaning. Passages get their vectors in the background, and a question gets its own
 //! when it is asked.
 
+use std::collections::BinaryHeap;
+
 use crate::{
     Change, Error, Hints, Memory, Moment, Place, Result,
     fold::Embedding,
@@ -99,15 +101,17 @@ impl Memory {
     pub fn similar(&self, embedder: &Embedder, question: &str, vector: &[f32]) -> Result<Hints> {
         let asked = embedding(vector)?;
         let vectors = self.state.answers.vectors.get(&embedder.name).into_iter();
-        let mut boosts: Vec<_> = vectors
+        let similarities = vectors
             .flat_map(|vectors| &vectors.passages)
-            .map(|(&passage, vector)| (passage, vector.similarity(&asked)))
-            .filter(|&(_, similarity)| similarity > UNRELATED)
-            .collect();
-        boosts.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+            .map(|(&passage, vector)| (vector.similarity(&asked), passage))
+            .filter(|&(similarity, _)| similarity > UNRELATED);
+        // Positive floats are ordered as their bits are.
+        let mut rest: BinaryHeap<_> =
+            similarities.map(|(cosine, passage)| (cosine.to_bits(), passage)).collect();
+        let mut next = || rest.pop().map(|(bits, passage)| (passage, f32::from_bits(bits)));
+        let mut boosts: Vec<_> = std::iter::from_fn(&mut next).take(FAVOURED).collect();
         // Measuring from the first to miss out suits models whose cosines are all high, too.
-        let floor = boosts.get(FAVOURED).map_or(UNRELATED, |&(_, similarity)| similarity);
-        boosts.truncate(FAVOURED);
+        let floor = next().map_or(UNRELATED, |(_, similarity)| similarity);
 
         let sought = Identifiers::of(embedder.input(question).unwrap_or_default());
         boosts.retain_mut(|(passage, boost)| {

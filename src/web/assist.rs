@@ -1,1 +1,187 @@
-//! The exports behind the npm package's `memory.assist`.
+//! The exports behind `memory.assist`. JavaScript runs one job of a kind at a time, so the job waits
+//! here for its answer, and only text and vectors cross.
+
+use wasm_bindgen::prelude::*;
+
+use super::{
+    bindings::{Engine, Reply, moment},
+    json,
+};
+use crate::{
+    Change, Counter, Error, Estimate, Hints, NewTurn, Role,
+    assist::{self, Embedder, NotesFilter, RerankJob, SummaryJob, Template, VectorJob},
+};
+
+/// Passages are embedded this many at a time.
+const BATCH: usize = 32;
+
+#[derive(Default)]
+pub(super) struct Assist {
+    model: Option<String>,
+    template: Option<Template>,
+    notes: bool,
+    embedder: Option<Embedder>,
+    /// For the question that is being asked.
+    pub hints: Hints,
+    vectors: Option<VectorJob>,
+    summary: Option<SummaryJob>,
+    rerank: Option<RerankJob>,
+}
+
+#[wasm_bindgen]
+impl Engine {
+    /// Returns what to append to each header.
+    #[wasm_bindgen(js_name = configureAssist)]
+    pub fn configure_assist(
+        &mut self,
+        model: Option<String>,
+        template: &[u16],
+        notes: bool,
+        embedder: Option<String>,
+        english_only: bool,
+    ) -> String {
+        let template = template.as_array().map(|&[base, user, assistant]| Template { base, user, assistant });
+        let embedder = embedder.map(|name| Embedder { name, english_only });
+        self.assist = Assist { model, template, notes, embedder, ..Assist::default() };
+        if notes { assist::NOTES_HEADER } else { "" }.into()
+    }
+
+    pub fn calibrate(&mut self, texts: Vec<String>, reported: usize, ms: f64, offset: i16) -> Reply {
+        let unnamed = || Error::invalid("to calibrate, give Memory.open the name of the `model`");
+        let model = self.assist.model.as_ref().ok_or_else(unnamed)?;
+        let texts: Vec<_> = texts.iter().map(String::as_str).collect();
+        let change = self.memory.calibrate(model, &texts, reported, moment(ms, offset))?;
+        Ok(self.commit(change))
+    }
+
+    /// Drops the last question's hints. Returns this one, or else the user's last turn.
+    #[wasm_bindgen(js_name = beginQuestion)]
+    pub fn begin_question(&mut self, question: Option<String>) -> Option<String> {
+        self.assist.hints = Hints::default();
+        question.or_else(|| Some(self.memory.turns().rfind(|turn| turn.role == Role::User)?.content))
+    }
+
+    #[wasm_bindgen(js_name = embedderInput)]
+    pub fn embedder_input(&self, question: &str) -> Option<String> {
+        self.assist.embedder.as_ref()?.input(question).map(String::from)
+    }
+
+    #[wasm_bindgen(js_name = hintSimilar)]
+    pub fn hint_similar(&mut self, question: &str, vector: &[f32]) -> Reply<()> {
+        if let Some(embedder) = &self.assist.embedder {
+            self.assist.hints = self.memory.similar(embedder, question, vector)?;
+        }
+        Ok(())
+    }
+
+    #[wasm_bindgen(js_name = vectorJob)]
+    pub fn vector_job(&mut self) -> Option<Vec<String>> {
+        self.assist.vectors = self.memory.vector_job(self.assist.embedder.as_ref()?, BATCH);
+        self.assist.vectors.as_ref().map(|job| job.texts().to_vec())
+    }
+
+    #[wasm_bindgen(js_name = addVectors)]
+    pub fn add_vectors(&mut self, vectors: &[f32], ms: f64, offset: i16) -> Reply {
+        let job = self.assist.vectors.take();
+        let change = job.map(|job| self.memory.add_vectors(job, vectors, moment(ms, offset))).transpose()?;
+        Ok(self.commit(change.unwrap_or_default()))
+    }
+
+    #[wasm_bindgen(js_name = summaryJob)]
+    pub fn summary_job(&mut self, budget: usize, cap: Option<usize>, ms: f64, offset: i16) -> Option<String> {
+        let cap = cap.unwrap_or(assist::DAILY_TOKENS);
+        self.assist.summary = self.memory.summary_job(budget, cap, moment(ms, offset));
+        self.assist.summary.as_ref().map(|job| json(job.request()))
+    }
+
+    #[wasm_bindgen(js_name = addSummary)]
+    pub fn add_summary(&mut self, answer: &str, ms: f64, offset: i16) -> Reply {
+        let job = self.assist.summary.take();
+        let change = job.map(|job| self.memory.add_summary(job, answer, moment(ms, offset))).transpose()?;
+        Ok(self.commit(change.unwrap_or_default()))
+    }
+
+    #[wasm_bindgen(js_name = rerankJob)]
+    pub fn rerank_job(&mut self, question: &str, ms: f64, offset: i16) -> Option<String> {
+        self.assist.rerank = self.memory.rerank_job(question, moment(ms, offset), &self.assist.hints);
+        self.assist.rerank.as_ref().map(|job| json(job.request()))
+    }
+
+    #[wasm_bindgen(js_name = applyRerank)]
+    pub fn apply_rerank(&mut self, answer: &str) {
+        if let Some(job) = self.assist.rerank.take() {
+            job.apply(answer, &mut self.assist.hints);
+        }
+    }
+}
+
+impl Engine {
+    /// Calls `work` with the best counter there is: the caller's, a calibrated one, or the estimate.
+    pub(super) fn with_counter<T>(
+        &self,
+        given: Option<&dyn Counter>,
+        work: impl FnOnce(&dyn Counter) -> T,
+    ) -> T {
+        match (given, self.assist.template, &self.assist.model) {
+            (Some(given), Some(template), _) => work(&template.around(|text| given.count(text))),
+            (Some(given), None, _) => work(given),
+            (None, _, Some(model)) => work(&self.memory.calibration(model)),
+            (None, _, None) => work(&Estimate),
+        }
+    }
+
+    /// Adds turns. Where notes were asked for, they are taken out of each reply and follow it.
+    pub(super) fn add_turns(&mut self, mut turns: Vec<NewTurn>) -> crate::Result<Change> {
+        let mut noted = Vec::new();
+        for turn in turns.iter_mut().filter(|turn| self.assist.notes && turn.role == Role::Assistant) {
+            let mut filter = NotesFilter::default();
+            turn.content =
+                filter.push(&turn.content) + &if turn.partial { String::new() } else { filter.finish() };
+            if !filter.notes().is_empty() {
+                noted.push((turn.id.get_or_insert_with(|| self.memory.fresh_id()).clone(), filter, turn.at));
+            }
+        }
+        let mut change = self.memory.add(turns)?;
+        noted.retain(|(reply, ..)| change.records.iter().any(|record| record.id() == reply));
+        for (reply, filter, at) in noted {
+            // The turns are in, and must be stored whatever becomes of their notes.
+            let more = self.memory.add_notes(&reply, filter.notes(), at).unwrap_or_default();
+            change.units.retain(|unit| more.units.iter().all(|newer| newer.id != unit.id));
+            change.records.extend(more.records);
+            change.units.extend(more.units);
+            change.events.extend(more.events);
+        }
+        Ok(change)
+    }
+}
+
+/// A [`NotesFilter`], for showing a reply as it streams.
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct HiddenNotes(NotesFilter);
+
+#[wasm_bindgen]
+impl HiddenNotes {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub fn push(&mut self, chunk: &str) -> String {
+        self.0.push(chunk)
+    }
+
+    pub fn finish(&mut self) -> String {
+        self.0.finish()
+    }
+}
+
+#[wasm_bindgen(js_name = isNearLimit)]
+pub fn is_near_limit(estimated: usize, budget: usize) -> bool {
+    assist::is_near_limit(estimated, budget)
+}
+
+#[wasm_bindgen(js_name = tighterBudget)]
+pub fn tighter_budget(estimated: usize, counted: usize, budget: usize) -> Option<usize> {
+    assist::tighter_budget(estimated, counted, budget)
+}

@@ -1,33 +1,149 @@
-// The optional work that a model does for a memory.
+// The optional work that models do for a memory. A failure here is reported as an "error" event, and
+// the call that met it goes on as if there were no model.
 
+import * as check from "../check.js";
 import type { Host } from "../host.js";
-import type { Change } from "../types.js";
-import type { Engine } from "../wasm/engine.js";
+import type { Change, Context } from "../types.js";
+import { type Engine, HiddenNotes, isNearLimit, tighterBudget } from "../wasm/engine.js";
+import { Background } from "./background.js";
+import { Calls } from "./calls.js";
+import { promptTokens, type Settings, settingsOf } from "./options.js";
+import type { AssistOptions, NotesFilter, Prompt, Usage } from "./types.js";
 
-export type AssistOptions = Record<never, never>;
+export type * from "./types.js";
 
+/** How long a model may take: in the background, and while a prompt waits for it. */
+const BACKGROUND_MS = 120_000;
+const PROMPT_MS = 5000;
+const TEXT_BYTES = 16 * 2 ** 20;
+
+/** `memory.assist`. What it does is chosen by the {@link AssistOptions} of `Memory.open`. */
 export class Assistant {
+  readonly #host: Host;
+  readonly #settings: Settings;
+  readonly #budget: number;
+  readonly #headerEnd: string;
+  readonly #calls = new Calls();
+  readonly #vectors: Background;
+  readonly #summaries: Background;
+
   /** @internal */
-  constructor(_host: Host, _options: AssistOptions) {}
+  constructor(host: Host, engine: Engine, budget: number, options: AssistOptions) {
+    this.#host = host;
+    this.#budget = budget;
+    this.#settings = settingsOf(options);
+    const { model, template, notes, embedModel, englishOnly } = this.#settings;
+    this.#headerEnd = engine.configureAssist(model, template, notes, embedModel, englishOnly);
+    this.#vectors = new Background(() => this.#embedBatch(), this.#report);
+    this.#summaries = new Background(() => this.#summarizeOne(), this.#report);
+    host.on("change", (change) => this.#changed(change));
+  }
+
+  /** Fits the estimate to the `model` option's model, from the usage reported for a prompt as it was sent. */
+  async calibrate(prompt: Prompt, usage: Usage): Promise<void> {
+    const { system, messages } = check.object("prompt", prompt);
+    const contents = check
+      .list("messages", messages)
+      .map((message) => check.object("a message", message).content);
+    const texts = [system, ...contents].map((text) => check.text("a prompt's text", text, TEXT_BYTES));
+    const [tokens, at] = [promptTokens(usage), this.#host.at()];
+    await this.#host.write((engine) => engine.calibrate(texts, tokens, ...at));
+  }
+
+  /** Hides the notes in one reply as it streams. `add` still needs the reply as the model wrote it. */
+  hideNotes(): NotesFilter {
+    const filter = new HiddenNotes();
+    let half = "";
+    return {
+      push(chunk) {
+        // A chunk may end between the halves of a surrogate pair.
+        const text = typeof chunk === "string" ? half + chunk : chunk;
+        half = /[\ud800-\udbff]$/.test(text) ? text.slice(-1) : "";
+        return filter.push(check.text("a chunk", half ? text.slice(0, -1) : text, TEXT_BYTES));
+      },
+      finish: () => filter.finish(),
+    };
+  }
+
+  /** Resolves once no vector or summary is left to make, or a model has failed. */
+  async idle(): Promise<void> {
+    await Promise.all([this.#vectors.wake(), this.#summaries.wake()]);
+  }
+
+  /** @internal Passages in the store may have no vectors yet. */
+  opened(): void {
+    this.#vectors.wake();
+  }
 
   /** @internal */
   header(system: string): string {
-    return system;
+    return system + this.#headerEnd;
+  }
+
+  /** @internal Gives the ranker what models make of a question. */
+  async prepare(engine: Engine, asked: string | undefined, now: [number, number]): Promise<void> {
+    const { embed, embedWait, rerank } = this.#settings;
+    const question = embed || rerank ? engine.beginQuestion(asked) : undefined;
+    if (!question) return;
+    const input = engine.embedderInput(question);
+    if (embed && input) {
+      await this.#calls
+        .embed(embed, [input], embedWait)
+        .then((vector) => engine.hintSimilar(question, vector))
+        .catch(this.#report);
+    }
+    const request = rerank && engine.rerankJob(question, ...now);
+    if (request) {
+      await this.#calls
+        .complete("rerank", rerank, request, PROMPT_MS)
+        .then((answer) => engine.applyRerank(answer))
+        .catch(this.#report);
+    }
+  }
+
+  /** @internal A smaller budget to assemble to, if the provider counts this prompt as over `budget`. */
+  async tighterBudget({ system, messages, tokens }: Context, budget: number): Promise<number | undefined> {
+    const { countPrompt } = this.#settings;
+    if (!countPrompt || !isNearLimit(tokens, budget)) return undefined;
+    const count = async (signal: AbortSignal) =>
+      promptTokens(await countPrompt({ system, messages }, { signal }));
+    const counted = await this.#calls.within("countPrompt", PROMPT_MS, count).catch(this.#report);
+    return tighterBudget(tokens, counted ?? tokens, budget);
   }
 
   /** @internal */
-  accept<T extends { role: string; content: string; id?: string | undefined }>(turn: T): T {
-    return turn;
+  close(): void {
+    this.#calls.close();
   }
 
-  /** @internal */
-  prepare(_engine: Engine, _question: string | undefined, _now: number): Promise<void> | undefined {
-    return undefined;
+  readonly #report = (error: unknown): undefined => void this.#host.report(error);
+
+  #changed(change: Change): void {
+    this.#vectors.wake();
+    // Recording a failed call is a change too, and must not set off the next.
+    if (change.turns.length > 0) this.#summaries.wake();
   }
 
-  /** @internal */
-  changed(_change: Change): void {}
+  async #embedBatch(): Promise<boolean> {
+    const { embed } = this.#settings;
+    const texts = embed && (await this.#host.read((engine) => engine.vectorJob()));
+    if (!texts) return false;
+    const vectors = await this.#calls.embed(embed, texts, BACKGROUND_MS);
+    await this.#host.write((engine) => engine.addVectors(vectors, ...this.#host.at()));
+    return true;
+  }
 
-  /** @internal */
-  close(): void {}
+  async #summarizeOne(): Promise<boolean> {
+    const { summarize, summaryTokens } = this.#settings;
+    const job = (engine: Engine) => engine.summaryJob(this.#budget, summaryTokens, ...this.#host.at());
+    const request = summarize && (await this.#host.read(job));
+    if (!request) return false;
+    let answer = "";
+    try {
+      answer = await this.#calls.complete("summarize", summarize, request, BACKGROUND_MS);
+    } finally {
+      await this.#host.write((engine) => engine.addSummary(answer, ...this.#host.at()));
+    }
+    return true;
+  }
 }

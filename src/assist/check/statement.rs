@@ -147,7 +147,7 @@ impl Reader<'_> {
             self.word(Sym::of(&name));
             self.read.names.push(name);
         } else if is_date(token) {
-            self.qualifier(Kind::Date, token.span.of(self.text).to_lowercase());
+            self.qualifier(Kind::Date, token.span.of(self.text).to_ascii_lowercase());
         } else if token.is_content() {
             self.word(token.lexeme.stem);
         }
@@ -203,7 +203,7 @@ impl Reader<'_> {
         });
         match (characters.max(symbols.count()), tokens.first()) {
             (0, Some(word)) if word.class == Class::Word && word.is_content() && !is_date(word) => {
-                (format!(" {}", word.span.of(self.text).to_lowercase().trim_end_matches('s')), 0)
+                (format!(" {}", word.span.of(self.text).to_ascii_lowercase().trim_end_matches('s')), 0)
             }
             (used, _) => (self.spell(&tokens[..used]), used),
         }

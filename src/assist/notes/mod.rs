@@ -124,7 +124,7 @@ fn parse(block: &str) -> Vec<Note<'_>> {
     let mut notes = Vec::new();
     for [concept, said, correction, task, mastered] in groups {
         let note = |about, body| Note { about, concept, said, body };
-        let agrees = ["yes", "true", "是"].iter().any(|yes| mastered.to_lowercase().starts_with(yes));
+        let agrees = ["yes", "true", "是"].iter().any(|yes| mastered.to_ascii_lowercase().starts_with(yes));
         notes.extend((!task.is_empty()).then(|| note(Noted::Task, task)));
         notes.extend((!correction.is_empty()).then(|| note(Noted::Mistake, correction)));
         notes.extend((agrees && correction.is_empty()).then(|| note(Noted::Mastered, "")));

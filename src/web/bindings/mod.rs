@@ -5,8 +5,6 @@ mod actions;
 mod counter;
 mod storage;
 
-use std::mem;
-
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
@@ -14,20 +12,17 @@ use wasm_bindgen::prelude::*;
 use self::counter::JsCounter;
 use self::storage::Storage;
 pub(super) use super::json;
-use super::{StoreError, random_seed};
+use super::{StoreError, assist::Assist, random_seed};
 use crate::{
-    Change, Counter, Error, Estimate, Event, Forget, Hints, Id, Markers, Memory, Moment, NewTurn, Request,
-    Role, Unit, UnitId, limits,
+    Change, Counter, Error, Event, Forget, Id, Markers, Memory, Moment, NewTurn, Request, Role, Unit, UnitId,
+    limits,
 };
 
 /// One memory, and where its changes go.
 #[wasm_bindgen]
 pub struct Engine {
     pub(super) memory: Memory,
-    /// Counts when the caller has no tokenizer.
-    pub(super) counter: Box<dyn Counter>,
-    /// For the next `context` or `recall` alone.
-    pub(super) hints: Hints,
+    pub(super) assist: Assist,
     markers: Markers,
     storage: Storage,
 }
@@ -38,8 +33,7 @@ impl Engine {
     pub fn new(caps: &str, markers: &str) -> Reply<Self> {
         Ok(Self {
             memory: Memory::new(random_seed(), parse(caps)?),
-            counter: Box::new(Estimate),
-            hints: Hints::default(),
+            assist: Assist::default(),
             markers: parse(markers)?,
             storage: Storage::Nowhere,
         })
@@ -65,7 +59,7 @@ impl Engine {
                 partial,
             },
         );
-        let change = self.memory.add(turns)?;
+        let change = self.add_turns(turns.collect())?;
         Ok(self.commit(change))
     }
 
@@ -99,7 +93,7 @@ impl Engine {
         unchecked_return_type = "[tokens: number, report: string, system: string, ...contents: string[]]"
     )]
     pub fn context(
-        &mut self,
+        &self,
         header: &str,
         question: Option<String>,
         budget: usize,
@@ -110,13 +104,14 @@ impl Engine {
         >,
     ) -> Reply<Vec<JsValue>> {
         let given = count.map(JsCounter::new);
-        let mut request = Request::new(header, budget, moment(ms, offset));
-        request.question = question.as_deref();
-        request.counter = given.as_ref().map_or(&*self.counter, |counter| counter);
-        request.markers = self.markers;
-        request.hints = mem::take(&mut self.hints);
-
-        let context = self.memory.context(&request);
+        let context = self.with_counter(given.as_ref().map(|given| given as &dyn Counter), |counter| {
+            let mut request = Request::new(header, budget, moment(ms, offset));
+            request.question = question.as_deref();
+            request.counter = counter;
+            request.markers = self.markers;
+            request.hints = self.assist.hints.clone();
+            self.memory.context(&request)
+        });
         given.map_or(Ok(()), JsCounter::finish)?;
         let context = context?;
         let mut parts = vec![context.tokens.into(), json(&context.report).into(), context.system.into()];
@@ -124,8 +119,8 @@ impl Engine {
         Ok(parts)
     }
 
-    pub fn recall(&mut self, query: &str, ms: f64, offset: i16, limit: usize) -> String {
-        json(&self.memory.recall_with(query, moment(ms, offset), limit, &mem::take(&mut self.hints)))
+    pub fn recall(&self, query: &str, ms: f64, offset: i16, limit: usize) -> String {
+        json(&self.memory.recall_with(query, moment(ms, offset), limit, &self.assist.hints))
     }
 
     pub fn turns(&self, last: usize) -> String {
