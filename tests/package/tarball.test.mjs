@@ -9,6 +9,7 @@ import { after, test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { launch, project, root, run, serve, tarball } from "./support.mjs";
 
+const production = { ...process.env, NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1" };
 const plain = await project("plain");
 const browser = await launch();
 after(() => browser.close());
@@ -60,7 +61,7 @@ test("a plain module script, and a worker", async (t) => {
 
 test("a production build of Vite, with a worker", async (t) => {
   const folder = await project("vite");
-  await run(folder, "npx", ["vite", "build"]);
+  await run(folder, "npx", ["vite", "build"], production);
   const server = await serve(join(folder, "dist"));
   t.after(server.close);
   await visitTwice(server.url, ["page", "worker"]);
@@ -68,9 +69,8 @@ test("a production build of Vite, with a worker", async (t) => {
 
 test("a production build of Next.js, in the browser and on the server", async (t) => {
   const cwd = await project("next");
-  const env = { ...process.env, NEXT_TELEMETRY_DISABLED: "1" };
-  await run(cwd, "npx", ["next", "build"], env);
-  const server = fork("server.js", { cwd, env, execArgv: [] });
+  await run(cwd, "npx", ["next", "build"], production);
+  const server = fork("server.js", { cwd, env: production, execArgv: [] });
   t.after(() => server.kill());
   const [port] = await Promise.race([once(server, "message"), once(server, "exit")]);
   const url = `http://127.0.0.1:${port}`;
