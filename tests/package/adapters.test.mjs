@@ -6,6 +6,7 @@ import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import Anthropic from "@anthropic-ai/sdk";
 import { ChatOpenAI } from "@langchain/openai";
 import * as ai from "ai";
+import { MockLanguageModelV3 } from "ai/test";
 import * as langchain from "langchain";
 import OpenAI from "openai";
 import { Memory } from "wengu";
@@ -225,6 +226,23 @@ for (const [name, library] of Object.entries(libraries)) {
       assert.deepEqual(await contents(memory), ["What is g?", "g = 9.", "Go on", "Noted."]);
     });
 
+    test("requests that overlap each end in their own question, and both replies are kept", async (t) => {
+      const { model, memory, chat } = await setUp(t, library);
+      const [questions, replies] = [
+        ["What is entropy?", "What is torque?"],
+        ["One.", "Two."],
+      ];
+      model.script(...replies.map((text) => ({ text })));
+      await Promise.all(questions.map((question) => chat([user(question)])));
+      const asked = model.requests.map(({ messages }) =>
+        JSON.stringify(messages.at(-1))
+          .match(/What is \w+\?/g)
+          .at(-1),
+      );
+      assert.deepEqual(asked.sort(), questions);
+      assert.deepEqual((await contents(memory)).sort(), [...replies, ...questions]);
+    });
+
     test("forgotten text stays out, although the caller still sends it", async (t) => {
       const { memory, chat, sent } = await setUp(t, library);
       const history = await chat([user("Remember my project is called Bluefin.")]);
@@ -250,16 +268,26 @@ test("Anthropic's cache breakpoint ends the stable prefix, and only a running tu
   assert.equal(sent().match(/cache_control/g).length, 1);
 });
 
+test("a reply that is remembered twice is recorded once", async (t) => {
+  const { memory } = await setUp(t);
+  const completion = { choices: [{ message: assistant("Hello."), finish_reason: "stop" }] };
+  await forOpenai.withMemory(memory, [user("Hi")]);
+  await forOpenai.remember(memory, completion);
+  await forOpenai.remember(memory, completion);
+  assert.deepEqual(await contents(memory), ["Hi", "Hello."]);
+});
+
 test("an AI SDK stream that breaks keeps the text so far", async (t) => {
   const { memory } = await setUp(t);
-  await memory.add(user("What is g?"));
   async function* parts() {
     yield { type: "text-delta", id: "0", delta: "g = 9." };
     throw new Error("connection reset");
   }
-  const { stream } = await forAi
-    .memoryMiddleware(memory)
-    .wrapStream({ doStream: async () => ({ stream: ReadableStream.from(parts()) }) });
+  const broken = new MockLanguageModelV3({
+    doStream: async () => ({ stream: ReadableStream.from(parts()) }),
+  });
+  const model = ai.wrapLanguageModel({ model: broken, middleware: forAi.memoryMiddleware(memory) });
+  const { stream } = await model.doStream({ prompt: [user([{ type: "text", text: "What is g?" }])] });
   await assert.rejects(stream.pipeTo(new WritableStream()), /connection reset/);
   const [{ content, partial }] = await memory.turns({ last: 1 });
   assert.deepEqual({ content, partial }, { content: "g = 9.", partial: true });

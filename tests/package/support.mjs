@@ -50,7 +50,14 @@ export async function project(name, source = tarball) {
   await writeFile(join(folder, "package.json"), '{ "private": true, "type": "module" }');
   await cp(new URL(`projects/${name}`, import.meta.url), folder, { recursive: true });
   await cp(new URL("projects/visit.js", import.meta.url), join(folder, "visit.js"));
-  await run(folder, "npm", ["install", "--include=dev", "--prefer-offline", "--no-audit", "--no-fund", source]);
+  await run(folder, "npm", [
+    "install",
+    "--include=dev",
+    "--prefer-offline",
+    "--no-audit",
+    "--no-fund",
+    source,
+  ]);
   return folder;
 }
 

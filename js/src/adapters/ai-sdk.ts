@@ -2,7 +2,7 @@
 
 import type { LanguageModelMiddleware } from "ai";
 import type { Memory } from "../memory.js";
-import { type Format, prepare, recordReply, textOf } from "./conversation.js";
+import { type Format, type Prompt, prepare, textOf } from "./conversation.js";
 
 type Message = Parameters<
   NonNullable<LanguageModelMiddleware["transformParams"]>
@@ -23,34 +23,36 @@ const format: Format<Message> = {
  * const { text } = await generateText({ model, prompt: question });
  */
 export function memoryMiddleware(memory: Memory): LanguageModelMiddleware {
+  // The SDK hands the wrappers the very object that `transformParams` returned.
+  const finishers = new WeakMap<object, Prompt<Message>["finish"]>();
   return {
     specificationVersion: "v3",
 
     async transformParams({ params }) {
-      const { system, history, current } = await prepare(memory, format, params.prompt);
+      const { system, history, current, finish } = await prepare(memory, format, params.prompt);
       const stable: Message[] = [
         ...(system ? [{ role: "system", content: system } as const] : []),
         ...history,
       ];
       const last = stable.pop();
-      return { ...params, prompt: [...stable, ...(last ? [withBreakpoint(last)] : []), ...current] };
+      const sent = { ...params, prompt: [...stable, ...(last ? [withBreakpoint(last)] : []), ...current] };
+      finishers.set(sent, finish);
+      return sent;
     },
 
-    async wrapGenerate({ doGenerate }) {
+    async wrapGenerate({ doGenerate, params }) {
       const result = await doGenerate();
       if (!result.content.some(callsTool)) {
-        await recordReply(memory, textOf(result), result.finishReason.unified === "stop");
+        await finishers.get(params)?.(textOf(result), result.finishReason.unified === "stop");
       }
       return result;
     },
 
-    async wrapStream({ doStream }) {
+    async wrapStream({ doStream, params }) {
       const result = await doStream();
       const reader = result.stream.getReader();
       let [text, complete, continues] = ["", false, false];
-      let recording: Promise<void> | undefined;
-      const record = () =>
-        (recording ??= continues ? Promise.resolve() : recordReply(memory, text, complete));
+      const record = () => (continues ? undefined : finishers.get(params)?.(text, complete));
 
       // A TransformStream would not hear of an error or a cancellation, which leave a reply to keep too.
       const stream: typeof result.stream = new ReadableStream({

@@ -2,7 +2,8 @@
 
 import type { Message, MessageParam, TextBlockParam } from "@anthropic-ai/sdk/resources/messages";
 import type { Memory } from "../memory.js";
-import { type Format, prepare, recordReply, textOf } from "./conversation.js";
+import { type Format, prepare, textOf } from "./conversation.js";
+import { Exchanges } from "./exchange.js";
 
 const BREAKPOINT = { cache_control: { type: "ephemeral" } } as const;
 
@@ -42,8 +43,7 @@ export async function remember(
   reply: Pick<Message, "content" | "stop_reason">,
 ): Promise<void> {
   if (reply.stop_reason === "tool_use" || reply.stop_reason === "pause_turn") return;
-  await recordReply(
-    memory,
+  await Exchanges.of(memory).finishNewest(
     textOf(reply),
     reply.stop_reason === "end_turn" || reply.stop_reason === "stop_sequence",
   );

@@ -2,7 +2,8 @@
 // assembled context in place of the history, and record the reply.
 
 import type { Memory } from "../memory.js";
-import type { Context, Role, Turn } from "../types.js";
+import type { Role, Turn } from "../types.js";
+import { Exchanges, joined } from "./exchange.js";
 
 /** In every library, a message's content is a string or a list of typed parts. */
 interface Message {
@@ -28,6 +29,8 @@ export interface Prompt<M> {
   history: M[];
   /** The question, followed by the tool calls and results that it has led to so far. */
   current: M[];
+  /** Records the model's last step as the reply. */
+  finish(text: string, complete: boolean): Promise<void>;
 }
 
 /** A run of messages that the memory knows as one turn: a question, or a reply with its tool steps. */
@@ -44,9 +47,6 @@ const STARTED = "wengu.adapter";
 /** How many of the newest turns are compared with the caller's messages. */
 const COMPARED = 8;
 
-/** The question that each memory is answering, and the text that its tool steps have had so far. */
-const answering = new WeakMap<Memory, { question: string; context: Context; said: string }>();
-
 /** Records what is new in `messages`, and returns what to send instead of them. */
 export async function prepare<M extends Message>(
   memory: Memory,
@@ -59,22 +59,24 @@ export async function prepare<M extends Message>(
   const runs = toRuns(format, messages);
   const steps = runs.at(-1)?.role === "assistant" ? runs.pop() : undefined;
   const question = runs.at(-1);
-  if (!question) return { system: header, history: [], current: steps?.messages ?? [] };
+  if (!question)
+    return { system: header, history: [], current: steps?.messages ?? [], finish: async () => {} };
 
-  // During a tool loop the context must not move: the model's reasoning is bound to it.
-  const held = answering.get(memory);
-  let context = steps && held?.question === question.content ? held.context : undefined;
-  if (!context) {
-    // A stream that the caller broke off was never recorded, but what it kept is now in its history.
-    const [asked, kept] = runs.slice(-3, -1);
-    if (held && kept && asked?.content === held.question) {
-      answering.delete(memory);
-      await recordReply(memory, kept.content, false);
-    }
-    await recordQuestion(memory, runs);
-    context = await memory.context(undefined, { system: header, notes: false });
-  }
-  answering.set(memory, { question: question.content, context, said: steps?.content ?? "" });
+  const exchanges = Exchanges.of(memory);
+  const exchange =
+    (steps && exchanges.find(question.content)) ??
+    (await exchanges.begin(question.content, header, async () => {
+      // A reply that the caller broke off was never recorded, but what it kept is now in its history.
+      const [asked, kept] = runs.slice(-3, -1);
+      const unanswered = exchanges.find(asked?.content);
+      if (kept && unanswered) {
+        unanswered.said = "";
+        await exchanges.finish(unanswered, kept.content, false);
+      }
+      await recordQuestion(memory, runs);
+    }));
+  exchange.said = steps?.content ?? "";
+  const { context } = exchange;
 
   const earlier = context.messages.slice(0, -1);
   const history = earlier.map(({ role, content }) => format.create(role, content));
@@ -91,16 +93,12 @@ export async function prepare<M extends Message>(
   const asked = attachments.length
     ? format.create("user", [...attachments, text])
     : format.create("user", text.text);
-  return { system: context.system, history, current: [asked, ...(steps?.messages ?? [])] };
-}
-
-/** Records the model's last step as the reply. One that was cut off is kept, but yields no units. */
-export async function recordReply(memory: Memory, text: string, complete: boolean): Promise<void> {
-  const said = answering.get(memory)?.said ?? "";
-  answering.delete(memory);
-  const content = joined([said, text]);
-  const [last] = await memory.turns({ last: 1 });
-  if (content && last?.role === "user") await memory.add({ role: "assistant", content, partial: !complete });
+  return {
+    system: context.system,
+    history,
+    current: [asked, ...(steps?.messages ?? [])],
+    finish: (reply, complete) => exchanges.finish(exchange, reply, complete),
+  };
 }
 
 /** The text of a message, without its images, reasoning and tool calls. */
@@ -181,5 +179,3 @@ function sharedEnd(a: readonly Said[], b: readonly Said[]): number {
 const endsWith = (list: readonly Said[], end: readonly Said[]) => sharedEnd(list, end) === end.length;
 
 const spoken = (message: Message) => joined([textOf(message)]) || NO_TEXT;
-
-const joined = (texts: string[]) => texts.filter((text) => text.trim()).join("\n\n");

@@ -9,7 +9,7 @@ import {
   SystemMessage,
 } from "langchain";
 import type { Memory } from "../memory.js";
-import { type Format, prepare, recordReply, textOf } from "./conversation.js";
+import { type Format, prepare, textOf } from "./conversation.js";
 
 type Content = BaseMessage["content"];
 
@@ -36,7 +36,7 @@ export function memoryMiddleware(memory: Memory): AgentMiddleware {
   return createMiddleware({
     name: "WenguMemory",
     async wrapModelCall(request, handler) {
-      const { system, history, current } = await prepare(
+      const { system, history, current, finish } = await prepare(
         memory,
         format,
         request.messages,
@@ -50,7 +50,7 @@ export function memoryMiddleware(memory: Memory): AgentMiddleware {
       if (AIMessage.isInstance(reply) && !reply.tool_calls?.length) {
         const { finish_reason, stop_reason, finishReason, done_reason, status } = reply.response_metadata;
         const reason = finish_reason ?? stop_reason ?? finishReason ?? done_reason ?? status;
-        await recordReply(memory, textOf(reply), !CUT_OFF.test(String(reason)));
+        await finish(textOf(reply), !CUT_OFF.test(String(reason)));
       }
       return reply;
     },

@@ -2,7 +2,8 @@
 
 import type { ChatCompletion, ChatCompletionMessageParam } from "openai/resources/chat/completions";
 import type { Memory } from "../memory.js";
-import { type Format, prepare, recordReply } from "./conversation.js";
+import { type Format, prepare } from "./conversation.js";
+import { Exchanges } from "./exchange.js";
 
 type Message = ChatCompletionMessageParam;
 
@@ -31,5 +32,5 @@ export async function withMemory(memory: Memory, messages: readonly Message[]): 
 export async function remember(memory: Memory, completion: Pick<ChatCompletion, "choices">): Promise<void> {
   const [choice] = completion.choices;
   if (!choice || choice.message.tool_calls?.length) return;
-  await recordReply(memory, choice.message.content ?? "", choice.finish_reason === "stop");
+  await Exchanges.of(memory).finishNewest(choice.message.content ?? "", choice.finish_reason === "stop");
 }
