@@ -115,6 +115,39 @@ test("each failure is a plain sentence with a retry, and the question is kept", 
   await expect(questions(page)).toHaveText(["Why is the sky blue?"]);
 });
 
+test("a relay killed mid-stream leaves the reply so far, and Retry finishes it", async ({
+  page,
+  provider,
+  relay,
+}) => {
+  provider.script({ text: "The field is", hold: gate().opened }, "The field is uniform.");
+  await send(page, "Describe the field");
+  await expect(replies(page)).toHaveText("The field is");
+  await relay.kill();
+  await expect(page.getByText("The reply was cut off.")).toBeVisible();
+  await expect(page.getByText("Incomplete")).toBeVisible();
+  await relay.restart();
+  await button(page, "Retry").click();
+  await expect(replies(page)).toHaveText(["The field is uniform."]);
+});
+
+test("a growing reply is followed, unless the student has scrolled up to read", async ({
+  page,
+  provider,
+}) => {
+  const lines = (word) => Array.from({ length: 60 }, (_, n) => `${word} ${n}.\n\n`).join("");
+  const more = gate();
+  provider.script({ text: lines("Early"), hold: more.opened, rest: lines("Late") });
+  await send(page, "Tell me at length");
+  await expect(replies(page).getByText("Early 59.")).toBeInViewport();
+  const read = replies(page).getByText("Early 10.");
+  await read.scrollIntoViewIfNeeded();
+  more.open();
+  await expect(button(page, "What the tutor saw")).toBeVisible();
+  await expect(replies(page)).toContainText("Late 59.");
+  await expect(read).toBeInViewport();
+});
+
 test("a prompt that the provider finds too long is shrunk and sent again", async ({ page, provider }) => {
   provider.reply = "There is a good deal to say about that, and most of it can wait. ".repeat(20);
   for (const topic of ["owls", "tea", "tides", "chess"]) await ask(page, `Tell me about ${topic}`);

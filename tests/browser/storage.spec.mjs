@@ -1,5 +1,6 @@
 // Nothing that was shown as saved is lost, and what is not saved says so.
 import { randomBytes } from "node:crypto";
+import { readFile } from "node:fs/promises";
 import { chromium } from "@playwright/test";
 import { startRelay } from "../support/relay.mjs";
 import { launchOptions } from "./chromium.mjs";
@@ -25,6 +26,7 @@ import {
   upload,
   visit,
 } from "./support.mjs";
+import { term } from "./term.mjs";
 
 const saveState = (page) => page.locator(".save-state");
 
@@ -48,16 +50,19 @@ test("two tabs stay in step, and neither overwrites the other", async ({ page, c
   }
 });
 
-test("quick reloads over a slow database lose nothing", async ({ page }) => {
-  await skipOnboarding(page);
-  for (const n of [1, 2, 3]) await ask(page, `Question ${n}`);
+test("quick reloads over a slow database lose none of 200 turns", async ({ page }) => {
+  await page.goto("/");
+  await importCourse(page, term(200));
+  await expect(page.locator(".toast")).toContainText("Imported");
+  await settled(page);
+  const before = await exportCourse(page);
   await page.addInitScript(() => {
     const databases = indexedDB.databases.bind(indexedDB);
     indexedDB.databases = () => new Promise((resolve) => setTimeout(() => resolve(databases()), 400));
   });
-  for (const waitUntil of ["commit", "load", "domcontentloaded", "commit", "load"])
+  for (const waitUntil of ["domcontentloaded", "load", "domcontentloaded", "domcontentloaded", "load"])
     await page.reload({ waitUntil });
-  await expect(questions(page)).toHaveText(["Question 1", "Question 2", "Question 3"]);
+  expect(await exportCourse(page)).toBe(before);
   await expect(page.getByRole("option")).toHaveCount(1);
 });
 
@@ -205,6 +210,74 @@ test("an export restores the same course elsewhere, and a bad file changes nothi
     await ask(tab, "What is the period of the spring?");
   }
   expect(provider.requests.at(-1).text).toBe(provider.requests.at(-2).text);
+});
+
+test("a file past the limit is refused before it is read", async ({ page }) => {
+  await skipOnboarding(page);
+  for (const [path, label, limit] of [
+    ["documents", "Add a document", "200 MB"],
+    ["settings", "Import into this course", "256 MB"],
+  ]) {
+    await visit(page, path);
+    await page.getByLabel(label).evaluate((input) => {
+      const data = new DataTransfer();
+      data.items.add(new File(Array(300).fill(new Blob([new Uint8Array(1 << 20)])), "huge.pdf"));
+      input.files = data.files;
+      input.dispatchEvent(new Event("change", { bubbles: true }));
+    });
+    await expect(page.locator(".toast").last()).toContainText(`the limit is ${limit}`);
+  }
+});
+
+test("a browser profile in the first stored format opens, and one from a later release is left alone", async ({
+  page,
+}) => {
+  const profile = JSON.parse(await readFile(new URL("fixtures/profile-1.json", import.meta.url), "utf8"));
+  await page.goto("/healthz");
+  await page.evaluate(async ({ local, database, stores }) => {
+    Object.assign(localStorage, local);
+    const request = indexedDB.open(database, 1);
+    request.onupgradeneeded = () => {
+      for (const [name, entries] of Object.entries(stores)) {
+        const store = request.result.createObjectStore(name);
+        for (const [key, value] of Object.entries(entries)) store.put(value, key);
+      }
+    };
+    await new Promise((resolve) => (request.onsuccess = resolve));
+    request.result.close();
+  }, profile);
+  await page.goto("/");
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("University physics");
+  await expect(page.locator("html")).toHaveAttribute("data-theme", "dark");
+  await expect(box(page)).toHaveValue("An unsent draft");
+  await expect(questions(page)).toHaveCount(4);
+  await expect(units(page).filter({ hasText: "10 June" })).toHaveCount(1);
+  await button(page, "What the tutor saw").last().click();
+  await expect(page.locator(".prompt").last()).toContainText("Help me derive");
+
+  await page.evaluate(async (database) => {
+    const request = indexedDB.open(database, 999);
+    await new Promise((resolve) => (request.onsuccess = resolve));
+    request.result.close();
+  }, profile.database);
+  await page.reload();
+  await expect(page.getByText("A newer version of Wengu has opened this course")).toBeVisible();
+  expect(await stored(page)).toContain("10 June");
+});
+
+test("the browser is asked to keep the data once there is something to lose", async ({ page }) => {
+  await page.addInitScript(() => {
+    let isGranted = false;
+    navigator.storage.persist = async () => (isGranted = true);
+    navigator.storage.persisted = async () => isGranted;
+  });
+  await skipOnboarding(page);
+  await visit(page, "settings");
+  await expect(page.getByText("The browser may erase your courses")).toBeVisible();
+  await visit(page, "");
+  await ask(page, "Hello");
+  await visit(page, "settings");
+  await expect(page.getByText("The browser has agreed to keep your data.")).toBeVisible();
 });
 
 test("deleting a course or everything leaves nothing behind, in any tab", async ({ page, context }) => {

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
-use js_sys::{Array, Function, JSON, Promise, Reflect, Uint8Array};
+use js_sys::{Array, Date, Function, Intl, JSON, Promise, Reflect, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, BlobPropertyBag, DragEvent, Event, File, HtmlElement, HtmlInputElement, Url};
@@ -86,16 +86,28 @@ pub fn focus(selector: &'static str) {
 }
 
 pub fn date(ms: i64) -> String {
-    local_time(ms, r#"{"dateStyle":"medium"}"#)
+    local_time(ms, "")
 }
 
 pub fn date_time(ms: i64) -> String {
-    local_time(ms, r#"{"dateStyle":"medium","timeStyle":"short"}"#)
+    local_time(ms, r#","hour":"numeric","minute":"2-digit""#)
 }
 
-fn local_time(ms: i64, options: &str) -> String {
-    let options = JSON::parse(options).unwrap_or_default();
-    js_sys::Date::new(&(ms as f64).into()).to_locale_string(Lang::current().tag(), &options).into()
+/// The year is given only when it is not this one.
+fn local_time(ms: i64, more_options: &str) -> String {
+    // Making a format takes far longer than using one.
+    thread_local!(static FORMATS: RefCell<HashMap<String, Function>> = RefCell::default());
+    let (date, language) = (Date::new(&(ms as f64).into()), Lang::current().tag());
+    let year =
+        if date.get_full_year() == Date::new_0().get_full_year() { "" } else { r#","year":"numeric""# };
+    let options = format!(r#"{{"month":"short","day":"numeric"{year}{more_options}}}"#);
+    let make = || {
+        let options = JSON::parse(&options).unwrap_or_default();
+        Intl::DateTimeFormat::new(&Array::of1(&language.into()), options.unchecked_ref()).format()
+    };
+    let format =
+        FORMATS.with_borrow_mut(|all| all.entry(format!("{language}{options}")).or_insert_with(make).clone());
+    format.call1(&JsValue::NULL, &date).ok().and_then(|text| text.as_string()).unwrap_or_default()
 }
 
 /// Both languages group digits in threes.
@@ -160,7 +172,14 @@ pub async fn read_file(file: &File) -> Result<Vec<u8>, String> {
 pub async fn read_text(file: &File) -> Result<String, String> {
     let blob = gloo::file::Blob::from(Blob::from(file.clone()));
     let text = gloo::file::futures::read_as_text(&blob).await.map_err(|_| unreadable())?;
-    if text.contains('\0') || text.contains('\u{fffd}') && str::from_utf8(&read_file(file).await?).is_err() {
+    if text.contains('\0') {
+        return Err(t!(
+            "It holds NUL characters, as binary files do. If it is a text file, save it again with the encoding UTF-8.",
+            "它含有二进制文件才有的空字节。如果是文本文件，请用 UTF-8 编码另存后再试。"
+        )
+        .into());
+    }
+    if text.contains('\u{fffd}') && str::from_utf8(&read_file(file).await?).is_err() {
         return Err(t!(
             "It is not UTF-8 text. If it is a text file, save it again with the encoding UTF-8.",
             "它不是 UTF-8 文本。如果是文本文件（例如 GBK 或 ANSI 编码），请用 UTF-8 编码另存后再试。"

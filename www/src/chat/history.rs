@@ -45,6 +45,7 @@ pub fn show_turn(course: Course, id: &Id) {
         if let Some(turn) = document().get_element_by_id(&anchor) {
             _ = wasm_bindgen::JsCast::unchecked_ref::<web_sys::HtmlElement>(&turn).focus();
             turn.scroll_into_view();
+            _ = turn.set_attribute("data-found", "");
         }
     });
 }

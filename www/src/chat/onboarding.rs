@@ -78,7 +78,7 @@ pub fn guide(course: Course, step: usize) -> AnyView {
                     "muted",
                     t!(
                         "Review the old, and know the new. I am a tutor who remembers, and the memory stays in this browser.",
-                        "我是一位记得住的导师，记忆只保存在这个浏览器里。"
+                        "我是记得住的导师，记忆就存在你的浏览器里。"
                     ),
                 )}
                 <h2>{question}</h2>

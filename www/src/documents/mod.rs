@@ -92,9 +92,12 @@ fn card(course: Course, document: Document, chosen: RwSignal<Vec<Id>>) -> AnyVie
     let Document { id, name, pages, time, .. } = document;
     let (path, date) = (format!("documents/1/{id}"), browser::date(time));
     let id = StoredValue::new(id);
+    let heading = format!("{name}: ");
     let summary = Memo::new(move |_| {
         let is_own = |it: &&wengu::Unit| it.kind == UnitKind::DocSummary && it.turn == *id.read_value();
-        course.units().iter().rfind(is_own).map(|unit| unit.summary.clone()).unwrap_or_default()
+        let summary =
+            course.units().iter().rfind(is_own).map(|unit| unit.summary.clone()).unwrap_or_default();
+        summary.strip_prefix(&heading).unwrap_or(&summary).to_owned()
     });
     let is_chosen = move || chosen.read().contains(&id.read_value());
     let choose = move || {

@@ -31,14 +31,8 @@ pub fn page(course: Course) -> AnyView {
             ),
         };
         let graph = ui::link("button small", "graph", t!("See the graph", "查看图谱"));
-        ui::group(
-            "banner",
-            vec![
-                ui::span("grow", &words),
-                graph,
-                ui::link("button primary small", "mistakes/review", action),
-            ],
-        )
+        let review = ui::link("button primary small", "mistakes/review", action);
+        ui::group("banner", vec![ui::span("grow", &words), ui::group("row", vec![graph, review])])
     });
     let keys = move || course.units().iter().rev().filter(|unit| is_listed(unit)).map(memory::key).collect();
     let draw = move |key: &str| {

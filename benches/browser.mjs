@@ -3,11 +3,11 @@
 import { get } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "@playwright/test";
-import { launchOptions } from "../../tests/browser/chromium.mjs";
-import { LESSONS } from "../../tests/browser/lesson.mjs";
-import { startProvider } from "../../tests/support/provider.mjs";
-import { startRelay } from "../../tests/support/relay.mjs";
-import { term } from "./term.mjs";
+import { launchOptions } from "../tests/browser/chromium.mjs";
+import { LESSONS } from "../tests/browser/lesson.mjs";
+import { term } from "../tests/browser/term.mjs";
+import { startProvider } from "../tests/support/provider.mjs";
+import { startRelay } from "../tests/support/relay.mjs";
 
 const TURNS = Number(process.argv[2] ?? 10_000);
 const OPENINGS = 5;
