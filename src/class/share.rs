@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
-use crate::{EdgeKind, Error, Id, MistakeState, Origin, Result, UnitKind};
+use crate::{EdgeKind, Error, Id, MistakeState, Moment, Origin, Result, UnitKind};
 
 const VERSION: u32 = 1;
 pub(super) const MAX_UNITS: usize = 1_000;
@@ -123,6 +123,13 @@ impl Share {
         if share.units.len() > MAX_UNITS {
             return Err(Error::Damaged(format!("a share holds at most {MAX_UNITS} units")));
         }
+        let sessions = share.sessions.iter().flat_map(|session| [session.start, session.end]);
+        share
+            .units
+            .iter()
+            .map(|unit| unit.time)
+            .chain(sessions)
+            .try_for_each(|ms| Moment::utc(ms).check())?;
         Ok(share)
     }
 

@@ -21,6 +21,7 @@ pub mod assist;
 pub mod chat;
 pub mod classes;
 pub mod documents;
+mod evidence;
 mod memory;
 mod mistakes;
 mod search;

@@ -2,10 +2,12 @@
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
+use wengu::class::Share;
 use wengu::{Forget, Id, Status, Unit, UnitKind};
 
+use crate::chat;
+use crate::evidence::{self, Source};
 use crate::prelude::*;
-use crate::{chat, teacher};
 
 mod unit;
 
@@ -77,8 +79,8 @@ pub fn find(course: Course, key: &str) -> Option<Unit> {
 }
 
 pub fn graph(course: Course) -> AnyView {
-    let open = Callback::new(move |source: Id| open_source(course, &source));
-    ui::live(move || teacher::memory_graph(course.read(wengu::Memory::graph), open))
+    let open = move |(Source::Turn(id) | Source::Session(id))| open_source(course, &id);
+    ui::live(move || evidence::graph(Share::of_graph(&course.read(wengu::Memory::graph)), Box::new(open)))
 }
 
 /// Goes to the turn or the document that something came from.

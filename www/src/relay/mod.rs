@@ -12,9 +12,11 @@ use web_sys::{AbortSignal, Headers, RequestInit};
 use crate::classes;
 use crate::prelude::*;
 
+mod background;
 mod error;
 mod info;
 
+pub use background::{listen, sender};
 pub use error::Error;
 pub use info::{Info, Status, info};
 pub(crate) use info::{is_unreachable, refresh_info, watch_info};
@@ -110,6 +112,20 @@ impl Response {
 
 async fn settle(promise: js_sys::Promise) -> Result<JsValue, Error> {
     JsFuture::from(promise).await.map_err(|_| Error::unreachable())
+}
+
+/// A text in one of the relay's answers, or an empty one.
+pub fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+/// A list in one of the relay's answers, or an empty one.
+pub fn list(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+pub fn strings(value: &Value) -> Vec<String> {
+    list(value).iter().map(|item| text(item).to_owned()).collect()
 }
 
 /// The operator's key, if this browser was given it.

@@ -69,19 +69,23 @@ async fn import_all(files: Vec<File>, into: Option<Course>) {
 
 /// Returns how many records were new.
 async fn import(file: &File, into: Option<Course>) -> Result<usize, String> {
+    // The file is read first, so that a bad one leaves no empty course behind.
+    let records = read_export(file).await?.records().cloned().collect();
+    let course = match into {
+        Some(course) => course,
+        None => Course::for_newcomer().await,
+    };
+    let change = course.apply(|memory| memory.merge(records));
+    change.map(|change| change.records.len()).map_err(|error| ui::explain(&error))
+}
+
+pub async fn read_export(file: &File) -> Result<wengu::Memory, String> {
     if file.size() > IMPORT_BYTES as f64 {
         return Err(ui::over_limit(IMPORT_BYTES));
     }
-    let text = browser::read_text(file).await?;
-    let change = match into {
-        Some(course) => course.apply(|memory| memory.import(&text)),
-        // The file is read first, so that a bad one leaves no empty course behind.
-        None => match course::blank_memory().import(&text) {
-            Ok(read) => Course::for_newcomer().await.apply(|memory| memory.merge(read.records)),
-            refused => refused,
-        },
-    };
-    change.map(|change| change.records.len()).map_err(|error| ui::explain(&error))
+    let mut memory = course::blank_memory();
+    _ = memory.import(&browser::read_text(file).await?).map_err(|error| ui::explain(&error))?;
+    Ok(memory)
 }
 
 pub async fn delete_course(course: Course) {

@@ -8,7 +8,7 @@ use crate::{assist, learner, sync};
 mod data;
 mod persistence;
 
-pub use data::export;
+pub use data::{export, read_export};
 pub use persistence::ask_to_persist;
 
 pub fn page(course: Course) -> AnyView {

@@ -3,7 +3,7 @@
 use super::DRAWER_OPEN;
 use crate::course::catalog;
 use crate::prelude::*;
-use crate::{chat, learner, mistakes};
+use crate::{chat, classes, learner, mistakes};
 
 pub fn sidebar(course: Course) -> AnyView {
     let due = mistakes::due(course);
@@ -18,7 +18,7 @@ pub fn sidebar(course: Course) -> AnyView {
         place("documents", Icon::Document, t!("Documents", "资料"), ui::nothing()),
         place("mistakes", Icon::Notebook, t!("Mistakes", "错题本"), badge),
         place("graph", Icon::Graph, t!("Graph", "图谱"), ui::nothing()),
-        place("class", Icon::Class, t!("Class", "班级"), ui::nothing()),
+        place("class", Icon::Class, t!("Class", "班级"), classes::badge(course)),
     ];
     // On a shared computer, whose memory this is should always be in sight.
     let who = ui::live(|| match learner::all().len() {

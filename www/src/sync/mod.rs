@@ -1,25 +1,72 @@
-//! One course on several devices.
+//! One course on several devices. The engine's replica decides what to send; this carries it.
+
+use std::rc::Rc;
 
 use crate::prelude::*;
 
-pub fn pair_page(_secret: &str) -> AnyView {
-    ui::masthead(ui::nothing())
+mod link;
+mod pairing;
+
+use link::Link;
+pub use pairing::{pair_page, panel};
+
+/// The local value that holds a paired course's secret.
+const SECRET: &str = "sync-secret";
+
+/// Tracked.
+pub fn is_paired(course: Course) -> bool {
+    course.local::<String>(SECRET).is_some()
 }
 
-pub fn panel(_course: Course) -> AnyView {
-    ui::nothing()
+pub fn attach(course: Course) {
+    let send = relay::sender(Box::new(move || Box::pin(exchange(course))));
+    course.on_change(move |change| {
+        if let Some(link) = Link::of(course) {
+            link.note(change);
+            send();
+        }
+    });
+    relay::listen(
+        Box::new(move || course.local(SECRET).filter(|_| Course::current() == Some(course))),
+        Rc::new(move |signal| {
+            Box::pin(async move { Link::of(course).ok_or_else(relay::Error::default)?.listen(&signal).await })
+        }),
+    );
 }
 
-pub fn attach(_course: Course) {}
+/// Sends what the other devices still lack, before the course leaves this one.
+pub async fn detach(course: Course) {
+    _ = exchange(course).await;
+    course.set_local::<String>(SECRET, None);
+}
 
-pub async fn detach(_course: Course) {}
+/// Takes in what other devices have written by now, if the relay can be reached.
+pub async fn refresh(course: Course) {
+    if let Some(link) = Link::of(course) {
+        _ = link.refresh().await;
+    }
+}
+
+/// Tells the other devices that this one has joined a class.
+pub fn share_seat(course: Course) {
+    Link::of(course).inspect(|link| link.share_seat());
+}
 
 /// Marks a chat request with the state that this device last saw.
-pub fn stamp(_course: Course, request: relay::Request) -> relay::Request {
-    request
+pub fn stamp(course: Course, request: relay::Request) -> relay::Request {
+    match Link::of(course) {
+        Some(link) => link.stamp(request),
+        None => request,
+    }
 }
 
 /// Takes in the newer records that came with a 409.
-pub async fn catch_up(_course: Course, conflict: &relay::Error) -> Result<(), relay::Error> {
-    Err(conflict.clone())
+pub async fn catch_up(course: Course, conflict: &relay::Error) -> Result<(), relay::Error> {
+    let Some(link) = Link::of(course) else { return Ok(()) };
+    link.catch_up(conflict).await
+}
+
+async fn exchange(course: Course) -> Result<(), relay::Error> {
+    let Some(link) = Link::of(course) else { return Ok(()) };
+    link.exchange().await
 }

@@ -1,12 +1,110 @@
-//! The teacher's pages.
+//! The teacher's pages. A [`board::Board`] holds the shares of one class, and every page draws from it.
+//!
+//! Addresses are `#/teacher/SOURCE/PAGE`, where the source is a class's id, `sample` or `files`.
+
+use board::{BOARD, Source};
 
 use crate::prelude::*;
 
+mod board;
+mod concept;
+mod dates;
+mod export;
+mod figures;
+mod heat;
+mod home;
+mod manage;
+mod overview;
+mod roster;
+mod settings;
+mod student;
+
 pub fn page() -> AnyView {
-    ui::masthead(ui::nothing())
+    let source = || route::split(route::split(&route::path()).1).0.to_owned();
+    ui::switch(source, |source| match source {
+        "" => home::page(),
+        "new" => ui::lone_page(t!("Create a class", "创建班级"), vec![settings::creation()]),
+        "recover" => home::recovery(),
+        _ => dashboard(source),
+    })
 }
 
-/// One student's memory graph. `open` is given the turn or document that a node came from.
-pub fn memory_graph(_graph: wengu::Graph, _open: Callback<wengu::Id>) -> AnyView {
-    ui::nothing()
+fn dashboard(name: &str) -> AnyView {
+    match name {
+        "sample" => board::open_sample(),
+        "files" if BOARD.with(|board| board.source == Source::Files) => {}
+        _ if let Some(token) = home::token(name) => roster::follow(name, token),
+        _ => return home::page(),
+    }
+    let within = || route::path().splitn(3, '/').nth(2).unwrap_or_default().to_owned();
+    let body = ui::switch(within, |path| {
+        window().scroll_to_with_x_and_y(0.0, 0.0);
+        match route::split(path) {
+            ("concept", key) => concept::page(key),
+            ("student", id) => student::page(id),
+            ("manage", _) => manage::page(),
+            _ => overview::page(),
+        }
+    });
+    let state = || BOARD.with(|board| board.is_loaded.to_string());
+    let body = vec![ui::live(heading), ui::live(notices), body];
+    vec![
+        ui::masthead(ui::link("small", "teacher", t!("All classes", "全部班级"))),
+        ui::element("main", &[("class", "page wide stack dashboard")], body),
+        ui::switch(state, |loaded| {
+            if loaded == "true" {
+                ui::nothing()
+            } else {
+                ui::paragraph("loading", t!("Opening the class…", "正在打开班级…"))
+            }
+        }),
+    ]
+    .into_any()
+}
+
+fn heading() -> AnyView {
+    BOARD.with(|board| {
+        let sharing = board.class.students.iter().filter(|it| it.share.items().next().is_some()).count();
+        let count = tf!(
+            "Students: {}, sharing: {sharing}",
+            "{} 名学生，{sharing} 人已分享",
+            board.class.students.len()
+        );
+        let label = match board.source {
+            Source::Sample(_) => ui::span(
+                "tag warn",
+                t!("Sample: written conversations, not real students", "示例：对话是编写的，并非真实学生"),
+            ),
+            Source::Files => {
+                ui::span("tag info", t!("Read in this browser, not uploaded", "仅在本浏览器中读取，未上传"))
+            }
+            _ => ui::nothing(),
+        };
+        let here = route::path();
+        let tab = |page: &str, words| {
+            let path = board.path(page);
+            let current =
+                if path.trim_end_matches('/') == here.trim_end_matches('/') { "page" } else { "false" };
+            ui::text("a", &[("href", &format!("#/{path}")), ("aria-current", current)], words)
+        };
+        let mut tabs = vec![tab("", t!("Dashboard", "学情面板"))];
+        tabs.extend(board.token().map(|_| tab("manage", t!("Invite and manage", "邀请与管理"))));
+        let title = vec![ui::text("h1", &[], &board.title()), label, ui::span("muted small grow", &count)];
+        ui::group("heading", vec![ui::group("row", title), ui::group("tabs no-print", tabs)])
+    })
+}
+
+fn notices() -> AnyView {
+    BOARD.with(|board| {
+        let unreadable = (!board.unreadable.is_empty()).then(|| {
+            let names =
+                ui::clip(&board.unreadable.iter().map(|it| &*it.1).collect::<Vec<_>>().join(", "), 200);
+            tf!(
+                "What these students shared is damaged or from a newer Wengu, and is left out: {names}",
+                "以下学生分享的内容已损坏或来自更新版本的温故，未计入：{names}"
+            )
+        });
+        let notice = |words: &String| ui::text("p", &[("class", "banner warn"), ("role", "alert")], words);
+        board.trouble.iter().chain(&unreadable).map(notice).collect::<Vec<_>>().into_any()
+    })
 }

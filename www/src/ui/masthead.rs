@@ -13,6 +13,12 @@ pub fn masthead(extra: AnyView) -> AnyView {
         .into_any()
 }
 
+/// A short page that stands outside any course.
+pub fn lone_page(title: &str, parts: Vec<AnyView>) -> AnyView {
+    let body = vec![ui::text("h1", &[], title), parts.into_any()];
+    vec![masthead(ui::nothing()), ui::element("main", &[("class", "page guide stack")], body)].into_any()
+}
+
 pub(crate) fn brand() -> AnyView {
     view! {
         <a class="brand" href="#/">

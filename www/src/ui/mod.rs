@@ -10,7 +10,9 @@ use web_sys::{File, KeyboardEvent};
 use crate::prelude::*;
 
 mod dialog;
+mod element;
 mod icon;
+mod invitation;
 mod masthead;
 mod prose;
 mod toast;
@@ -18,9 +20,11 @@ mod words;
 
 pub(crate) use dialog::dialog_outlet;
 pub use dialog::{Question, close_dialog, confirm, dialog, show_dialog};
+pub use element::{element, entered, field, form, text};
 pub use icon::{Icon, icon};
-pub use masthead::masthead;
+pub use invitation::{copyable, invitation};
 pub(crate) use masthead::{brand, follow_theme, switches};
+pub use masthead::{lone_page, masthead};
 pub(crate) use prose::{growing_markdown, load_markdown, typed_text};
 pub use prose::{markdown, quotation};
 pub(crate) use toast::toast_outlet;

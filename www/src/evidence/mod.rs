@@ -1,0 +1,68 @@
+//! How learning units, exchanges and sessions look, alike to the student who shares them and to the teacher.
+
+use wengu::class::{SharedSession, SharedUnit, Standing};
+
+use crate::prelude::*;
+
+mod graph;
+
+pub use graph::{Source, graph};
+
+/// A standing's name, its sign in the heat map, and its class in the style sheet.
+pub fn standing(standing: Standing) -> (&'static str, &'static str, &'static str) {
+    match standing {
+        Standing::Recurred => (t!("Wrong again", "再次出错"), "‼", "recurred"),
+        Standing::Open => (t!("Open", "未解决"), "✕", "open"),
+        Standing::Disputed => (t!("Disputed", "有异议"), "?", "disputed"),
+        Standing::Resolved => (t!("Resolved", "已改正"), "✓", "resolved"),
+        Standing::Studied => (t!("Studied", "学过"), "·", "studied"),
+    }
+}
+
+/// A unit with its subject and date.
+pub fn unit(unit: &SharedUnit) -> AnyView {
+    said(
+        unit,
+        ui::span(
+            "muted",
+            &[unit.subject.as_str(), &browser::date(unit.time)].join(" · ").trim_start_matches(" · "),
+        ),
+    )
+}
+
+/// A unit's words, under its kind or standing and a `note`.
+pub fn said(unit: &SharedUnit, note: AnyView) -> AnyView {
+    let (label, words) = match &unit.mistake {
+        None => (ui::span("tag", ui::kind_name(unit.kind)), vec![words(&unit.summary)]),
+        Some(mistake) => {
+            let (name, _, class) = standing(Standing::of(unit));
+            let words = vec![
+                ui::group("quote wrong", vec![words(&unit.summary)]),
+                ui::group("quote right", vec![words(&mistake.correction)]),
+            ];
+            (ui::text("span", &[("class", &format!("tag {class}"))], name), words)
+        }
+    };
+    ui::group("evidence", vec![ui::group("row small", vec![label, note]), words.into_any()])
+}
+
+/// A quotation, which may be the student's plain text or a piece of the tutor's Markdown.
+pub fn words(text: &str) -> AnyView {
+    if text.contains("**") { ui::markdown(text) } else { ui::typed_text(text) }
+}
+
+pub fn exchange(student: &str, tutor: &str) -> AnyView {
+    let side = |name, words| ui::group("", vec![ui::span("caption", name), words]);
+    let sides = vec![
+        side(t!("Student", "学生"), ui::typed_text(student)),
+        side(t!("Tutor", "导师"), ui::markdown(tutor)),
+    ];
+    ui::group("exchange stack", sides)
+}
+
+pub fn session(session: &SharedSession) -> AnyView {
+    let minutes = ((session.end - session.start) / 60_000).max(1);
+    let when = tf!("{}, {minutes} min", "{}，{minutes} 分钟", browser::date_time(session.start));
+    let solved = if session.solved { ui::span("tag good", t!("Solved", "已解决")) } else { ui::nothing() };
+    ui::group("row", vec![ui::span("", &when), solved])
+}

@@ -1,0 +1,66 @@
+//! The two ways of keeping in step with the relay: listening for its changes, and sending ours after it.
+
+use std::rc::Rc;
+
+use futures::channel::mpsc::unbounded;
+use futures::future::LocalBoxFuture;
+use futures::{FutureExt, StreamExt};
+use gloo::events::EventListener;
+use web_sys::{AbortController, AbortSignal};
+
+use super::Error;
+use crate::prelude::*;
+
+const RETRY_MS: u32 = 3000;
+/// Changes this close together are sent as one.
+const GATHER_MS: u32 = 400;
+
+pub type Task = LocalBoxFuture<'static, Result<(), Error>>;
+
+static IS_HIDDEN: Global<bool> = Global::new(|| {
+    EventListener::new(&document(), "visibilitychange", |_| IS_HIDDEN.set(document().hidden())).forget();
+    ArcRwSignal::new(document().hidden())
+});
+
+/// Repeats a long poll while `subject` names something, and starts afresh when that changes.
+///
+/// It rests while the tab is hidden: on plain http all tabs share six connections, and the chat needs one.
+pub fn listen(
+    subject: Box<dyn Fn() -> Option<String> + Send + Sync>,
+    round: Rc<dyn Fn(AbortSignal) -> Task>,
+) {
+    struct Listening(AbortController);
+    impl Drop for Listening {
+        fn drop(&mut self) {
+            self.0.abort();
+        }
+    }
+    let subject = Memo::new(move |_| subject().filter(|_| !IS_HIDDEN.get()));
+    Effect::new(move |_: Option<Option<Listening>>| {
+        let abort = subject.get().and_then(|_| AbortController::new().ok())?;
+        let (signal, round) = (abort.signal(), round.clone());
+        spawn_local(async move {
+            while !signal.aborted() {
+                if round(signal.clone()).await.is_err() {
+                    browser::sleep(RETRY_MS).await;
+                }
+            }
+        });
+        Some(Listening(abort))
+    });
+}
+
+/// Returns a function that has `send` run soon, one run at a time, and again until it has worked.
+pub fn sender(send: Box<dyn Fn() -> Task>) -> Rc<dyn Fn()> {
+    let (wake, mut woken) = unbounded();
+    spawn_local(async move {
+        while woken.next().await.is_some() {
+            browser::sleep(GATHER_MS).await;
+            while let Some(Some(())) = woken.next().now_or_never() {}
+            while send().await.is_err() {
+                browser::sleep(RETRY_MS).await;
+            }
+        }
+    });
+    Rc::new(move || _ = wake.unbounded_send(()))
+}

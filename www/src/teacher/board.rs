@@ -1,0 +1,202 @@
+//! The class on screen: its shares, the teacher's curation and dates, and the report that follows from them.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+use wengu::class::{Class, Concept, Curation, Flag, Report, Share, Student, sample};
+
+use super::dates::Dates;
+use crate::i18n::Lang;
+use crate::prelude::*;
+use crate::relay::{Error, Request};
+
+pub static BOARD: Global<Board> = global();
+
+#[derive(Default)]
+pub struct Board {
+    pub source: Source,
+    pub is_loaded: bool,
+    /// The class as the relay describes it.
+    pub about: Value,
+    pub class: Class,
+    pub curation: Curation,
+    pub dates: Dates,
+    pub report: Report,
+    /// The ids and names of students whose share could not be read.
+    pub unreadable: Vec<(String, String)>,
+    pub trouble: Option<String>,
+}
+
+#[derive(Default, PartialEq)]
+pub enum Source {
+    #[default]
+    Nothing,
+    Sample(Lang),
+    Files,
+    Relay {
+        id: String,
+        token: String,
+    },
+}
+
+/// Changes the board and works out its figures again.
+pub fn change(edit: impl FnOnce(&mut Board)) {
+    // The page is drawn afresh, and a teacher at the keyboard should stay where they were.
+    let link = document().active_element().and_then(|it| it.get_attribute("href"));
+    BOARD.update(|board| {
+        edit(board);
+        board.analyse();
+    });
+    if let Some(link) = link {
+        request_animation_frame(move || {
+            if document().active_element().is_none_or(|it| it.tag_name() == "BODY") {
+                let options = js_sys::JSON::parse(r#"{"preventScroll":true}"#).unwrap_or_default();
+                let link = browser::find(&format!("[href='{link}']"));
+                spawn_local(async move { _ = browser::call(&link.into(), "focus", &[options]).await });
+            }
+        });
+    }
+}
+
+/// Shows students whose shares are already here.
+pub fn open(source: Source, students: Vec<Arc<Student>>) {
+    change(|board| {
+        *board = Board { is_loaded: !matches!(source, Source::Relay { .. }), source, ..Board::default() };
+        board.class.students = students;
+    });
+}
+
+pub fn open_sample() {
+    let source = Source::Sample(Lang::current());
+    if BOARD.with_untracked(|board| board.source != source) {
+        let played = sample::students(t!(sample::ENGLISH, sample::CHINESE), browser::now()).zip(1_usize..);
+        let student = |((name, memory), id): ((&str, _), usize)| {
+            Student::new(&id.to_string(), name, Share::of(&memory)).into()
+        };
+        open(source, played.map(student).collect());
+    }
+}
+
+/// Changes the grouping of the concept that `key` names, and has the relay keep it.
+pub fn curate(key: &str, edit: &dyn Fn(&mut Curation, &Concept, &Class)) {
+    let edited = BOARD.with_untracked(|board| {
+        let mut curation = board.curation.clone();
+        edit(&mut curation, &board.class.concepts[board.class.concept(key)?], &board.class);
+        Some((curation, board.token().is_some()))
+    });
+    let Some((curation, is_stored)) = edited else { return };
+    spawn_local(async move {
+        if !is_stored || call(request("PUT", "/groups").json(&curation)).await {
+            change(|board| board.curation = curation);
+        }
+    });
+}
+
+/// A request about the class on screen.
+pub fn request(method: &str, path: &str) -> Request {
+    Request::new(method, &format!("/api/class{path}")).bearer(BOARD.with_untracked(Board::token))
+}
+
+/// Makes a change at the relay, and says whether it worked. If not, the teacher has been told why.
+pub async fn call(request: Request) -> bool {
+    let answer =
+        async { Ok::<Value, Error>(request.send().await?.text().await?.parse().unwrap_or_default()) };
+    match answer.await {
+        Ok(about) if about.is_object() => describe(about),
+        Ok(_) => {}
+        Err(error) => {
+            ui::alert(&error.sentence());
+            return false;
+        }
+    }
+    true
+}
+
+/// Takes in the relay's description of a class, unless the teacher has gone on to another.
+pub fn describe(about: Value) {
+    change(|board| {
+        if board.id() == about["id"] {
+            super::home::remember(&board.token().unwrap_or_default(), &about);
+            board.about = about;
+        }
+    });
+}
+
+impl Board {
+    fn analyse(&mut self) {
+        let students = std::mem::take(&mut self.class.students);
+        self.class = Class::new(students, &relay::strings(&self.about["concepts"]), &self.curation);
+        self.report = self.class.report(self.dates.period());
+    }
+
+    pub fn id(&self) -> &str {
+        match &self.source {
+            Source::Relay { id, .. } => id,
+            Source::Sample(_) => "sample",
+            Source::Files | Source::Nothing => "files",
+        }
+    }
+
+    pub fn token(&self) -> Option<String> {
+        match &self.source {
+            Source::Relay { token, .. } => Some(token.clone()),
+            _ => None,
+        }
+    }
+
+    pub fn title(&self) -> String {
+        match self.source {
+            Source::Sample(_) => t!("Electricity", "电学").into(),
+            Source::Files => t!("Exported files", "导出的文件").into(),
+            _ => super::home::title(&self.about).into(),
+        }
+    }
+
+    pub fn path(&self, page: &str) -> String {
+        format!("teacher/{}/{page}", self.id())
+    }
+
+    pub fn student_link(&self, student: usize) -> AnyView {
+        let student = &self.class.students[student];
+        ui::link("", &self.path(&format!("student/{}", student.id)), &student.name)
+    }
+
+    pub fn concept_link(&self, concept: usize) -> AnyView {
+        ui::link(
+            "",
+            &self.path(&format!("concept/{}", self.class.concepts[concept].key())),
+            self.name(concept),
+        )
+    }
+
+    pub fn name(&self, concept: usize) -> &str {
+        Some(&*self.class.concepts[concept].name)
+            .filter(|name| !name.is_empty())
+            .unwrap_or(t!("Unnamed", "未命名"))
+    }
+
+    pub fn reason(&self, flag: &Flag) -> String {
+        match *flag {
+            Flag::Recurred { concept } => {
+                tf!("Wrong again after a correction: {}", "纠正后再次出错：{}", self.name(concept))
+            }
+            Flag::Repeated { concept, times } => {
+                tf!("Corrected {times} times: {}", "被纠正了 {times} 次：{}", self.name(concept))
+            }
+            Flag::ManyOpen { concepts } => {
+                tf!("Open mistakes on {concepts} concepts", "{concepts} 个概念上有未解决的错误")
+            }
+            Flag::Unsolved { sessions } => {
+                tf!("Last {sessions} sessions not solved", "最近 {sessions} 次学习都未解决")
+            }
+            Flag::Disputed { concept } => {
+                tf!("Disputes the tutor: {}", "对导师的纠正有异议：{}", self.name(concept))
+            }
+        }
+    }
+}
+
+/// A part of the page that is drawn again whenever the board changes.
+pub fn live(draw: impl Fn(&Board) -> AnyView + Send + 'static) -> AnyView {
+    ui::live(move || BOARD.with(|board| if board.is_loaded { draw(board) } else { ui::nothing() }))
+}

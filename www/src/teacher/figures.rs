@@ -1,0 +1,95 @@
+//! The trend, and preferences against completed sessions.
+
+use wengu::Origin;
+use wengu::class::{Outcome, TrendPoint};
+
+use super::board::Board;
+use crate::prelude::*;
+
+/// Mistakes that are held and resolved, end to end, in a bar that `whole` would fill.
+pub fn bar(held: usize, resolved: usize, whole: usize, label: &str) -> AnyView {
+    let piece = |(class, length): (_, usize)| {
+        ui::text(
+            "span",
+            &[("class", class), ("style", &format!("flex-basis:{}%", 100 * length / whole.max(1)))],
+            "",
+        )
+    };
+    let pieces = [("open", held), ("resolved", resolved)].map(piece);
+    ui::element("div", &[("class", "lengths"), ("data-total", label)], pieces.into())
+}
+
+pub fn trend(board: &Board) -> AnyView {
+    let title = t!("Mistakes over time", "错误趋势");
+    let trend = board.class.trend(&board.report.findings, browser::now());
+    let (Some(first), Some(last)) = (trend.points.first(), trend.points.last()) else {
+        return ui::card(title, vec![ui::paragraph("empty", t!("Nothing here yet.", "这里还没有内容。"))]);
+    };
+    // Noon is on the same day whether or not the clocks have changed since.
+    let day = |point: &TrendPoint| browser::date(point.start + 12 * 3_600_000);
+    let most = trend.points.iter().map(|it| it.held + it.resolved).max().unwrap_or(0);
+    let column = |point @ &TrendPoint { held, resolved, .. }: &TrendPoint| {
+        let words = tf!(
+            "{}: {held} still open, {resolved} resolved",
+            "{}：{held} 个未解决，{resolved} 个已改正",
+            day(point)
+        );
+        let total =
+            Some(held + resolved).filter(|&total| total > 0 && (trend.points.len() <= 16 || total == most));
+        let parts = vec![bar(held, resolved, most, &total.map(|it| it.to_string()).unwrap_or_default())];
+        ui::element("div", &[("role", "img"), ("aria-label", &words), ("title", &words)], parts)
+    };
+    let key = |class, words| ui::group("key", vec![ui::span(class, ""), ui::span("", words)]);
+    let step = match trend.days {
+        1 => t!("By the day they were made", "按出错当天统计"),
+        _ => t!("By the week they were made", "按出错所在周统计"),
+    };
+    let legend = vec![
+        ui::span("muted grow", step),
+        key("open", t!("Still open", "未解决")),
+        key("resolved", t!("Since resolved", "已改正")),
+    ];
+    let parts = vec![
+        ui::group("row small", legend),
+        ui::group("trend", trend.points.iter().map(column).collect()),
+        ui::group("row spread muted small", vec![ui::span("", &day(first)), ui::span("", &day(last))]),
+    ];
+    ui::card(title, parts)
+}
+
+pub fn preferences(board: &Board) -> AnyView {
+    let line = |class, name: &str, Outcome { students, sessions, completed }: Outcome| {
+        let share = (100 * completed + sessions / 2)
+            .checked_div(sessions)
+            .map_or("–".into(), |it| format!("{it}%"));
+        let figures = [students.to_string(), format!("{completed} / {sessions}"), share]
+            .map(|it| ui::text("td", &[], &it));
+        ui::element(
+            "tr",
+            &[("class", class)],
+            [ui::text("th", &[("scope", "row")], name)].into_iter().chain(figures).collect(),
+        )
+    };
+    let head = t!(["Preference", "Students", "Completed", "Share"], ["偏好", "学生数", "完成次数", "完成率"]);
+    let mut lines = vec![ui::element("tr", &[], head.map(|it| ui::text("th", &[], it)).into())];
+    for outcomes in board.class.preferences(board.dates.period()) {
+        let name = match outcomes.source {
+            Some(Origin::Guided) => t!("Guided: given in the onboarding", "引导所得：在开场问答中给出"),
+            Some(Origin::Discovered) => t!("Discovered: said in conversation", "对话发现：在对话中提出"),
+            None => t!("None shared", "未分享偏好"),
+        };
+        lines.push(line("source", name, outcomes.total));
+        lines.extend(
+            outcomes.wishes.iter().take(3).map(|(wish, outcome)| line("wish", &ui::clip(wish, 80), *outcome)),
+        );
+    }
+    let definition = t!(
+        "A session is completed when the student marks it solved. It counts under each preference stated before it ended. This shows what went together, not what caused what.",
+        "学生把一次学习标记为“已解决”，才算完成。每次学习计入它结束前已提出的各项偏好。这里只反映相关，不代表因果。"
+    );
+    let table = ui::element("table", &[("class", "outcomes")], lines);
+    ui::card(
+        t!("Preferences and completed sessions", "教学偏好与完成情况"),
+        vec![table, ui::paragraph("muted small", definition)],
+    )
+}

@@ -1,0 +1,106 @@
+//! Follows a class on the relay: all of its roster at first, then each change as it happens.
+
+use std::cell::Cell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use serde_json::Value;
+use web_sys::AbortSignal;
+use wengu::class::{Curation, Share, Student};
+
+use super::board::{self, BOARD, Board, Source, request};
+use crate::prelude::*;
+use crate::relay::{Error, list, text};
+
+/// A busy class changes many times a second, and nobody reads that fast.
+const REST_MS: u32 = 1000;
+
+pub fn follow(id: &str, token: String) {
+    board::open(Source::Relay { id: id.into(), token }, Vec::new());
+    let cursor = Rc::new(Cell::new(None));
+    relay::listen(
+        Box::new(|| Some(String::new())),
+        Rc::new(move |signal| {
+            let cursor = cursor.clone();
+            Box::pin(async move {
+                let outcome = round(&cursor, &signal).await;
+                if let Err(error) = &outcome {
+                    let trouble = Some(explain(error));
+                    if !signal.aborted() && BOARD.with_untracked(|board| board.trouble != trouble) {
+                        board::change(|board| {
+                            board.trouble = trouble;
+                            if error.status == 401 {
+                                board.class.students.clear();
+                            }
+                        });
+                    }
+                }
+                outcome
+            })
+        }),
+    );
+}
+
+async fn round(cursor: &Cell<Option<u64>>, signal: &AbortSignal) -> Result<(), Error> {
+    let get = async |path: &str| request("GET", path).signal(signal).send().await?.json::<Value>().await;
+    let mut after = cursor.get();
+    let is_settled = after.is_some() && BOARD.with_untracked(|board| board.trouble.is_none());
+    if !is_settled {
+        board::describe(get("").await?);
+    }
+    let mut pages: Vec<Value> = Vec::new();
+    while pages.last().is_none_or(|page| page["more"] == true) {
+        let query = after.map(|after| format!("?after={after}&wait={is_settled}")).unwrap_or_default();
+        after = pages.push_mut(get(&format!("/roster{query}")).await?)["cursor"].as_u64();
+    }
+    if !signal.aborted() && (cursor.replace(after) != after || !is_settled) {
+        board::change(|board| {
+            (board.is_loaded, board.trouble) = (true, None);
+            pages.into_iter().for_each(|page| board.take(page));
+        });
+        browser::sleep(REST_MS).await;
+    }
+    Ok(())
+}
+
+fn explain(error: &Error) -> String {
+    match error.status {
+        401 => t!("This class is no longer on the server.", "服务器上已经没有这个班级了。").into(),
+        _ => tf!("Not updating. {}", "暂时无法更新。{}", error.sentence()),
+    }
+}
+
+impl Board {
+    fn take(&mut self, mut page: Value) {
+        let mut changed: HashMap<String, Option<Student>> =
+            list(&page["removed"]).iter().map(|id| (text(id).into(), None)).collect();
+        let mut unreadable = Vec::new();
+        for row in page["students"].as_array_mut().into_iter().flatten() {
+            let share =
+                Some(row["share"].take()).filter(|share| !share.is_null()).map(Share::read).transpose();
+            let (id, name) = (text(&row["id"]), text(&row["nickname"]));
+            unreadable.extend(share.is_err().then(|| (id.to_owned(), name.to_owned())));
+            changed.insert(id.into(), Some(Student::new(id, name, share.ok().flatten().unwrap_or_default())));
+        }
+        self.unreadable.retain(|(id, _)| !changed.contains_key(id));
+        self.unreadable.extend(unreadable);
+        self.class.students.retain(|student| !changed.contains_key(&student.id));
+        self.class.students.extend(changed.into_values().flatten().map(Into::into));
+        // In the order of names, students who tie in a ranking keep their places between updates.
+        self.class.students.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+
+        match page
+            .get_mut("groups")
+            .filter(|groups| !groups.is_null())
+            .map(|groups| Curation::read(groups.take()))
+        {
+            Some(Ok(curation)) => self.curation = curation,
+            Some(Err(error)) => ui::alert(&tf!(
+                "Your merges and names could not be read. {}",
+                "无法读取你的合并与命名。{}",
+                ui::explain(&error)
+            )),
+            None => {}
+        }
+    }
+}
