@@ -42,7 +42,9 @@ impl Consent<'_> {
         match memory.setting(&self.key(item)) {
             Some(NO) => Choice::Private,
             Some(round) if round == self.round(memory) => Choice::Shared,
-            _ if self.is_automatic(memory) => Choice::Shared,
+            _ if self.is_automatic(memory) && memory.setting(&self.turn_key(item)) != Some(NO) => {
+                Choice::Shared
+            }
             _ => Choice::Undecided,
         }
     }
@@ -57,8 +59,10 @@ impl Consent<'_> {
         let value = if shared { self.round(memory) } else { NO }.to_owned();
         let mut change = Change::default();
         for item in items {
-            let action = Action::Set { key: self.key(item), value: value.clone() };
-            change.records.extend(memory.act(action, at)?.records);
+            let keys = [Some(self.key(item)), (!shared && item.contains(':')).then(|| self.turn_key(item))];
+            for key in keys.into_iter().flatten() {
+                change.records.extend(memory.act(Action::Set { key, value: value.clone() }, at)?.records);
+            }
         }
         Ok(change)
     }
@@ -80,6 +84,12 @@ impl Consent<'_> {
 
     fn round(self, memory: &Memory) -> &str {
         memory.setting(&self.key(ROUND)).unwrap_or(FIRST_ROUND)
+    }
+
+    /// A unit's id names a span, which moves when words are forgotten or the rules change. So a no is also
+    /// noted against the unit's turn, and nothing from that turn is then shared unasked.
+    fn turn_key(self, item: &str) -> String {
+        self.key(&format!("(turn){}", item.rsplit_once(':').map_or("", |(turn, _)| turn)))
     }
 
     fn key(self, item: &str) -> String {

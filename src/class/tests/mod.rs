@@ -1,0 +1,7 @@
+mod analysis;
+mod sharing;
+
+use crate::Moment;
+
+/// A Friday, at 08:00 in UTC.
+const NOW: Moment = Moment { ms: 1_800_000_000_000, offset: 0 };
