@@ -21,6 +21,9 @@ struct Drawing {
     open: Box<dyn Fn(Source) + Send + Sync>,
 }
 
+/// Draws the item at an index.
+type Draw = Box<dyn Fn(&Arc<Drawing>, usize) -> AnyView + Send + Sync>;
+
 pub fn graph(share: Share, open: Box<dyn Fn(Source) + Send + Sync>) -> AnyView {
     let (linked, loose): (Vec<_>, Vec<_>) = chains(&share).into_iter().partition(|chain| {
         !(chain.mistakes.is_empty() && chain.revisits.is_empty())
@@ -30,11 +33,7 @@ pub fn graph(share: Share, open: Box<dyn Fn(Source) + Send + Sync>) -> AnyView {
         loose.into_iter().flat_map(|chain| [chain.definitions, chain.later].concat()).collect();
     let count = share.sessions.len();
     let drawing = Arc::new(Drawing { share, open });
-    let section = |title,
-                   class,
-                   step,
-                   count: usize,
-                   draw: Box<dyn Fn(&Arc<Drawing>, usize) -> AnyView + Send + Sync>| {
+    let section = |title, class, step, count: usize, draw: Draw| {
         if count == 0 {
             return ui::nothing();
         }

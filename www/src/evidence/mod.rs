@@ -11,8 +11,8 @@ pub use graph::{Source, graph};
 /// A standing's name, its sign in the heat map, and its class in the style sheet.
 pub fn standing(standing: Standing) -> (&'static str, &'static str, &'static str) {
     match standing {
-        Standing::Recurred => (t!("Wrong again", "再次出错"), "‼", "recurred"),
-        Standing::Open => (t!("Open", "未解决"), "✕", "open"),
+        Standing::Recurred => (t!("Recurring", "反复出错"), "‼", "recurred"),
+        Standing::Open => (t!("Still open", "未解决"), "✕", "open"),
         Standing::Disputed => (t!("Disputed", "有异议"), "?", "disputed"),
         Standing::Resolved => (t!("Resolved", "已改正"), "✓", "resolved"),
         Standing::Studied => (t!("Studied", "学过"), "·", "studied"),
@@ -21,34 +21,24 @@ pub fn standing(standing: Standing) -> (&'static str, &'static str, &'static str
 
 /// A unit with its subject and date.
 pub fn unit(unit: &SharedUnit) -> AnyView {
-    said(
-        unit,
-        ui::span(
-            "muted",
-            &[unit.subject.as_str(), &browser::date(unit.time)].join(" · ").trim_start_matches(" · "),
-        ),
-    )
+    let note = format!("{} · {}", unit.subject, browser::date(unit.time));
+    said(unit, ui::span("muted", note.trim_start_matches(" · ")))
 }
 
 /// A unit's words, under its kind or standing and a `note`.
 pub fn said(unit: &SharedUnit, note: AnyView) -> AnyView {
     let (label, words) = match &unit.mistake {
-        None => (ui::span("tag", ui::kind_name(unit.kind)), vec![words(&unit.summary)]),
+        None => (ui::span("tag", ui::kind_name(unit.kind)), vec![ui::quotation(&unit.summary)]),
         Some(mistake) => {
             let (name, _, class) = standing(Standing::of(unit));
             let words = vec![
-                ui::group("quote wrong", vec![words(&unit.summary)]),
-                ui::group("quote right", vec![words(&mistake.correction)]),
+                ui::group("quote wrong", vec![ui::quotation(&unit.summary)]),
+                ui::group("quote right", vec![ui::quotation(&mistake.correction)]),
             ];
             (ui::text("span", &[("class", &format!("tag {class}"))], name), words)
         }
     };
     ui::group("evidence", vec![ui::group("row small", vec![label, note]), words.into_any()])
-}
-
-/// A quotation, which may be the student's plain text or a piece of the tutor's Markdown.
-pub fn words(text: &str) -> AnyView {
-    if text.contains("**") { ui::markdown(text) } else { ui::typed_text(text) }
 }
 
 pub fn exchange(student: &str, tutor: &str) -> AnyView {

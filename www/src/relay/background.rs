@@ -11,7 +11,6 @@ use web_sys::{AbortController, AbortSignal};
 use super::Error;
 use crate::prelude::*;
 
-const RETRY_MS: u32 = 3000;
 /// Changes this close together are sent as one.
 const GATHER_MS: u32 = 400;
 
@@ -41,8 +40,8 @@ pub fn listen(
         let (signal, round) = (abort.signal(), round.clone());
         spawn_local(async move {
             while !signal.aborted() {
-                if round(signal.clone()).await.is_err() {
-                    browser::sleep(RETRY_MS).await;
+                if let Err(error) = round(signal.clone()).await {
+                    back_off(&error).await;
                 }
             }
         });
@@ -57,10 +56,15 @@ pub fn sender(send: Box<dyn Fn() -> Task>) -> Rc<dyn Fn()> {
         while woken.next().await.is_some() {
             browser::sleep(GATHER_MS).await;
             while let Some(Some(())) = woken.next().now_or_never() {}
-            while send().await.is_err() {
-                browser::sleep(RETRY_MS).await;
+            while let Err(error) = send().await {
+                back_off(&error).await;
             }
         }
     });
     Rc::new(move || _ = wake.unbounded_send(()))
+}
+
+/// A lost connection soon comes back. A full store or a spent allowance does not.
+async fn back_off(error: &Error) {
+    browser::sleep(if matches!(error.status, 413 | 429) { 60_000 } else { 3000 }).await;
 }

@@ -28,7 +28,7 @@ pub fn page(key: &str) -> AnyView {
             }
         };
         let all = finding.map_or(&[][..], |it| &it.evidence);
-        let mut parts = vec![ui::group("row", vec![ui::span("grow", &summary), actions(board, at, &key)])];
+        let mut parts = vec![ui::group("row spread", vec![ui::span("", &summary), actions(board, at, &key)])];
         parts.extend(all.iter().take(shown.count()).map(|&it| mistake(board, it)));
         parts.push(shown.more(all.len()));
         ui::card(board.name(at), parts)

@@ -49,7 +49,14 @@ fn table(board: &Board, wanted: &str, shown: Shown) -> AnyView {
         ui::element("thead", &[], vec![ui::element("tr", &[], head)]),
         ui::element("tbody", &[], rows().take(shown.count()).map(line).collect()),
     ];
-    vec![ui::group("heat", vec![ui::element("table", &[], parts)]), shown.more(rows().count())].into_any()
+    vec![
+        ui::group(
+            "heat",
+            vec![ui::element("table", &[("style", &format!("--concepts:{}", concepts.len()))], parts)],
+        ),
+        shown.more(rows().count()),
+    ]
+    .into_any()
 }
 
 fn cell(tag: &'static str, standing: Standing) -> AnyView {

@@ -46,18 +46,14 @@ fn dashboard(name: &str) -> AnyView {
             _ => overview::page(),
         }
     });
-    let state = || BOARD.with(|board| board.is_loaded.to_string());
     let body = vec![ui::live(heading), ui::live(notices), body];
     vec![
         ui::masthead(ui::link("small", "teacher", t!("All classes", "全部班级"))),
         ui::element("main", &[("class", "page wide stack dashboard")], body),
-        ui::switch(state, |loaded| {
-            if loaded == "true" {
-                ui::nothing()
-            } else {
-                ui::paragraph("loading", t!("Opening the class…", "正在打开班级…"))
-            }
-        }),
+        ui::when(
+            || BOARD.with(|it| !it.is_loaded && it.trouble.is_none()),
+            || ui::paragraph("empty", t!("Opening the class…", "正在打开班级…")),
+        ),
     ]
     .into_any()
 }
@@ -81,14 +77,20 @@ fn heading() -> AnyView {
             _ => ui::nothing(),
         };
         let here = route::path();
-        let tab = |page: &str, words| {
-            let path = board.path(page);
-            let current =
-                if path.trim_end_matches('/') == here.trim_end_matches('/') { "page" } else { "false" };
-            ui::text("a", &[("href", &format!("#/{path}")), ("aria-current", current)], words)
+        let is_here = |page| board.path(page).trim_end_matches('/') == here.trim_end_matches('/');
+        let tab = |page, words| {
+            let current = if is_here(page) { "page" } else { "false" };
+            ui::text("a", &[("href", &format!("#/{}", board.path(page))), ("aria-current", current)], words)
         };
-        let mut tabs = vec![tab("", t!("Dashboard", "学情面板"))];
-        tabs.extend(board.token().map(|_| tab("manage", t!("Invite and manage", "邀请与管理"))));
+        // With no class to manage there is one page, and a tab is needed only as the way back to it.
+        let tabs = match board.token() {
+            Some(_) => vec![
+                tab("", t!("Dashboard", "学情面板")),
+                tab("manage", t!("Invite and manage", "邀请与管理")),
+            ],
+            None if is_here("") => Vec::new(),
+            None => vec![tab("", t!("Dashboard", "学情面板"))],
+        };
         let title = vec![ui::text("h1", &[], &board.title()), label, ui::span("muted small grow", &count)];
         ui::group("heading", vec![ui::group("row", title), ui::group("tabs no-print", tabs)])
     })

@@ -4,7 +4,6 @@ use wengu::class::{Finding, Row};
 
 use super::board::{self, Board};
 use super::{dates, export, figures, heat};
-use crate::evidence;
 use crate::prelude::*;
 
 pub fn page() -> AnyView {
@@ -106,7 +105,7 @@ fn finding(board: &Board, finding: &Finding, most: usize) -> AnyView {
             quoted.push((evidence.student, words));
             parts.push(ui::group(
                 "voice",
-                vec![evidence::words(&ui::clip(words, 140)), board.student_link(evidence.student)],
+                vec![ui::quotation(&ui::clip(words, 140)), board.student_link(evidence.student)],
             ));
         }
     }

@@ -165,7 +165,13 @@ pub fn line_form(
         let submit =
             std::rc::Rc::new(move || _ = field.get_untracked().map(|it| on_submit(it.value().trim())));
         let on_enter = submit.clone();
-        let on_key = move |event| _ = is_submit(&event).then(&*on_enter);
+        let on_key = move |event: KeyboardEvent| {
+            if is_submit(&event) {
+                // Otherwise the same Enter would press the first button of a dialog that this opens.
+                event.prevent_default();
+                on_enter();
+            }
+        };
         view! {
             <div class="line-form">
                 <input type="text" aria-label=label placeholder=hint node_ref=field on:keydown=on_key />
