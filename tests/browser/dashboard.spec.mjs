@@ -105,9 +105,9 @@ test("exported files open with no class, and their text stays text on the page a
   await expect(teacher.locator(".voice").first()).toContainText(claim);
   const mistakes = await downloaded(teacher, button(teacher, "Mistakes CSV"));
   expect(mistakes).toMatch(/^\ufeff"Concept","Student"/);
-  expect(mistakes).toContain(`"Open","'${claim}"`);
+  expect(mistakes).toContain(`"Still open","'${claim}"`);
   expect(await downloaded(teacher, button(teacher, "Students CSV"))).toContain(
-    `\r\n"'@水獭","1","0","","Open"\r\n`,
+    `\r\n"'@水獭","1","0","","Still open"\r\n`,
   );
 });
 

@@ -1,0 +1,234 @@
+// A teacher and students, each in a browser profile of their own, on a relay that asks for credentials.
+import { startRelay } from "../support/relay.mjs";
+import {
+  ACCESS_KEY,
+  card,
+  confirm,
+  createClass,
+  DEFINITION,
+  join,
+  link,
+  MISTAKES,
+  pair,
+  pairingLink,
+  shareAll,
+  talk,
+} from "./classroom.mjs";
+import { ask, test as base, box, button, expect, lastPrompt, questions, upload, visit } from "./support.mjs";
+
+const test = base.extend({
+  relay: async ({ provider }, use) => {
+    const relay = await startRelay({ provider, accessKey: ACCESS_KEY });
+    await use(relay);
+    await relay.stop();
+  },
+  /** The teacher is `page`. `held` is all that the relay would tell them about the students. */
+  school: async ({ page, relay }, use) => {
+    const invitation = await createClass(page, {
+      accessKey: ACCESS_KEY,
+      rules: "Never give the final answer.",
+    });
+    const recovery = await page.locator("details input").inputValue();
+    const headers = { authorization: `Bearer ${recovery.split("/").at(-1)}` };
+    const held = async () => (await fetch(`${relay.url}/api/class/roster`, { headers })).text();
+    await use({ invitation, recovery, held });
+  },
+});
+
+test("three students share one misconception, and the teacher sees it live", async ({
+  page,
+  school,
+  device,
+  provider,
+}) => {
+  await link(page, "Dashboard").click();
+  const students = [];
+  for (const [index, name] of ["Otter", "Heron", "枫叶"].entries()) {
+    const student = await join(await device(), school.invitation, name);
+    await talk(student, provider, ["Remember that I have dyslexia.", "Noted."], DEFINITION, MISTAKES[index]);
+    students.push(student);
+  }
+  expect(provider.requests.at(-1).system).toContain("Never give the final answer.");
+  expect(lastPrompt(provider)).toContain("Physics");
+  await talk(
+    students[0],
+    provider,
+    ["My sister's wedding was lovely.", "How nice!"],
+    [
+      "Help me derive the capacitance of a parallel-plate capacitor.",
+      "What is the field between the plates?",
+    ],
+  );
+  await expect(page.getByText("Students: 3, sharing: 0")).toBeVisible();
+  expect(await school.held(), "nothing goes unasked").not.toMatch(/capacitance/i);
+
+  for (const student of students) await shareAll(student);
+  const finding = page.locator(".finding");
+  await expect(finding).toHaveText([/^Capacitance3 students/]);
+  await expect(page.locator(".heat td.open")).toHaveCount(3);
+  expect(await school.held()).not.toMatch(/dyslexia|wedding/);
+
+  await link(finding, "Capacitance").click();
+  for (const [claim] of MISTAKES) await expect(page.getByText(claim)).toBeVisible();
+  await link(page, "Otter").click();
+  const chain = page.locator(".chain").first();
+  await expect(chain.locator(".node")).toHaveText([/C = Q\/U/, /proportional/, /parallel-plate/]);
+  await expect(chain.locator(".arrow")).toHaveText(["corrected", "built on"]);
+  await chain.locator(".node.task").click();
+  await expect(page.getByRole("dialog")).toContainText("What is the field between the plates?");
+
+  await visit(students[0], "graph");
+  await students[0].locator(".chain .node.mistake").click();
+  await expect(questions(students[0]).filter({ hasText: "proportional" })).toBeInViewport();
+});
+
+test("unticking, forgetting and leaving each take it off the relay and the dashboard", async ({
+  page,
+  school,
+  device,
+  provider,
+}) => {
+  await link(page, "Dashboard").click();
+  const student = await join(await device(), school.invitation, "Otter");
+  await talk(student, provider, DEFINITION, MISTAKES[0]);
+  await expect(student.locator(".place", { hasText: "Class" })).toContainText("1 new");
+  await visit(student, "class");
+  const offer = card(student, "Mistakes").locator(".offer");
+  await offer.getByText("The exchange that goes with it").click();
+  await expect(offer.locator(".exchange")).toContainText(MISTAKES[0][1]);
+  await offer.getByRole("checkbox").check();
+  await expect(page.locator(".finding")).toHaveCount(1);
+  await button(student, "See the data").click();
+  const shown = JSON.parse(await student.locator("dialog pre").textContent());
+  expect(JSON.parse(await school.held()).students[0].share).toEqual(shown);
+  expect(shown.units).toHaveLength(1);
+  await student.keyboard.press("Escape");
+
+  await student.context().setOffline(true);
+  await offer.getByRole("checkbox").uncheck();
+  await expect(student.getByText("have not reached the server yet")).toBeVisible();
+  await student.context().setOffline(false);
+  await expect(page.locator(".finding")).toHaveCount(0);
+  expect(await school.held()).not.toContain("proportional");
+
+  await student.getByLabel("Share everything new").check();
+  await visit(student, "");
+  await talk(student, provider, [
+    "The current gets used up by the bulb.",
+    "Not quite. The current is the same all round.",
+  ]);
+  await expect(page.locator(".finding")).toHaveText([/used up/]);
+  await visit(student, "memory");
+  await student.getByLabel("Words to forget").fill("used up");
+  await student.getByLabel("Words to forget").press("Enter");
+  await confirm(student, "Forget for good");
+  await expect(page.locator(".finding")).toHaveCount(0);
+  expect(await school.held()).not.toMatch(/used up|proportional/);
+
+  await visit(student, "class");
+  await button(student, "Leave the class").click();
+  await confirm(student, "Leave");
+  await expect(page.getByText("Students: 0")).toBeVisible();
+  expect(await school.held()).not.toMatch(/Otter|Q\/U/);
+  await visit(student, "");
+  await expect(questions(student).first()).toHaveText(DEFINITION[0]);
+});
+
+test("rules, concepts and documents reach a student who is already at work", async ({
+  page,
+  school,
+  device,
+  provider,
+}) => {
+  const student = await join(await device(), school.invitation, "Otter");
+  await page.getByLabel("Rules for the tutor").fill("Use SI units.");
+  await page.getByLabel("Concepts to group").fill("- Stored charge\r\n\r\n• Voltage");
+  await button(page, "Save").click();
+  await upload(page, "lab.md", "The spring constant of the red spring is 37 N/m.");
+  await visit(student, "documents");
+  await expect(student.locator("main").getByText("lab.md").first()).toBeVisible();
+  await visit(student, "");
+  await ask(student, "What is the spring constant of the red spring?");
+  expect(lastPrompt(provider)).toContain("37 N/m");
+  expect(provider.requests.at(-1).system).toContain("Use SI units.");
+  expect(lastPrompt(provider)).not.toContain("Never give the final answer.");
+
+  await talk(student, provider, MISTAKES[0]);
+  await shareAll(student);
+  await button(card(page, "Course documents"), "Remove").click();
+  await confirm(page, "Remove the document");
+  await visit(student, "documents");
+  await expect(student.getByText("lab.md")).toHaveCount(0);
+  await link(page, "Dashboard").click();
+  await expect(page.locator(".finding h3")).toHaveText(["Voltage"]);
+});
+
+test("the teacher recovers the class elsewhere, changes its code, removes a student and deletes it", async ({
+  page,
+  school,
+  device,
+  provider,
+}) => {
+  const student = await join(await device(), school.invitation, "Otter");
+  await talk(student, provider, DEFINITION, MISTAKES[0]);
+  await shareAll(student);
+  await student.goto(school.invitation);
+  await expect(box(student), "the link leads a member straight in").toBeVisible();
+
+  const late = await device();
+  const tryToJoin = async (nickname, refusal) => {
+    await late.getByLabel("Nickname").fill(nickname);
+    await button(late, "Join").click();
+    await expect(late.getByText(refusal)).toBeVisible();
+  };
+  await late.goto(school.invitation);
+  await tryToJoin("otter", "Someone in the class has this nickname.");
+  await button(page, "Change the code").click();
+  await confirm(page, "Change the code");
+  await expect(page.getByLabel("Join link")).not.toHaveValue(school.invitation);
+  await tryToJoin("Heron", "No class has this code.");
+
+  await link(page, "Dashboard").click();
+  await link(page.locator(".finding"), "Capacitance").click();
+  await button(page, "Rename").click();
+  await page.getByRole("dialog").getByRole("textbox").fill("C depends on U");
+  await confirm(page, "Save");
+  await expect(card(page, "C depends on U")).toBeVisible();
+  const home = await device();
+  await home.goto(school.recovery);
+  await expect(home.locator(".finding h3")).toHaveText(["C depends on U"]);
+  expect(school.recovery).not.toContain(home.url());
+
+  await link(home.locator(".heat"), "Otter").click();
+  await button(home, "Remove from the class").click();
+  await confirm(home, "Remove from the class");
+  await expect(student.getByText("You are no longer in the class")).toBeVisible();
+  await expect(page.getByText("Students: 0")).toBeVisible();
+
+  await link(home, "Invite and manage").click();
+  await button(home, "Delete the class").click();
+  await confirm(home, "Delete the class");
+  await expect(page.getByText("This class is no longer on the server.")).toBeVisible();
+});
+
+test("a paired device is the same student, and what it takes back stays back", async ({
+  page,
+  school,
+  device,
+  provider,
+}) => {
+  await link(page, "Dashboard").click();
+  const laptop = await join(await device(), school.invitation, "Otter");
+  const phone = await pair(await device(), await pairingLink(laptop));
+  await talk(phone, provider, DEFINITION, MISTAKES[0]);
+  expect(provider.requests.at(-1).system).toContain("Never give the final answer.");
+  await expect(questions(laptop)).toHaveCount(2);
+  await shareAll(laptop);
+  await expect(page.locator(".finding")).toHaveText([/^Capacitance1 student/]);
+
+  await visit(phone, "class");
+  await expect(card(phone, "Mistakes").getByRole("checkbox")).toBeChecked();
+  await button(phone, "Take everything back").click();
+  await expect(card(laptop, "Mistakes").getByRole("checkbox")).not.toBeChecked();
+  await expect(page.getByText("Students: 1, sharing: 0")).toBeVisible();
+});
