@@ -1,0 +1,97 @@
+// How long a teacher waits for the dashboard of a class of 600.
+//
+//   ./dev bench class mathdial.jsonl [DIALOGUES_EACH] [screenshot.png]
+//
+// Each student's MathDial dialogues go through the engine and are shared through a real relay. The time
+// runs from reloading the page in Chromium to the first frame that shows the ranking and the heat map.
+import { execFileSync } from "node:child_process";
+import { resolve } from "node:path";
+import { chromium } from "@playwright/test";
+import { startProvider } from "../../tests/support/provider.mjs";
+import { startRelay } from "../../tests/support/relay.mjs";
+
+const RUNS = 7;
+const [data, each = "1", screenshot] = process.argv.slice(2);
+if (!data) {
+  console.error("Name a MathDial file: ./dev bench class mathdial.jsonl [DIALOGUES_EACH] [screenshot.png]");
+  process.exit(2);
+}
+
+const replay = [
+  "test",
+  "--quiet",
+  "--features",
+  "class",
+  "--bench",
+  "class-replay",
+  "--",
+  resolve(data),
+  each,
+];
+const shares = execFileSync("cargo", replay, {
+  cwd: new URL("../..", import.meta.url),
+  encoding: "utf8",
+  maxBuffer: 1 << 30,
+  stdio: ["ignore", "pipe", "inherit"],
+})
+  .trim()
+  .split("\n");
+
+const provider = await startProvider();
+const relay = await startRelay({ provider });
+const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+try {
+  const teacher = await (
+    await call("POST", "/api/classes", JSON.stringify({ course: "Word problems" }))
+  ).json();
+  for (const [index, share] of shares.entries()) {
+    const joining = JSON.stringify({ code: teacher.class.code, nickname: `Student ${index + 1}` });
+    const { token } = await (await call("POST", "/api/join", joining)).json();
+    await call("PUT", "/api/class/share", share, token);
+  }
+
+  const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, locale: "en-GB" });
+  await page.addInitScript(noteWhenShown);
+  await page.goto(`${relay.url}/#/teacher/recover/${teacher.token}`);
+  const first = await shown(page);
+  const times = [];
+  for (let run = 0; run < RUNS; run++) {
+    await page.reload();
+    times.push(await shown(page));
+  }
+  times.sort((a, b) => a - b);
+  if (screenshot) await page.screenshot({ path: screenshot, fullPage: true });
+
+  const mistakes = shares.flatMap((share) => JSON.parse(share).units.filter((unit) => unit.mistake));
+  console.log(
+    `${shares.length} students, ${mistakes.length} mistakes, ${Buffer.byteLength(shares.join("")) >> 10} KiB shared`,
+  );
+  console.log(`Opens in ${times[RUNS >> 1]} ms (median of ${RUNS}, slowest ${times.at(-1)} ms)`);
+  console.log(`First visit, with nothing cached: ${first} ms`);
+  console.log(`On the page: ${await page.locator("main *").count()} elements`);
+} finally {
+  await browser.close();
+  await relay.stop();
+  await provider.close();
+}
+
+async function call(method, path, body, token) {
+  const headers = { "content-type": "application/json", ...(token && { authorization: `Bearer ${token}` }) };
+  const response = await fetch(relay.url + path, { method, body, headers });
+  if (!response.ok) throw new Error(await response.text());
+  return response;
+}
+
+function noteWhenShown() {
+  const look = () => {
+    if (!document.querySelector(".heat tbody tr")) return requestAnimationFrame(look);
+    setTimeout(() => {
+      globalThis.shownAt = Math.round(performance.now());
+    });
+  };
+  look();
+}
+
+async function shown(page) {
+  return (await page.waitForFunction(() => globalThis.shownAt)).jsonValue();
+}
