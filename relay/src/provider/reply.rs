@@ -169,34 +169,8 @@ fn read_all(protocol: Protocol, bytes: &[u8], chunk_size: usize) -> (String, Res
 mod tests {
     use super::*;
 
-    const ANTHROPIC: &str = r#"data: {"type":"message_start","message":{"usage":{"input_tokens":7,"cache_read_input_tokens":90}}}
-
-event: something_new
-data: {"type":"something_new"}
-
-data: {"type":"content_block_delta","delta":{"type":"thinking_delta","thinking":"hidden"}}
-
-data: {"type":"content_block_delta","delta":{"type":"text_delta","text":"电场⚡"}}
-
-data: {"type":"message_delta","delta":{},"usage":{"input_tokens":null,"output_tokens":2}}
-
-data: {"type":"message_delta","delta":{"stop_reason":"max_tokens"},"usage":{"output_tokens":3}}
-
-data: {"type":"message_stop"}
-
-"#;
-
-    const OPENAI: &str = r#": keep-alive
-
-data: {"choices":[{"delta":{"content":null,"reasoning_content":"hidden"}}],"usage":null}
-
-data: {"choices":[{"delta":{"content":"电场⚡"},"finish_reason":"length"}]}
-
-data: {"choices":[],"usage":{"prompt_tokens":97,"completion_tokens":3,"prompt_cache_hit_tokens":90}}
-
-data: [DONE]
-
-"#;
+    const ANTHROPIC: &str = include_str!("../../../fuzz/inputs/stream/anthropic");
+    const OPENAI: &str = include_str!("../../../fuzz/inputs/stream/openai");
 
     #[test]
     fn both_protocols_give_the_same_reply_however_they_are_split() {
@@ -222,6 +196,14 @@ data: [DONE]
                 assert_eq!(read_all(protocol, cut, 64).1, Err(failure::interrupted()));
                 fuzz_reply(cut);
             }
+        }
+    }
+
+    #[test]
+    fn the_fuzzers_inputs_pass_its_check() {
+        for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../fuzz/inputs/stream")).unwrap()
+        {
+            fuzz_reply(&std::fs::read(entry.unwrap().path()).unwrap());
         }
     }
 }
