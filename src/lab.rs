@@ -11,11 +11,11 @@ use crate::{
 pub fn candidates(memory: &Memory, question: &str, now: Moment) -> Vec<(Place, Signals)> {
     let index = &memory.state.index;
     let query = Query::new(Reading::new(question).whole(), index, now.day());
-    let describe = |(passage, signals): (usize, Signals)| {
+    let describe = |passage: usize, signals: &Signals, _| {
         let passage = &index.passages[passage];
-        (passage.record.place(passage.span), signals)
+        (passage.record.place(passage.span), *signals)
     };
-    index.candidates(&query, std::iter::empty()).into_iter().map(describe).collect()
+    index.candidates(&query, std::iter::empty(), describe)
 }
 
 /// Whether a student who says this is leaving the topic.

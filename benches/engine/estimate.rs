@@ -25,14 +25,6 @@ pub fn measure(files: &[String]) -> Outcome {
             tokens += o200k(line);
             if tokens >= SAMPLE_TOKENS {
                 counts.push((Estimate.count(&sample) as f32, o200k(&sample) as f32));
-                if std::env::var("SHOW").is_ok() && Estimate.count(&sample) < o200k(&sample) {
-                    println!(
-                        "{} {} {:?}",
-                        Estimate.count(&sample),
-                        o200k(&sample),
-                        &sample[..sample.floor_char_boundary(240)]
-                    );
-                }
                 (sample, tokens) = (String::new(), 0);
             }
         }

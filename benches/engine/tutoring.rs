@@ -55,16 +55,6 @@ pub fn mathdial(file: &str) -> Outcome {
             has(UnitKind::UserPreference),
             has(UnitKind::ErrorCorrection),
         ];
-        if std::env::var("SHOW").is_ok() {
-            for u in memory.units() {
-                if matches!(u.kind, UnitKind::UserProfile | UnitKind::UserPreference) {
-                    println!("{:?} {}", u.kind, u.summary)
-                }
-            }
-            if switches {
-                println!("SWITCH {:?}", turns.iter().find(|t| lab::switches_topic(t.1)))
-            }
-        }
         found.iter_mut().zip(holds).for_each(|((_, lessons), holds)| *lessons += usize::from(holds));
     }
     for (what, count) in found {
@@ -84,13 +74,6 @@ pub fn cima(file: &str) -> Outcome {
         for (reply, &[_, _, is_flagged, ..]) in exercise.tutor_responses.iter().zip(&exercise.tutor_actions) {
             let memory = play(history().chain([(Role::Assistant, reply.as_str())]))?;
             let is_found = count(&memory, UnitKind::ErrorCorrection) > before;
-            if std::env::var("SHOW").is_ok() && is_found != is_flagged {
-                println!(
-                    "{} {:?} || {reply}",
-                    if is_found { "FP" } else { "FN" },
-                    exercise.turns.last().unwrap()
-                )
-            }
             replies += 1;
             flagged += usize::from(is_flagged);
             found += usize::from(is_found);

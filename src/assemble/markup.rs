@@ -37,15 +37,15 @@ impl Markers {
 /// Escapes the opening character of whatever looks like a tag of ours or a chat-template token.
 /// Nothing is deleted, since deleting could join two harmless halves, and `x < 3` stays as typed.
 pub(crate) fn escape(text: &str) -> Cow<'_, str> {
-    if !text.bytes().any(|byte| byte == b'<' || byte == b'[') {
+    if !text.contains('<') && !text.contains('[') {
         return text.into();
     }
     let (mut escaped, mut copied) = (String::new(), 0);
-    for (at, opening) in text.match_indices(['<', '[']) {
+    for (at, opening) in text.bytes().enumerate().filter(|(_, byte)| matches!(byte, b'<' | b'[')) {
         let rest = &text[at + 1..text.ceil_char_boundary(at + 1 + LONGEST_NAME)];
         let entity = match opening {
-            "<" if is_template_token(rest) || is_named(rest, TAGS, '>') => "&lt;",
-            "[" if is_named(rest, BRACKETED, ']') => "&#91;",
+            b'<' if is_template_token(rest) || is_named(rest, TAGS, '>') => "&lt;",
+            b'[' if is_named(rest, BRACKETED, ']') => "&#91;",
             _ => continue,
         };
         escaped.extend([&text[copied..at], entity]);

@@ -1,15 +1,18 @@
 //! Builds the prompt for one question, within a hard budget.
 //!
-//! [`select`] decides what goes in and writes a [`Plan`] of ids and spans; [`render`] turns a plan
+//! [`select`] shares the budget among the [`units`], the recent [`window`], what is [`recalled`] and
+//! a summary of [`earlier`] turns, and writes a [`Plan`] of ids and spans; [`render`] turns a plan
 //! into text. The plan is all that is kept of a prompt, so showing it again cannot bring back
 //! anything that was forgotten since.
 
+mod earlier;
 mod header;
 mod markup;
 mod plan;
 mod recalled;
 mod render;
 mod select;
+mod units;
 mod window;
 
 use serde::{Deserialize, Serialize};

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Entry, Layer, Reason, select::Selection};
+use super::{Entry, Layer, Reason, select::Selection, window::SMALLEST_CACHED};
 use crate::{
     Day,
     extract::Phrase,
@@ -19,6 +19,8 @@ const STRONG: f32 = 0.25;
 const WEAK_TOKENS: usize = 2400;
 /// What a date's heading costs, near enough for ordering.
 const HEADING_TOKENS: usize = 8;
+/// What the estimate gives for `user: ` and the end of the line.
+const LABEL_TOKENS: usize = 4;
 
 pub(super) struct Recall {
     /// Those not yet taken, best value first.
@@ -33,15 +35,11 @@ impl Recall {
         let mut query = Query::new(question, index, selection.request.now.day());
         query.skip = index.of_turns_from(selection.end);
         let mut waiting = index.rank(&query, &selection.request.hints);
-        let value = |ranked: &Ranked| {
-            ranked.chance / (index.passages[ranked.passage].tokens as usize + HEADING_TOKENS) as f32
-        };
-        waiting.sort_by(|a, b| value(b).total_cmp(&value(a)));
-        // The likeliest goes first whatever its size, or small scraps could crowd out the one answer.
-        if let Some(best) =
-            (0..waiting.len()).rev().max_by(|&a, &b| waiting[a].chance.total_cmp(&waiting[b].chance))
-        {
-            waiting[..=best].rotate_right(1);
+        // The likeliest stays first whatever its size, or small scraps could crowd out the one answer.
+        if let [_, rest @ ..] = &mut waiting[..] {
+            Ranked::sort(rest, |ranked| {
+                ranked.chance / (index.passages[ranked.passage].tokens as usize + HEADING_TOKENS) as f32
+            });
         }
         Self { waiting, days: FxHashSet::default(), said: FxHashSet::default() }
     }
@@ -52,12 +50,13 @@ impl Recall {
         self.take(selection, selection.room, STRONG);
     }
 
-    /// In a live chat, recall is the part that no cache can reuse. A remark gets the layer's share
-    /// and strong matches; a question gets what the window leaves.
+    /// In a live chat, recall is the part that no cache can reuse. So a remark gets less room than a
+    /// question, and only strong matches go beyond either share.
     pub fn take_beside_window(&mut self, selection: &mut Selection, question: Phrase) {
         let budget = selection.request.budget;
         let asks = question.sentences().count() <= 2 && question.has_any(&[Cue::Question, Cue::Reference]);
-        let share = if asks || budget < 1024 { WEAK_TOKENS.max(budget / 8) } else { budget / 8 };
+        let share =
+            if asks || budget < SMALLEST_CACHED { SMALLEST_CACHED.max(budget / 5) } else { budget / 8 };
         let spare = selection.room.saturating_sub(if budget < 4096 && asks { 0 } else { budget / 24 });
         self.take(selection, share.min(spare), FAINT);
         self.take(selection, selection.room, STRONG);
@@ -83,14 +82,19 @@ impl Recall {
             } else {
                 counter.count(&format!("{}\n", passage.day))
             };
-            let line = renderer.passage_line(
-                &passage.record,
-                passage.span,
-                passage.meant.and_then(|days| days.worth_noting(passage.day)),
-            );
-            let Some(tokens) =
-                selection.pay(counter.count(&line).saturating_add(heading), Some("recalled"), left)
-            else {
+            let meant = passage.meant.and_then(|days| days.worth_noting(passage.day));
+            let outdated = renderer.outdated(&passage.record, passage.span);
+            let is_plain = passage.turn().is_some()
+                && passage.speaker.is_none()
+                && meant.is_none()
+                && outdated.is_none();
+            let line = counter
+                .of_estimate(passage.tokens as usize + LABEL_TOKENS)
+                .filter(|_| is_plain)
+                .unwrap_or_else(|| {
+                    counter.count(&renderer.passage_line(&passage.record, passage.span, meant))
+                });
+            let Some(tokens) = selection.pay(line.saturating_add(heading), Some("recalled"), left) else {
                 return true;
             };
             selection.report.included.push(Entry::new(
@@ -102,7 +106,7 @@ impl Recall {
             ));
             self.days.insert(passage.day);
             self.said.insert(passage.digest);
-            if let Some((_, Some(update))) = renderer.outdated(&passage.record, passage.span) {
+            if let Some((_, Some(update))) = outdated {
                 selection.offer_unit(update, Layer::L2, Reason::Update, usize::MAX);
             }
             false

@@ -203,8 +203,7 @@ impl<'a> Renderer<'a> {
     }
 
     fn meant(self, record: &Record, span: Span) -> Option<Day> {
-        let passages =
-            self.state.index.of_record(record).iter().filter(|passage| passage.span.overlaps(span));
+        let passages = self.state.index.at(&record.id, span).iter();
         passages.filter_map(|passage| passage.meant?.worth_noting(passage.day)).next()
     }
 
@@ -217,13 +216,7 @@ impl<'a> Renderer<'a> {
             Kind::Turn { .. } => line += "you",
             _ => {
                 let name = record.parts().next().unwrap_or_default();
-                let page = self
-                    .state
-                    .index
-                    .of_record(record)
-                    .iter()
-                    .find(|passage| passage.span.overlaps(span))
-                    .and_then(|passage| passage.page());
+                let page = self.state.index.at(&record.id, span).first().and_then(|passage| passage.page());
                 push_text(&mut line, &format!("[{} p.{}]", record.visible(name), page.unwrap_or(1)));
             }
         }

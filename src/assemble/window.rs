@@ -4,10 +4,11 @@
 //! must not slide. It begins at a checkpoint that depends on the history and the budget alone,
 //! grows as the chat goes on, and then jumps forward in one large step.
 
-use crate::{Role, fold::Timeline};
+use super::{Entry, Layer, Reason, select::Selection};
+use crate::{Role, Span, compress::opening, fold::Timeline};
 
 /// Providers cache no shorter prompt, so below it there is no prefix worth protecting.
-const SMALLEST_CACHED: usize = 1024;
+pub(super) const SMALLEST_CACHED: usize = 1024;
 
 /// The position of the first turn in the window that ends before `end`.
 pub(crate) fn checkpoint(timeline: &Timeline, end: usize, budget: usize) -> usize {
@@ -22,4 +23,55 @@ pub(crate) fn checkpoint(timeline: &Timeline, end: usize, budget: usize) -> usiz
         .position(|turn| turn.role == Role::User)
         .map_or(end, |skipped| start + skipped);
     opening.min(timeline.question_before(end).unwrap_or(end))
+}
+
+impl Selection<'_> {
+    /// L0: the turns since the checkpoint, from the newest, while they fit.
+    pub(super) fn recent_turns(&mut self, checkpoint: usize) {
+        let (timeline, counter) = (&self.renderer.state.timeline, self.request.counter);
+        let today = self.request.now.day();
+        let last_exchange = timeline.question_before(self.end).unwrap_or(self.end);
+        // Some room is kept for recall. The last exchange may take up to half of all that is left.
+        let (floor, half) = (
+            (self.request.budget / 8).min(self.room / 2),
+            (self.room / 2).max(self.room.min(self.request.budget / 6)),
+        );
+        let oversized =
+            timeline.tokens_before(self.end) - timeline.tokens_before(last_exchange) > self.room - floor;
+        for position in (checkpoint..self.end).rev() {
+            let turn = &timeline.turns[position];
+            let mut span = turn.record.whole();
+            if oversized && position >= last_exchange {
+                let cap = (half / (self.end - last_exchange)).saturating_sub(8);
+                span = Span::whole(opening(&turn.record.text, cap, counter));
+            }
+            let is_plain =
+                span == turn.record.whole() && turn.speaker().is_none() && turn.record.at.day() == today;
+            let estimate = turn.tokens_through - timeline.tokens_before(position);
+            let tokens = counter.of_estimate(estimate).filter(|_| is_plain).unwrap_or_else(|| {
+                let text = self.renderer.turn_text(position, span, today);
+                counter.count(&text).saturating_add(counter.framing(Some(turn.role)))
+            });
+            if !self.offer(
+                Entry::new(&turn.record.id, span, Layer::L0, tokens, Reason::Recent),
+                None,
+                self.room.saturating_sub(floor),
+            ) {
+                break;
+            } else if span == turn.record.whole() {
+                self.window.start = position;
+            } else {
+                self.window = position..position;
+            }
+        }
+        // A prompt cannot open with a reply, so one whose question did not fit is not sent.
+        let is_orphan = |entry: &mut Entry| {
+            entry.reason == Reason::Recent
+                && timeline.get(&entry.id.record).is_some_and(|turn| turn.role == Role::Assistant)
+        };
+        while let Some(orphan) = self.report.included.pop_if(is_orphan) {
+            self.room += orphan.tokens;
+            self.window.start = (self.window.start + 1).min(self.window.end);
+        }
+    }
 }

@@ -126,7 +126,10 @@ impl Subject {
     pub fn new(phrase: Phrase) -> Self {
         use Cue::*;
         // "Let" and "I meant" introduce the subject; what comes before them only sets the scene.
-        let introduction = phrase.hits().iter().rfind(|hit| matches!(hit.cue, Define | Revision | Remember));
+        let introduction = phrase
+            .hits()
+            .iter()
+            .rfind(|hit| matches!(hit.cue, Define | Revision | Remember) && hit.tokens.end <= phrase.end);
         let phrase = introduction.map_or(phrase, |hit| phrase.from(hit.tokens.end));
         let mut tokens =
             phrase.without(|cue| matches!(cue, Filler | DefinedAs | Is | Named | ChangedTo | Former));
@@ -136,9 +139,9 @@ impl Subject {
         let named = if tokens.iter().any(is_word) { is_word } else { Token::is_content };
         let ends = tokens.iter().position(named).zip(tokens.iter().rposition(named));
         let label = ends.map_or("", |(first, last)| {
-            // A symbol that follows its description belongs to the name only if it is no formula's.
-            let last = tokens[last..].iter().rposition(|token| token.symbol).map_or(last, |i| last + i);
-            let last = if phrase.has(DefinedAs) { ends.map_or(last, |ends| ends.1) } else { last };
+            // The name is "variable X" in "variable X is…", but "period" in "the period is T = …".
+            let symbol = tokens[last..].iter().rposition(|token| token.symbol);
+            let last = last + symbol.filter(|_| !phrase.has_any(&[DefinedAs, Is])).unwrap_or(0);
             phrase.text_of(tokens[first].span.to(tokens[last].span))
         });
         Self {

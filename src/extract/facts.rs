@@ -218,16 +218,18 @@ fn linked(phrase: Phrase, earliest: usize) -> Option<Head> {
 /// A measurement or a date needs no verb that we know: "store the enzyme at -72 ℃", "论文5月11日截止".
 fn bare_value(clause: Phrase) -> Option<Head> {
     let is_value = |hit: &&Hit| matches!(hit.cue, Cue::Measure | Cue::Date(When::Calendar(_)));
-    let value = clause
-        .hits()
-        .iter()
-        .find(is_value)
-        .filter(|_| !clause.has_any(&[Cue::AboutSelf, Cue::Task]))?
-        .tokens
-        .start;
+    let new_number = || {
+        let number = clause.tokens().iter().position(|token| token.class == Class::Number);
+        number.filter(|_| clause.has(Cue::Revision)).map(|number| clause.start + number)
+    };
+    let value = clause.hits().iter().find(is_value).map(|hit| hit.tokens.start).or_else(new_number)?;
     let subject = clause.until(value);
-    (subject.span().len() <= LONGEST_SUBJECT_BYTES && !text::keys(subject.tokens()).is_empty())
-        .then_some(Head { subject, value, firm: false })
+    let is_named = subject.span().len() <= LONGEST_SUBJECT_BYTES && !Subject::new(subject).is_empty();
+    (is_named && !clause.has_any(&[Cue::AboutSelf, Cue::Task])).then_some(Head {
+        subject,
+        value,
+        firm: false,
+    })
 }
 
 /// Where the name that ends `tokens` begins: `m`, `T(n)`, `\Delta H`, `质量`. An expression is no name.

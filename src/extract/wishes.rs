@@ -100,7 +100,7 @@ fn stance(clause: Phrase, standing: bool, henceforth: bool, for_now: bool) -> Op
     let about_teaching = clause.has(Cue::Teaching);
     let directs = clause.has(Cue::Directive);
     let forbids = clause.has(Cue::Prohibition) && (about_teaching || standing || directs);
-    let likes = clause.has(Cue::Liking) && about_teaching;
+    let likes = clause.has(Cue::Liking) && (about_teaching || directs);
     let opens_with_always = clause
         .find(&[Cue::Always])
         .is_some_and(|hit| clause.until(hit.tokens.start).without(|cue| cue == Cue::Filler).is_empty());
@@ -110,7 +110,7 @@ fn stance(clause: Phrase, standing: bool, henceforth: bool, for_now: bool) -> Op
     } else if for_now {
         (clause.has(Cue::Prohibition) || directs && about_teaching).then_some(Stance::ForNow)
     } else if clause.has(Cue::Withdrawal) {
-        Some(Stance::Withdraws { otherwise_stands: forbids && about_teaching })
+        Some(Stance::Withdraws { otherwise_stands: forbids && (about_teaching || standing) })
     } else if clause.has(Cue::Permission) {
         Some(Stance::Permits)
     } else {

@@ -112,6 +112,6 @@ impl State {
                 Role::Assistant => self.learn_from_tutor(&turn, reading.whole(), unsettled),
             }
         }
-        self.index.add_turn(&turn, self.timeline.turns.len() - 1, &reading, label);
+        self.index.add_turn(&turn, self.timeline.turns.len() - 1, &reading);
     }
 }

@@ -103,8 +103,15 @@ impl State {
                 && new.numbers == old.numbers;
             only_the_negation_differs || new.has_the_subject_of(old, claim.revises)
         };
-        let same = facts.into_iter().find(|&old| is_about_the_same(&self.units[old]));
-        match same.or_else(|| self.fact_with_the_old_value(new, claim)) {
+        let same = facts.iter().copied().find(|&old| is_about_the_same(&self.units[old]));
+        // A change to `L` is to the last `L`, whatever else is said around it.
+        let by_symbol = facts.iter().copied().find(|&old| {
+            let (ours, theirs) = (&new.subject, &self.units[old].subject);
+            claim.revises
+                && !ours.symbols.is_empty()
+                && (&ours.symbols, &ours.ordinals) == (&theirs.symbols, &theirs.ordinals)
+        });
+        match same.or(by_symbol).or_else(|| self.fact_with_the_old_value(new, claim)) {
             // Asking to remember a known fact promotes it.
             Some(old) if new.kind == UnitKind::UserProfile && self.units[old].kind != new.kind => {
                 Relation::Changes(old)

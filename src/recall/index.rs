@@ -5,7 +5,7 @@ use std::{ops::Range, sync::Arc};
 use rustc_hash::FxHashMap;
 
 use crate::{
-    Counter, Day, Estimate, Label, Record, Role, Span,
+    Counter, Day, Estimate, Id, Record, Role, Span,
     extract::{self, Days, Phrase, Reading},
     fold::TurnState,
     rules::Cue,
@@ -27,6 +27,7 @@ pub(crate) struct Index {
     pub(super) group_lengths: [Vec<f32>; LEVELS],
     pub(super) total_length: f32,
     pub(super) speakers: Vec<Vec<Sym>>,
+    by_record: FxHashMap<Id, Range<u32>>,
     /// What the last passage's session or document was.
     last_session: Option<usize>,
 }
@@ -41,7 +42,7 @@ pub(crate) struct Indexed {
     pub tokens: u32,
     /// The same for passages that say the same.
     pub digest: Sym,
-    pub(super) speaker: Option<u8>,
+    pub speaker: Option<u8>,
     pub(super) traits: Traits,
 }
 
@@ -55,15 +56,18 @@ enum Origin {
 #[derive(Clone, Copy)]
 pub(super) struct Traits {
     pub asks: bool,
-    pub first_person: bool,
+    /// It opens a turn, and the passage before it asks.
+    pub answers: bool,
+    /// It has a proper name other than a speaker's.
+    pub names: bool,
+    /// How much it sounds like someone telling what is new, from 0 to about 4.
+    pub news: f32,
     pub dated: bool,
     pub numbered: bool,
-    pub acknowledges: bool,
     /// The share of its terms that had been seen at most twice before.
     pub novelty: f32,
-    /// How many passages of its session, and of its turn, came before it.
+    /// How many passages of its session came before it.
     pub into_session: u32,
-    pub into_turn: u32,
 }
 
 /// A passage and how often it has a term, in four bytes.
@@ -107,13 +111,13 @@ impl Indexed {
 }
 
 impl Index {
-    pub fn add_turn(&mut self, turn: &TurnState, position: usize, reading: &Reading, label: Label) {
+    pub fn add_turn(&mut self, turn: &TurnState, position: usize, reading: &Reading) {
         let speaker = turn.speaker().and_then(|name| self.speaker(name));
         let origin = Origin::Turn { position: position as u32, role: turn.role };
         for (i, range) in text::passages(&reading.tokens, &reading.sentences).into_iter().enumerate() {
             let starts_session = self.last_session.replace(turn.session) != Some(turn.session);
             let passage = self.add(&turn.record, reading.phrase(range), 0, origin, [i == 0, starts_session]);
-            (passage.speaker, passage.traits.acknowledges) = (speaker, label == Label::Low);
+            passage.speaker = speaker;
         }
     }
 
@@ -177,22 +181,34 @@ impl Index {
             lengths.len() as u32 - 1
         });
         let dates = extract::dates(phrase, day);
+        let into_session = last.filter(|_| !starts[1]).map_or(0, |last| last.traits.into_session + 1);
+        let first_person = phrase.hits().iter().filter(|hit| hit.cue == Cue::FirstPerson).count() as f32;
+        let is_name = |token: &Token| {
+            token.capital
+                && token.is_content()
+                && self.speakers.iter().all(|name| name[0] != token.lexeme.stem)
+        };
         let traits = Traits {
             asks: phrase.sentences().last().is_some_and(|sentence| sentence.has(Cue::Question)),
-            first_person: phrase.has(Cue::FirstPerson),
+            answers: starts == [true, false, false] && last.is_some_and(|last| last.traits.asks),
+            names: phrase.sentences().any(|sentence| sentence.tokens().iter().skip(1).any(is_name)),
+            news: f32::from(!dates.is_empty())
+                + (f32::ln_1p(novel) + f32::ln_1p(first_person)) / 2.0
+                + 2.0 / (2.0 + into_session as f32),
             dated: !dates.is_empty(),
             numbered: phrase
                 .tokens()
                 .iter()
                 .any(|token| token.class == text::Class::Number || token.lexeme.numeral > Some(1)),
-            acknowledges: false,
+
             novelty: novel / (length + 2.0),
-            into_turn: last.filter(|_| !starts[0]).map_or(0, |last| last.traits.into_turn + 1),
-            into_session: last.filter(|_| !starts[1]).map_or(0, |last| last.traits.into_session + 1),
+
+            into_session,
         };
         let span = Span { start: phrase.span().start + offset, end: phrase.span().end + offset };
         let meant = dates.into_iter().find(|days| (days.first, days.last) != (day, day));
         let tokens = Estimate.count(phrase.text()) as u32;
+        self.by_record.entry(record.id.clone()).or_insert(id as u32..0).end = id as u32 + 1;
         self.lengths.push(length);
         self.total_length += length;
         self.groups.push(groups);
@@ -227,12 +243,14 @@ impl Index {
             .then(|| (&self.passages[best].record, self.passages[best].span))
     }
 
-    /// The passages of one turn or document. Passages are in the order of their records.
-    pub fn of_record(&self, record: &Record) -> &[Indexed] {
-        let order =
-            |passage: &Indexed| (passage.record.clock, &passage.record.id).cmp(&(record.clock, &record.id));
-        let from = &self.passages[self.passages.partition_point(|passage| order(passage).is_lt())..];
-        &from[..from.partition_point(|passage| order(passage).is_eq())]
+    /// The passages of a turn or a document that overlap a span of it.
+    pub fn at(&self, record: &Id, span: Span) -> &[Indexed] {
+        let all = self
+            .by_record
+            .get(record)
+            .map_or(&[][..], |range| &self.passages[range.start as usize..range.end as usize]);
+        let from = &all[all.partition_point(|passage| passage.span.end <= span.start)..];
+        &from[..from.partition_point(|passage| passage.span.start < span.end)]
     }
 
     /// The passages of the turns from `position` on, where no document lies among them.

@@ -14,13 +14,41 @@ const SPREAD_BEFORE: usize = 2;
 
 pub(super) struct Matches {
     /// By passage: its own score, the weight of the terms it has, and the score of its surroundings.
-    pub own: Vec<f32>,
+    pub own: Scores,
     pub covered: Vec<f32>,
-    pub near: Vec<f32>,
+    pub near: Scores,
     /// By group, at each level.
-    pub groups: [Vec<f32>; LEVELS],
+    pub groups: [Scores; LEVELS],
     /// The weight of all the terms, found or not.
     pub sought: f32,
+}
+
+/// Scores that only grow, and the best of them.
+pub(super) struct Scores {
+    pub raw: Vec<f32>,
+    best: f32,
+}
+
+impl Scores {
+    fn new(size: usize) -> Self {
+        Self { raw: vec![0.0; size], best: 1e-6 }
+    }
+
+    fn add(&mut self, at: usize, amount: f32) {
+        self.raw[at] += amount;
+        if self.raw[at] > self.best {
+            self.best = self.raw[at];
+        }
+    }
+
+    /// The factor that makes the best score 1.
+    pub fn scale(&self) -> f32 {
+        1.0 / self.best
+    }
+
+    pub fn share(&self, at: usize) -> f32 {
+        self.raw[at] / self.best
+    }
 }
 
 pub(super) fn idf(documents: usize, with_term: usize) -> f32 {
@@ -35,10 +63,10 @@ impl Index {
     pub(super) fn matches(&self, terms: &[(Sym, f32)], skip: &Range<usize>) -> Matches {
         let size = self.passages.len();
         let mut matches = Matches {
-            own: vec![0.0; size],
+            own: Scores::new(size),
             covered: vec![0.0; size],
-            near: vec![0.0; size + SPREAD.len()],
-            groups: std::array::from_fn(|level| vec![0.0; self.group_lengths[level].len()]),
+            near: Scores::new(size),
+            groups: std::array::from_fn(|level| Scores::new(self.group_lengths[level].len())),
             sought: 0.0,
         };
         let (mut spread, mut kept, mut counts) = (vec![0.0_f32; size + SPREAD.len()], Vec::new(), Vec::new());
@@ -47,15 +75,19 @@ impl Index {
             let worth = weight * idf(size, postings.len().max(1));
             matches.sought += worth;
             for posting in postings {
-                let passage = posting.passage();
-                matches.own[passage] += worth * self.saturated(*posting);
-                matches.covered[passage] += worth;
-                spread[passage..].iter_mut().zip(SPREAD).for_each(|(count, share)| *count += share);
+                matches.own.add(posting.passage(), worth * self.saturated(*posting));
+                matches.covered[posting.passage()] += worth;
+                spread[posting.passage()..].iter_mut().zip(SPREAD).for_each(|(count, share)| *count += share);
             }
+            let mut done = SPREAD_BEFORE;
             for posting in postings {
-                let reached = posting.passage()..posting.passage() + SPREAD.len();
-                for (near, count) in matches.near[reached.clone()].iter_mut().zip(&mut spread[reached]) {
-                    *near += worth * saturate(std::mem::take(count), 1.0);
+                let reached =
+                    done.max(posting.passage())..(posting.passage() + SPREAD.len()).min(size + SPREAD_BEFORE);
+                done = reached.end;
+                for at in reached {
+                    matches
+                        .near
+                        .add(at - SPREAD_BEFORE, worth * saturate(std::mem::take(&mut spread[at]), 1.0));
                 }
             }
             for level in 0..LEVELS {
@@ -73,21 +105,19 @@ impl Index {
                     lengths.len() as f32 / self.total_length.max(1.0),
                 );
                 for &(group, count) in &counts {
-                    matches.groups[level][group] += worth * saturate(count, lengths[group] * scale);
+                    matches.groups[level].add(group, worth * saturate(count, lengths[group] * scale));
                 }
             }
         }
-        matches.near.drain(..SPREAD_BEFORE);
-        matches.near.truncate(size);
         matches
     }
 
     /// Each passage's own score alone.
-    pub(super) fn own_matches(&self, terms: &[(Sym, f32)]) -> Vec<f32> {
-        let mut scores = vec![0.0; self.passages.len()];
+    pub(super) fn own_matches(&self, terms: &[(Sym, f32)]) -> Scores {
+        let mut scores = Scores::new(self.passages.len());
         for (term, worth) in terms {
             for posting in self.postings.get(term).into_iter().flatten() {
-                scores[posting.passage()] += worth * self.saturated(*posting);
+                scores.add(posting.passage(), worth * self.saturated(*posting));
             }
         }
         scores

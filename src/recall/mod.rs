@@ -1,10 +1,11 @@
 //! Finds the passages that a question needs.
 //!
 //! The [`Index`] scores a [`Query`] by BM25 at several scales ([`matches`]); the best few hundred
-//! passages are described by [`signals`]; and fitted logistic [`weights`] turn those into the chance
+//! passages ([`candidates`]) are described by [`signals`]; and fitted logistic [`weights`] turn those into the chance
 //! that each is needed. Scores are fused rather than ranks, so that chances can be compared with
 //! costs when a prompt is packed.
 
+mod candidates;
 mod index;
 mod matches;
 mod query;
@@ -31,6 +32,20 @@ pub(crate) struct Ranked {
     pub direct: bool,
 }
 
+impl Ranked {
+    /// Puts the highest first, by a measure that is never negative. Equals keep their order.
+    pub fn sort(ranked: &mut [Self], measure: impl Fn(&Self) -> f32) {
+        let mut keys: Vec<_> = ranked
+            .iter()
+            .zip(0..)
+            .map(|(ranked, i)| u64::from(!measure(ranked).to_bits()) << 32 | i)
+            .collect();
+        keys.sort_unstable();
+        let sorted: Vec<_> = keys.into_iter().map(|key| ranked[key as u32 as usize]).collect();
+        ranked.copy_from_slice(&sorted);
+    }
+}
+
 impl Index {
     /// The candidates for a query, likeliest first.
     pub fn rank(&self, query: &Query, hints: &Hints) -> Vec<Ranked> {
@@ -39,17 +54,17 @@ impl Index {
         }
         let favoured = hints.boosts.iter().filter(|(_, boost)| *boost > 0.0).map(|&(passage, _)| passage);
         let boosts: rustc_hash::FxHashMap<_, _> = hints.boosts.iter().copied().collect();
-        let weigh = |(passage, signals)| {
+        let weigh = |passage, signals: &_, is_direct: bool| {
             let boost = boosts.get(&passage).copied().unwrap_or(0.0);
 
             Ranked {
                 passage,
-                chance: signals::chance(&signals, &weights::FITTED, boost),
-                direct: boost > 0.0 || signals::is_direct(&signals),
+                chance: signals::chance(signals, &weights::FITTED, boost),
+                direct: boost > 0.0 || is_direct,
             }
         };
-        let mut ranked: Vec<_> = self.candidates(query, favoured).into_iter().map(weigh).collect();
-        ranked.sort_by(|a, b| b.chance.total_cmp(&a.chance));
+        let mut ranked = self.candidates(query, favoured, weigh);
+        Ranked::sort(&mut ranked, |ranked| ranked.chance);
         ranked
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Index;
+use super::{Index, index::Indexed};
 use crate::{
     Day, Label,
     extract::{self, Days, Phrase},
@@ -22,6 +22,7 @@ pub(crate) struct Query {
     pub(super) asks_when: bool,
     pub(super) asks_amount: bool,
     pub(super) asks_tutor: bool,
+    pub(super) asks_name: bool,
     /// Passages to pass over: the question's own, if it has been added.
     pub skip: Range<usize>,
 }
@@ -66,7 +67,24 @@ impl Query {
             asks_when: question.has(Cue::AsksWhen),
             asks_amount: question.has(Cue::AsksAmount),
             asks_tutor: question.has(Cue::AsksTutor),
+            asks_name: question.has(Cue::AsksName),
             skip: 0..0,
         }
+    }
+
+    pub(super) fn names(&self, passage: &Indexed) -> bool {
+        passage.speaker.is_some_and(|speaker| self.speakers >> speaker & 1 == 1)
+    }
+
+    /// How many days lie between a day and the nearest of its dates.
+    pub(super) fn days_from(&self, day: Day) -> i32 {
+        const FAR: i32 = 10_000;
+        self.dates.iter().map(|days| days.distance(day, day)).min().unwrap_or(FAR)
+    }
+
+    /// Whether one of its dates falls in the days, a month at most, that a passage speaks of.
+    pub(super) fn is_about(&self, meant: Option<Days>) -> bool {
+        let meant = meant.filter(|meant| meant.last.0 - meant.first.0 <= 31);
+        meant.is_some_and(|meant| self.dates.iter().any(|days| days.distance(meant.first, meant.last) == 0))
     }
 }

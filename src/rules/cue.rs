@@ -93,6 +93,8 @@ pub(crate) enum Cue {
     /// "What is entropy?"
     AsksMeaning,
     AsksWhen,
+    /// A person, a place or a title.
+    AsksName,
     AsksAmount,
     AsksMistakes,
     /// What the tutor said, rather than the student.

@@ -13,6 +13,12 @@ pub trait Counter {
     fn framing(&self, _role: Option<Role>) -> usize {
         4
     }
+
+    /// The count of a text whose [`Estimate`] is known, if it follows from that. Pieces are then
+    /// chosen without being read, and only the finished prompt is counted.
+    fn of_estimate(&self, _estimate: usize) -> Option<usize> {
+        None
+    }
 }
 
 impl<F: Fn(&str) -> usize> Counter for F {
@@ -38,6 +44,10 @@ impl Counter for Estimate {
     fn count(&self, text: &str) -> usize {
         let (cjk, other) = hundredths(text);
         (cjk + other).div_ceil(100) as usize
+    }
+
+    fn of_estimate(&self, estimate: usize) -> Option<usize> {
+        Some(estimate)
     }
 }
 

@@ -35,12 +35,6 @@ pub(crate) fn each_term(tokens: &[Token], mut emit: impl FnMut(Sym, TermKind, us
         else {
             continue;
         };
-        // `十七床` is also found as `17床`.
-        if let Some(value) =
-            spelt_number(&tokens[..i]).filter(|_| ideograph && token.lexeme.numeral.is_none())
-        {
-            emit(Sym::number(value).pair(token.sym), TermKind::Identifier, i);
-        }
         let kind = match (before.is_content(), token.is_content()) {
             (false, false) => continue,
             _ if ideograph && before.class == Class::Ideograph => TermKind::Bigram,
@@ -52,12 +46,25 @@ pub(crate) fn each_term(tokens: &[Token], mut emit: impl FnMut(Sym, TermKind, us
         };
         emit(stem(before).pair(stem(token)), kind, i);
     }
+    spelt_identifiers(tokens, &mut emit);
 }
 
-/// The number above one that the ideographs at the end spell.
-fn spelt_number(tokens: &[Token]) -> Option<u32> {
-    let run = tokens.iter().rev().take(LONGEST_NUMERAL).map_while(Token::digit).count();
-    Some(numeral(&tokens[tokens.len() - run..])).filter(|&value| value > 1)
+/// `例十二` and `七床` are also found as `例12` and `7床`.
+fn spelt_identifiers(tokens: &[Token], emit: &mut impl FnMut(Sym, TermKind, usize)) {
+    let mut end = 0;
+    for run in tokens.chunk_by(|a, b| a.digit().is_some() == b.digit().is_some()) {
+        let start = end;
+        end += run.len();
+        let Some(value) = (run.len() <= LONGEST_NUMERAL).then(|| numeral(run)).filter(|&value| value > 1)
+        else {
+            continue;
+        };
+        let (before, after) = (tokens[..start].last(), tokens.get(end));
+        let before =
+            before.filter(|token| token.is_content()).map(|token| token.sym.pair(Sym::number(value)));
+        let after = after.filter(|token| token.is_content()).map(|token| Sym::number(value).pair(token.sym));
+        before.into_iter().chain(after).for_each(|term| emit(term, TermKind::Identifier, end - 1));
+    }
 }
 
 /// A small set of terms.

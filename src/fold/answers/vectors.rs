@@ -44,7 +44,7 @@ impl State {
         let Some(source) = turn.or_else(|| self.documents.iter().find(|held| held.id == of.record)) else {
             return;
         };
-        let passages = self.index.of_record(source);
+        let passages = self.index.at(&source.id, source.whole());
         let passage = passages.binary_search_by_key(&of.span, |passage| passage.span).ok();
         let passage = passage.and_then(|found| self.index.passages.element_offset(&passages[found]));
         let unit = self.units.find(of).filter(|&unit| self.units[unit].id == *of);

@@ -43,7 +43,7 @@ pub(super) const RULES: &[Rule] = &[
         "<im> (currently|still|now|just|) (working (on|through)|stuck (on|at|with)|struggling with|trying to (solve|prove|derive|find|work|figure|write|design|show|compute|calculate|implement|debug|finish|complete|do|answer|build|balance|draw))",
         "<im> (doing|on|writing|solving|designing|starting|attempting|tackling) (* <piece>|&|(q|part|number|chapter) #)",
         "^ (ive|) (been|currently|still|totally|completely|kinda|) (working (on|through)|stuck (on|at|with)|struggling with|wrestling with|trying to (solve|prove|derive|figure|debug))",
-        "^ (currently|today|tonight|rn|) (doing|starting|tackling|attempting|onto|on to) (the|my|a|) (_|) (<piece>|q|lab)", "(walk|take|guide) me through * <piece>",
+        "^ (currently|today|tonight|rn|) (doing|starting|tackling|attempting|onto|on to) (the|my|a|) (_|) (<piece>|q|&)", "(walk|take|guide) me through * <piece>",
         "(my|our|the|todays|tonights) (task|job|goal|assignment|homework) (today|tonight|now|) is", "(i|we) (have|need|got) to (write|finish|do|build|draft|analyse|analyze) (a|an|the|my|our|this)",
         "help (me|) (to|) (solve|prove|derive|work|figure|design|write|debug|calculate|compute|find|finish|plan|implement)",
         "help (me|) (with|on|through) * <piece>", "(need|want) (some|) help (with|w|on)",
@@ -116,12 +116,14 @@ pub(super) const RULES: &[Rule] = &[
         "my (mistake|error|bad|apologies|(earlier|previous|last) (answer|reply|figure))", "i (apologise|apologize)", "good catch";
         yes "Sorry, my mistake"; no "your mistake";),
     rule!(Hearsay,
-        "(friend|roommate|flatmate|classmate|partner|brother|sister|mum|mom|dad|someone|somebody|people|he|she|they|video|website|kid|guy) (_|) (thinks|think|thought|says|say|said|claims|claim|claimed|insists|insisted|believes|believe|reckons|argues|told me|keeps saying)";
+        "(friend|roommate|flatmate|classmate|partner|brother|sister|mum|mom|dad|someone|somebody|people|he|she|they|video|website|kid|guy) (_|) (thinks|think|thought|says|say|said|claims|claim|claimed|insists|insisted|believes|believe|reckons|argues|told me|keeps saying)",
+        "(teacher|ta|prof|professor|lecturer|he|she|they|textbook) (always|never)";
         yes "my classmate insists that it floats"; no "i think it floats";),
     rule!(AsksMeaning, "^ (what (even|exactly|) (is|are)|whats) (a|an|)", "^ (define|explain|what (does|do)|(whats|what is) (meant by|the definition of)) (a|an|)", "(mean|again|exactly) $";
         yes "what even is entropy"; no "how does it work";),
     rule!(AsksWhen, "^ when", "(what|which) (date|day|time|month|year|week)", "how long", "how many (days|weeks|months|years)";
         yes "when is it"; no "it rains when it is cold";),
+    rule!(AsksName, "^ (where|who|which)", "name|names|called|title|place|places|city|cities|country|countries|state|states|book|books"; yes "where was it"; no "how was it";),
     rule!(AsksAmount, "how (many|much|old|far|often)", "total|number of"; yes "how many"; no "how does it work";),
     rule!(AsksMistakes,
         "(i|ive) (have|keep|kept|) (get|got|gotten|getting|did|done|went|go) * wrong", "my (past|old|earlier|previous|common|usual|) (mistake|mistakes|errors|misconceptions|weak (spots|points))",

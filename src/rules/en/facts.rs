@@ -28,7 +28,7 @@ pub(super) const RULES: &[Rule] = &[
     rule!(Citing, "from|use|using|apply|with|into|so|then|gives|get|since|because|recall|that"; yes "start from C = Q/U"; no "let C = 2";),
     rule!(Revision,
         "^ (actually|correction|update|edit|oops|whoops|typo|my bad|scratch that|wait no|no wait|sorry)", "typo|instead|misread|miscopied|mistyped|remeasured",
-        "i (meant|mean $)", "i (copied|wrote|read|typed|had|got) * (wrong|right the first)", "make (that|it) (#|_ =|` _)", "(back|revert) to (`|) _ =", "^ (change|update|correct) _", "(bump|change|raise|lower|increase|reduce|update) (the|my|our)", "turns out";
+        "i (meant|mean $)", "i (copied|wrote|read|typed|had|got) * (wrong|right the first)", "make (that|it) (#|_ =|` _)", "(back|revert) to (`|) _ =", "^ (change|update|correct) _", "(bump|change|raise|lower|increase|reduce|update) (the|my|our)", "^ (bump|raise|lower|increase|reduce)", "turns out";
         yes "oops i meant 12"; no "the mean is 12";),
     rule!(Former, "(not|instead of|rather than|from|was) (-|the|on|) (#|@|~)";
         unless "(ranges|range|ranging|goes|varies|runs) from";

@@ -1,0 +1,93 @@
+//! The units of a prompt: those that stand whatever is asked, and those that the question points at.
+
+use super::{
+    Entry, Layer, Reason,
+    select::{REPORTED, Selection},
+};
+use crate::{MistakeState, UnitKind, extract::Phrase, rules::Cue, text};
+
+impl Selection<'_> {
+    fn unit_entry(&self, unit: usize, layer: Layer, reason: Reason) -> Entry {
+        let unit = &self.renderer.state.units[unit];
+        Entry {
+            id: unit.id.clone(),
+            layer,
+            tokens: self.request.counter.count(&self.renderer.unit_line(unit)),
+            reason,
+        }
+    }
+
+    pub(super) fn offer_unit(&mut self, unit: usize, layer: Layer, reason: Reason, limit: usize) -> bool {
+        let state = &self.renderer.state.units[unit];
+        self.report.included.iter().any(|entry| entry.id == state.id && entry.reason.names_a_unit())
+            || self.offer(self.unit_entry(unit, layer, reason), Some(state.kind.name()), limit)
+    }
+
+    /// L1: who the student is, then pins from the newest, then the task, then the documents.
+    pub(super) fn standing_units(&mut self, question: Phrase, idle: bool) {
+        let (units, budget) = (&self.renderer.state.units, self.request.budget);
+        let mut unasked = units.unasked().to_vec();
+        unasked.sort_by_key(|&index| {
+            let unit = &units[index];
+            let rank = match unit.kind {
+                UnitKind::UserContext => 0,
+                kind if kind.is_standing() => 1,
+                _ if unit.pinned => 2,
+                UnitKind::DocSummary => 4,
+                _ => 3,
+            };
+            std::cmp::Reverse((-rank, unit.last_referenced, index))
+        });
+        // A small budget gives a larger share, or it would hold no units at all.
+        let share = (budget / 4).max(400.min(budget * 9 / 20));
+        let (floor, asked) = (self.room.saturating_sub(share), text::keys(question.tokens()));
+        let mut misses = 0;
+        for index in unasked {
+            let unit = &units[index];
+            let reason = if unit.kind.is_standing() {
+                Reason::Standing
+            } else if unit.pinned {
+                Reason::Pinned
+            } else {
+                Reason::Topic
+            };
+            let is_taken_up = || {
+                unit.since > self.end
+                    || asked.shared(&text::keys(&text::tokenize(&unit.summary))) >= asked.len().clamp(1, 2)
+            };
+            if reason == Reason::Topic && idle && !is_taken_up() {
+                self.leave_out(self.unit_entry(index, Layer::L1, reason), Reason::Idle);
+            } else if !self.offer_unit(index, Layer::L1, reason, self.room.saturating_sub(floor)) {
+                misses += 1;
+            }
+            if misses == REPORTED {
+                break;
+            }
+        }
+    }
+
+    /// L2, first: what the question points at outright.
+    pub(super) fn units_asked_for(&mut self, question: Phrase) {
+        let state = self.renderer.state;
+        let asked = state.timeline.turns.get(self.end).map(|turn| &turn.record.id);
+        let references = question
+            .sentences()
+            .filter(|sentence| sentence.has_any(&[Cue::Reference, Cue::Placeholder]))
+            .take(3);
+        for unit in references.filter_map(|sentence| state.referent(sentence, asked)) {
+            self.offer_unit(unit, Layer::L2, Reason::Referenced, usize::MAX);
+        }
+        if question.has(Cue::AsksMistakes) {
+            let (words, floor) = (text::words(question.tokens()), self.room / 3);
+            let stands = |&&unit: &&usize| {
+                state.units[unit].is_active()
+                    && state.units[unit].mistake.as_ref().is_some_and(|m| m.state != MistakeState::Disputed)
+            };
+            let mut mistakes: Vec<_> = state.links.mistakes.iter().rev().filter(stands).copied().collect();
+            mistakes.sort_by_cached_key(|&unit| std::cmp::Reverse(words.shared(&state.units[unit].words)));
+            for unit in mistakes.into_iter().take(REPORTED) {
+                self.offer_unit(unit, Layer::L2, Reason::Mistake, self.room.saturating_sub(floor));
+            }
+        }
+    }
+}

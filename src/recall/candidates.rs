@@ -1,0 +1,100 @@
+//! Narrows the index to the few hundred passages that are worth weighing in full.
+
+use super::{
+    Index, Query,
+    matches::{Matches, Scores, idf},
+};
+use crate::{
+    Day,
+    text::{self, Sym, TermKind},
+};
+
+const CANDIDATES: usize = 256;
+/// The best few passages lend their rarest terms to a second search.
+const LEADERS: usize = 4;
+const LENT_TERMS: usize = 24;
+/// Below this, a passage shares no more than a common word with some other part of its day.
+const FAINT: f32 = 0.15;
+
+impl Index {
+    /// The candidates, best first, and how each passage matches the terms that the leaders lent.
+    pub(super) fn shortlist(&self, query: &Query, matches: &Matches) -> (Vec<usize>, Scores) {
+        let mut guesses = self.first_guesses(query, matches);
+        let feedback = self.own_matches(&self.lent_terms(query, &top(&guesses, LEADERS)));
+        let share = 0.5 * feedback.scale();
+        for (guess, echo) in guesses.iter_mut().zip(&feedback.raw) {
+            *guess += if *guess > FAINT { share * echo } else { 0.0 };
+        }
+        (top(&guesses, CANDIDATES), feedback)
+    }
+
+    /// A cheap score for every passage.
+    fn first_guesses(&self, query: &Query, matches: &Matches) -> Vec<f32> {
+        let [_, sessions, days] = &matches.groups;
+        let [own, near, session, day] = [&matches.own, &matches.near, sessions, days].map(Scores::scale);
+        let scores = matches.own.raw.iter().zip(&matches.near.raw).zip(&self.groups);
+        let mut guesses: Vec<_> = scores
+            .map(|((by_itself, around), groups)| {
+                let wider = 0.5 * session * sessions.raw[groups[1] as usize]
+                    + 0.25 * day * days.raw[groups[2] as usize];
+                own * by_itself + near * around + wider
+            })
+            .collect();
+        if !query.dates.is_empty() {
+            let mut said = (Day(i32::MIN), 0.0);
+            for (guess, passage) in guesses.iter_mut().zip(&self.passages) {
+                if said.0 != passage.day {
+                    said = (passage.day, 2.0 / (2.0 + query.days_from(passage.day) as f32));
+                }
+                *guess += 0.9 * if query.is_about(passage.meant) { 1.0 } else { said.1 } - 0.1;
+            }
+        }
+        if query.speakers != 0 {
+            // A question about someone may share no word with its answer, so their news is worth a look.
+            for (guess, passage) in
+                guesses.iter_mut().zip(&self.passages).filter(|(_, passage)| query.names(passage))
+            {
+                *guess += 0.3 * (1.0 + passage.traits.news);
+            }
+        }
+        guesses[query.skip.clone()].fill(0.0);
+        guesses
+    }
+
+    /// The rare terms of the leading passages that the question did not have.
+    fn lent_terms(&self, query: &Query, leaders: &[usize]) -> Vec<(Sym, f32)> {
+        let mut terms = rustc_hash::FxHashMap::<Sym, f32>::default();
+        for (rank, &leader) in leaders.iter().enumerate() {
+            let passage = &self.passages[leader];
+            text::each_term(&text::tokenize(passage.span.of(&passage.record.text)), |term, kind, _| {
+                let spread = self.postings.get(&term).map_or(0, Vec::len);
+                let is_rare = spread > 1 && spread <= 8 + self.passages.len() / 30;
+                let is_new = query.terms.iter().all(|asked| asked.0 != term);
+                if is_rare && is_new && matches!(kind, TermKind::Word | TermKind::Bigram) {
+                    *terms.entry(term).or_default() += idf(self.passages.len(), spread) / (2.0 + rank as f32);
+                }
+            });
+        }
+        let mut terms = Vec::from_iter(terms);
+        terms.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+        terms.truncate(LENT_TERMS);
+        terms
+    }
+}
+
+/// The positions of the best `count` that are not faint, best first. Of equals, the later.
+fn top(guesses: &[f32], count: usize) -> Vec<usize> {
+    // Positive floats order as their bits do, so one integer holds both the score and the position.
+    let (mut kept, mut least) = (Vec::with_capacity(2 * count), FAINT);
+    for (position, &guess) in guesses.iter().enumerate().rev() {
+        if guess > least {
+            kept.push(!(u64::from(guess.to_bits()) << 32 | position as u64));
+            if kept.len() == 2 * count {
+                least = f32::from_bits((!*kept.select_nth_unstable(count - 1).1 >> 32) as u32);
+                kept.truncate(count);
+            }
+        }
+    }
+    kept.sort_unstable();
+    kept.into_iter().take(count).map(|key| !key as u32 as usize).collect()
+}
