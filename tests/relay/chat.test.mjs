@@ -85,6 +85,15 @@ for (const protocol of ["anthropic", "openai"]) {
       assert.equal(await request.closed, "cancelled");
     });
 
+    test("a finished reply neither waits for the provider's response to end, nor hangs up on it", async () => {
+      const end = gate();
+      provider.script({ text: "Done.", linger: end.opened });
+      assert.equal((await collect(send.stream())).at(-1).type, "message_stop");
+      await send.ok(CHAT, question());
+      end.open();
+      assert.equal(await provider.requests[0].closed, "finished");
+    });
+
     test("the relay fixes the model, the key and the output limit", async () => {
       const wishes = {
         ...question(),

@@ -5,6 +5,7 @@
 //   { split, crlf }                            sent a byte at a time; with CRLF line ends
 //   { wait }                                   a promise to await before sending anything
 //   { hold, rest }                             a promise to await after the text, and the text that follows it
+//   { linger }                                 a promise to await between the end event and the response's end
 //   { cut } or { error }                       no end event; an error event of this type instead
 //   { status, message, headers, body }         an HTTP error
 //   { tooLong }                                the protocol's own refusal of a long prompt
@@ -129,6 +130,7 @@ async function stream(response, request, step) {
   if (step.rest) await write([protocol.text(step.rest, index)]);
   if (step.error) await write([{ type: "error", error: { type: step.error, message: "Scripted failure" } }]);
   else if (!step.cut) await write(protocol.end(step.stop ?? "end_turn", usage, index));
+  await step.linger;
   response.end();
 }
 

@@ -35,6 +35,7 @@ impl Answer {
             }
         };
         let mut message = self.empty_message(ending.usage);
+        self.reply.close();
         message["content"] = json!([{ "type": "text", "text": text }]);
         message["stop_reason"] = ending.stop_reason.into();
         message["stop_sequence"] = ending.stop_sequence.into();
@@ -55,6 +56,7 @@ impl Answer {
                     (vec![json!({ "type": "content_block_delta", "index": 0, "delta": delta })], Some(answer))
                 }
                 Ok(Event::End(ending)) => {
+                    answer.reply.close();
                     let delta =
                         json!({ "stop_reason": ending.stop_reason, "stop_sequence": ending.stop_sequence });
                     let closing = vec![

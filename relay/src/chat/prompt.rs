@@ -64,7 +64,9 @@ impl Prompt {
 
 /// Leans high: a token for three ASCII characters, and four for three of any other script.
 pub fn estimate(text: &str) -> u32 {
-    text.chars().map(|c| if c.is_ascii() { 1 } else { 4 }).sum::<u32>().div_ceil(3)
+    // Going by the first byte of each character spares decoding them.
+    let thirds = |byte: u8| u32::from(byte.is_ascii()) + 4 * u32::from(byte >= 0xC0);
+    text.bytes().map(thirds).sum::<u32>().div_ceil(3)
 }
 
 /// A string, or text blocks joined as paragraphs.

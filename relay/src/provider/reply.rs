@@ -1,5 +1,6 @@
 //! A streamed reply in either protocol, reduced to its text and how it ended.
 
+use std::future::ready;
 use std::time::Duration;
 
 use axum::body::Bytes;
@@ -69,7 +70,7 @@ impl Reply {
         let mut received = 0;
         let bounded = chunks.take_while(move |chunk| {
             received += chunk.as_ref().map_or(0, Bytes::len);
-            std::future::ready(received <= REPLY_BYTES)
+            ready(received <= REPLY_BYTES)
         });
         Self {
             protocol,
@@ -84,6 +85,12 @@ impl Reply {
             Some(Event::End(ending)) => ending.usage,
             _ => self.ending.usage,
         }
+    }
+
+    /// Reads on from the reply's end to the response's, so that the next question finds the connection open.
+    pub fn close(self) {
+        let rest = self.events.take_while(|event| ready(event.is_ok())).count();
+        tokio::spawn(tokio::time::timeout(Duration::from_secs(30), rest));
     }
 
     /// The last event is an [`Event::End`] or an error.

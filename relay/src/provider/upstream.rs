@@ -4,6 +4,7 @@ use std::net::IpAddr;
 use std::time::Duration;
 
 use anyhow::Context;
+use axum::body::Bytes;
 use axum::http::{HeaderMap, HeaderValue};
 use futures_util::StreamExt;
 use reqwest::{Client, ClientBuilder, Response, Url, redirect};
@@ -105,6 +106,7 @@ impl Upstream {
                 ("chat/completions", openai::request(&model.name, prompt, limit, effort, official))
             }
         };
+        let body = encode(body);
         let attempt = || async {
             let response = self.post(path, &body).await?;
             if header(response.headers(), "content-type")
@@ -122,7 +124,7 @@ impl Upstream {
         if !model.counts_tokens {
             return Ok(None);
         }
-        let body = anthropic::countable(&model.name, prompt);
+        let body = encode(anthropic::countable(&model.name, prompt));
         let answer = self.retrying(|| self.post("messages/count_tokens", &body)).await;
         match answer {
             Ok(response) => {
@@ -140,9 +142,9 @@ impl Upstream {
         Ok(if response.status().is_success() { response.json().await.ok() } else { None })
     }
 
-    async fn post(&self, path: &str, body: &Value) -> Result<Response, Failure> {
-        let response =
-            self.client.post(self.url(path)).json(body).send().await.map_err(failure::of_transport)?;
+    async fn post(&self, path: &str, body: &Bytes) -> Result<Response, Failure> {
+        let request = self.client.post(self.url(path)).header("content-type", "application/json");
+        let response = request.body(body.clone()).send().await.map_err(failure::of_transport)?;
         if response.status().is_success() { Ok(response) } else { Err(failure::of_response(response).await) }
     }
 
@@ -172,6 +174,11 @@ impl Upstream {
     fn url(&self, path: &str) -> Url {
         self.api.join(path).expect("our paths are valid")
     }
+}
+
+/// Once for all attempts, and without keeping the tree while the model is awaited.
+fn encode(body: Value) -> Bytes {
+    serde_json::to_vec(&body).expect("a JSON value can be written").into()
 }
 
 /// People give a base address with or without `/v1`, or paste the whole endpoint.

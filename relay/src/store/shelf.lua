@@ -9,15 +9,20 @@ local function changed()
   redis.call('PUBLISH', 'wengu:changes', name)
 end
 
-function operations.touch()
+local function prolong()
   for _, key in ipairs(KEYS) do redis.call('PEXPIRE', key, lifetime) end
+end
+
+-- Most touches would move the date by too little to be worth a write to the disk.
+function operations.touch()
+  if redis.call('PTTL', head) < lifetime * 0.999 then prolong() end
 end
 
 function operations.create(epoch)
   if redis.call('EXISTS', head) == 1 then return end
   redis.call('DEL', values, order)
   redis.call('HSET', head, 'epoch', epoch, 'seq', 0, 'entries', 0, 'bytes', 0)
-  operations.touch()
+  prolong()
   changed()
 end
 
@@ -87,7 +92,7 @@ function operations.write(epoch, most_entries, most_bytes)
       redis.call('ZREM', order, key)
     end
   end
-  operations.touch()
+  prolong()
   changed()
   return { 'written', before }
 end

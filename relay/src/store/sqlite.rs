@@ -59,7 +59,7 @@ impl Sqlite {
         let table =
             "CREATE TABLE counters (name TEXT PRIMARY KEY, total INTEGER, expires INTEGER) WITHOUT ROWID";
         let counters = prepare(&folder.join("counters.sqlite"), table)?;
-        counters.execute_batch("PRAGMA synchronous = NORMAL")?;
+        counters.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 10000")?;
         Ok(Self {
             lookups: Lane::new(Connection::open(&file)?),
             pages: Lane::new(Connection::open(&file)?),
