@@ -80,28 +80,39 @@ async function opening(page) {
   });
   const runs = [];
   for (let run = 0; run < OPENINGS; run++) {
-    await page.reload();
-    await page.waitForFunction(
-      () => window.sentAt && !document.querySelector(".arriving, [data-state=saving]"),
-    );
-    runs.push(await page.evaluate(() => [window.shownAt, window.sentAt]));
+    let times;
+    const tasks = await traced(page, async () => {
+      await page.reload();
+      await page.waitForFunction(
+        () => window.sentAt && !document.querySelector(".arriving, [data-state=saving]"),
+      );
+      times = await page.evaluate(() => [window.shownAt, window.sentAt]);
+    });
+    runs.push([...times, tasks.reduce((sum, task) => sum + task.cpu, 0)]);
   }
   const median = (column) => Math.round(runs.map((run) => run[column]).sort((a, b) => a - b)[OPENINGS >> 1]);
   console.log(`Opening ${TURNS} turns, median of ${OPENINGS}: ready for a question at ${median(0)} ms`);
-  console.log(`  and that question stored, its prompt assembled and sent at ${median(1)} ms`);
+  console.log(`  that question stored, its prompt assembled and sent at ${median(1)} ms`);
+  console.log(`  ${median(2)} ms of the main thread's CPU time, until the reply was saved`);
+}
+
+/** The page's main-thread tasks during `work`, in ms. CPU time, unlike wall time, holds on a busy machine. */
+async function traced(page, work) {
+  await browser.startTracing(page, { categories: ["disabled-by-default-devtools.timeline"] });
+  await work();
+  const { traceEvents } = JSON.parse(await browser.stopTracing());
+  const thread = (event) => `${event.pid}/${event.tid}`;
+  const main = new Set(traceEvents.filter((event) => event.args?.name === "CrRendererMain").map(thread));
+  return traceEvents
+    .filter((event) => event.name === "RunTask" && event.dur && main.has(thread(event)))
+    .map((event) => ({ wall: event.dur / 1000, cpu: (event.tdur ?? 0) / 1000 }));
 }
 
 async function longTasks(page) {
-  await page.evaluate(() => {
-    window.tasks = [];
-    new PerformanceObserver((list) => tasks.push(...list.getEntries())).observe({ type: "longtask" });
-  });
   async function report(what, work) {
-    await page.evaluate(() => tasks.splice(0));
-    await work();
-    await sleep(500);
-    const times = await page.evaluate(() => tasks.map((task) => Math.round(task.duration)));
-    console.log(`Tasks over 50 ms while ${what}: ${times.length ? `${times.join(", ")} ms` : "none"}`);
+    const tasks = await traced(page, () => work().then(() => sleep(500)));
+    const longest = (clock) => Math.round(tasks.reduce((most, task) => Math.max(most, task[clock]), 0));
+    console.log(`Longest task while ${what}: ${longest("wall")} ms (CPU time: ${longest("cpu")} ms)`);
   }
   const box = page.getByRole("textbox", { name: "Message" });
   const reply = Object.values(LESSONS).flatMap((lesson) => lesson.exchanges.map(([, reply]) => reply));

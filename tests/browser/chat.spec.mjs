@@ -141,11 +141,16 @@ test("a growing reply is followed, unless the student has scrolled up to read", 
   await send(page, "Tell me at length");
   await expect(replies(page).getByText("Early 59.")).toBeInViewport();
   const read = replies(page).getByText("Early 10.");
-  await read.scrollIntoViewIfNeeded();
+  await read.evaluate(async (line) => {
+    line.scrollIntoView();
+    await new Promise(requestAnimationFrame);
+  });
   more.open();
   await expect(button(page, "What the tutor saw")).toBeVisible();
   await expect(replies(page)).toContainText("Late 59.");
   await expect(read).toBeInViewport();
+  await ask(page, "And then?");
+  await expect(replies(page).last()).toBeInViewport();
 });
 
 test("a prompt that the provider finds too long is shrunk and sent again", async ({ page, provider }) => {

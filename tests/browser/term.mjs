@@ -34,16 +34,32 @@ const TURNS_A_DAY = 80;
 
 export function term(turns) {
   const start = Date.now() - (Math.ceil(turns / TURNS_A_DAY) + 1) * 86_400_000;
-  const records = Array.from({ length: turns }, (_, index) => {
-    const n = index >> 1;
+  const id = (index) => (Math.imul(index + 1, 2654435761) >>> 0).toString(36).padEnd(18, "x");
+  const records = [];
+  for (let index = 0; index < turns; index++) {
+    const [n, isReply] = [index >> 1, index % 2];
     const ms = start + Math.floor(index / TURNS_A_DAY) * 86_400_000 + (index % TURNS_A_DAY) * 45_000;
-    return {
-      id: `turn-${(Math.imul(index + 1, 2654435761) >>> 0).toString(36)}`,
-      clock: index + 1,
-      at: { ms, offset: 480 },
-      kind: { turn: { role: index % 2 ? "assistant" : "user" } },
-      text: EXCHANGES[n % EXCHANGES.length](QUANTITIES[n % QUANTITIES.length], n)[index % 2],
-    };
-  });
+    const at = { ms, offset: 480 };
+    const add = (id, kind, text) => records.push({ id, clock: records.length + 1, at, kind, text });
+    const text = EXCHANGES[n % EXCHANGES.length](QUANTITIES[n % QUANTITIES.length], n)[isReply];
+    if (index === 0) add("header", "header", "You are a tutor.");
+    add(id(index), { turn: { role: isReply ? "assistant" : "user" } }, text);
+    if (isReply) add(`${id(index)}p`, { prompt: id(index) }, keptPrompt(id(index - 1), at));
+  }
   return JSON.stringify({ format: "wengu", version: 1, records });
+}
+
+/** The app keeps the plan of its prompt with each reply, and these outweigh the turns themselves. */
+function keptPrompt(question, now) {
+  const entries = (count, reason) => Array(count).fill([`${question}:0-9`, "l2", 40, reason]);
+  return JSON.stringify({
+    header: "header",
+    question,
+    plan: { now, markers: "xml", dated: true, in_system: [], header_bytes: 16 },
+    budget: 12_000,
+    history_tokens: 0,
+    window: null,
+    included: entries(20, "matches"),
+    left_out: entries(8, "weak"),
+  });
 }

@@ -95,7 +95,10 @@ pub fn begin(words: &str) {
 /// Makes the box as tall as its text; the style sheet sets the limit.
 fn fit(field: &web_sys::HtmlTextAreaElement) {
     _ = field.remove_attribute("style");
-    _ = field.set_attribute("style", &format!("height:{}px", field.scroll_height()));
+    // Measuring lays out the whole page, which an empty box does not need.
+    if !field.value().is_empty() {
+        _ = field.set_attribute("style", &format!("height:{}px", field.scroll_height()));
+    }
 }
 
 fn model_warning() -> AnyView {

@@ -90,7 +90,7 @@ fn answer(course: Course, question: Id, retraction: Option<Id>) {
     spawn_local(async move {
         let failure = converse(course, question, &id, &signal).await.err();
         match (course.peek(|memory| memory.turn(&id)), retraction) {
-            (Some(turn), _) => talk.announcement.set(turn.content),
+            (Some(turn), _) => talk.last_reply.set(Some(turn.id)),
             (None, Some(cause)) => _ = course.act(Action::Undo { cause }),
             (None, None) => {}
         }

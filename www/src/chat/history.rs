@@ -1,10 +1,10 @@
 //! The conversation so far. Only a window of it is on the page, so a term of turns costs what a day's does.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::Range;
 
-use wengu::{Id, Role, Turn};
+use wengu::{Id, Role};
 
+use super::scroll::Follower;
 use super::{Failure, Talk, composer, exchange, message};
 use crate::prelude::*;
 
@@ -37,6 +37,7 @@ fn count(course: Course) -> usize {
 pub fn show_turn(course: Course, id: &Id) {
     let Some(at) = course.peek(|memory| memory.position(id)) else { return };
     Talk::of(course).window.set(Window::over(at.saturating_sub(2)..at + STEP, count(course)));
+    Talk::of(course).follows.set_value(false);
     ui::close_dialog();
     super::side::uncover();
     route::go("");
@@ -56,8 +57,8 @@ pub(super) fn show_latest(course: Course) {
             *window = Window::default();
         }
     });
-    // The list is laid out from the bottom up, so zero is its end.
-    browser::find(".history").inspect(|history| history.set_scroll_top(0));
+    Talk::of(course).follows.set_value(true);
+    browser::find(".history").inspect(|history| history.set_scroll_top(history.scroll_height()));
 }
 
 /// Leaves the turns so far above the top of the page.
@@ -69,31 +70,29 @@ pub(super) fn history(course: Course) -> AnyView {
     let talk = Talk::of(course);
     let turns = Memo::new(move |_| course.read(|memory| memory.turns().len()));
     let range = Memo::new(move |_| talk.window.get().range(turns.get()));
+    let is_behind = move || range.get().end < turns.get() && talk.window.get().end.is_some();
     let keys = move || {
-        let (range, arriving) = (range.get(), talk.reply.get());
-        course.read(|memory| {
-            let shown = memory.turns_in(range).into_iter();
-            shown.filter(|turn| Some(&turn.id) != arriving.as_ref()).map(|turn| key(&turn)).collect()
-        })
+        let (range, arriving) = (range.get(), talk.reply.get().filter(|_| !is_behind()));
+        let mut ids: Vec<Id> =
+            course.read(|memory| memory.turns_in(range)).into_iter().map(|it| it.id).collect();
+        // A reply has its place before its first word is stored.
+        ids.extend(arriving.filter(|id| !ids.contains(id)));
+        ids.iter().map(Id::to_string).collect()
     };
-    let draw = move |key: &str| {
-        let turn = course.peek(|memory| memory.turn(&route::split(key).1.into()));
-        turn.map_or_else(ui::nothing, |turn| message::message(course, turn))
+    let draw = move |id: &str| message::message(course, id.into());
+    let show = move |range| {
+        talk.follows.set_value(false);
+        talk.window.set(Window::over(range, count(course)));
     };
     let earlier = move || {
         let Range { start, end } = range.get_untracked();
+        // Turns are added above, so the view has to be held where it was.
+        let first = browser::find(".history article");
+        request_animation_frame(move || _ = first.inspect(|turn| turn.scroll_into_view()));
         let start = start.saturating_sub(STEP);
-        talk.window.set(Window::over(start..end.min(start + MOST), count(course)));
+        show(start..end.min(start + MOST));
     };
-    let later = move || {
-        let Range { start, end } = range.get_untracked();
-        // Turns are added below, so the view has to be held where it was.
-        let Some(history) = browser::find(".history") else { return };
-        let last = browser::find(".history article:last-of-type");
-        talk.window.set(Window::over(start..end + STEP, count(course)));
-        request_animation_frame(move || last.unwrap_or(history).scroll_into_view());
-    };
-    let is_behind = move || range.get().end < turns.get() && talk.window.get().end.is_some();
+    let later = move || show(range.with_untracked(|range| range.start..range.end + STEP));
     let onward = move || {
         let later = ui::button(t!("Show later turns", "显示之后的对话"), "quiet small", later);
         let latest =
@@ -108,22 +107,23 @@ pub(super) fn history(course: Course) -> AnyView {
         ui::when(move || range.get().is_empty(), welcome),
         ui::keyed(keys, draw),
         ui::when(is_behind, onward),
-        ui::when(move || !is_behind() && talk.is_busy(), move || message::arriving(talk.text)),
         ui::when(move || !is_behind() && !talk.is_busy(), trouble),
     ];
+    let (scroller, follower) = (NodeRef::<leptos::html::Div>::new(), StoredValue::new_local(None));
+    scroller.on_load(move |scroller| follower.set_value(Follower::new(&scroller, talk.follows)));
+    on_cleanup(move || talk.follows.set_value(true));
+    let last_reply = move || {
+        let turn = talk.last_reply.get().and_then(|id| course.read(|memory| memory.turn(&id)));
+        turn.map(|turn| turn.content).unwrap_or_default()
+    };
+    let announcement = ui::switch(last_reply, |words| ui::span("", words));
     view! {
-        <div class="history" tabindex="0" role="region" aria-label=t!("Conversation", "对话")>
+        <div class="history" node_ref=scroller tabindex="0" role="region" aria-label=t!("Conversation", "对话")>
             {ui::group("turns", parts)}
         </div>
-        <div class="sr-only" aria-live="polite">{ui::live(move || talk.announcement.get().into_any())}</div>
+        <div class="sr-only" aria-live="polite">{announcement}</div>
     }
     .into_any()
-}
-
-/// A turn is drawn again when any of this changes, as when a part of it is forgotten.
-fn key(turn: &Turn) -> String {
-    let state = (&turn.content, turn.partial, turn.session == turn.id);
-    format!("{}/{}", BuildHasherDefault::<DefaultHasher>::default().hash_one(state), turn.id)
 }
 
 fn welcome() -> AnyView {

@@ -19,6 +19,7 @@ mod notices;
 mod onboarding;
 mod prompt;
 mod reply;
+mod scroll;
 mod side;
 
 pub use exchange::Finished;
@@ -35,10 +36,12 @@ struct Talk {
     text: RwSignal<String>,
     abort: StoredValue<Option<AbortController>, LocalStorage>,
     failure: RwSignal<Option<Failure>>,
-    /// The last whole reply, for screen readers.
-    announcement: RwSignal<String>,
+    /// The reply that ended last, which screen readers are told.
+    last_reply: RwSignal<Option<Id>>,
     notices: RwSignal<Vec<notices::Notice>>,
     window: RwSignal<history::Window>,
+    /// Whether the view keeps to the end of the conversation.
+    follows: StoredValue<bool>,
 }
 
 /// Why there is no whole reply.
@@ -62,9 +65,10 @@ impl Talk {
                     text: RwSignal::default(),
                     abort: StoredValue::new_local(None),
                     failure: RwSignal::default(),
-                    announcement: RwSignal::default(),
+                    last_reply: RwSignal::default(),
                     notices: RwSignal::default(),
                     window: RwSignal::default(),
+                    follows: StoredValue::new(true),
                 });
                 talks.push((course, talk));
                 talk

@@ -1,0 +1,16 @@
+// Trunk's last hook: puts compressed copies beside the files of the first download, for the relay to serve.
+// @ts-check
+
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { brotliCompressSync, gzipSync } from "node:zlib";
+
+const { TRUNK_PROFILE, TRUNK_STAGING_DIR: folder } = process.env;
+
+if (folder && TRUNK_PROFILE === "release") {
+  for (const name of readdirSync(folder).filter((name) => /\.(wasm|js|css)$/.test(name))) {
+    const [path, content] = [join(folder, name), readFileSync(join(folder, name))];
+    writeFileSync(`${path}.br`, brotliCompressSync(content));
+    writeFileSync(`${path}.gz`, gzipSync(content, { level: 9 }));
+  }
+}
