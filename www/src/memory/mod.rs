@@ -57,9 +57,12 @@ pub fn page(course: Course) -> AnyView {
 pub fn list(course: Course, step: usize, filter: Filter) -> AnyView {
     let keys = move || {
         let units = course.units();
-        let mut shown: Vec<_> = units.iter().rev().filter(|unit| filter(unit)).collect();
-        shown.sort_by_key(|unit| (unit.kind != UnitKind::TaskState, unit.kind.is_learning()));
-        shown.into_iter().map(key).collect()
+        let mut groups: [Vec<String>; 3] = Default::default();
+        for unit in units.iter().rev().filter(|unit| filter(unit)) {
+            let group = if unit.kind == UnitKind::TaskState { 0 } else { 1 + usize::from(unit.kind.is_learning()) };
+            groups[group].push(key(unit));
+        }
+        groups.into_iter().flatten().collect()
     };
     let empty = t!("Nothing here yet.", "这里还没有内容。");
     ui::paged(step, keys, empty, move |key| {
