@@ -4,7 +4,7 @@ use crate::{
     Counter, Estimate,
     extract::Phrase,
     rules::Cue,
-    text::{self, Bag},
+    text::{self, Bag, Class, Gap},
 };
 
 /// Stands where clauses were left out.
@@ -28,8 +28,14 @@ pub(crate) fn quote(phrase: Phrase, cap: usize) -> String {
 }
 
 /// What a document is about: its opening line, and the sentences richest in its recurring terms.
-pub(crate) fn gist(document: Phrase, cap: usize) -> String {
-    let sentences: Vec<_> = document.sentences().collect();
+pub(crate) fn gist<'a>(document: Phrase<'a>, cap: usize) -> String {
+    // A heading is quoted without its marks, and apart from what follows.
+    let unmarked = |sentence: Phrase<'a>| {
+        let marks = sentence.tokens().iter().take_while(|token| token.is_mark("#")).count();
+        sentence.from(sentence.start + marks)
+    };
+    let sentences: Vec<_> =
+        document.sentences().map(unmarked).filter(|sentence| !sentence.is_empty()).collect();
     let keys: Vec<Bag> = sentences.iter().map(|sentence| text::keys(sentence.tokens())).collect();
     let mut counts = rustc_hash::FxHashMap::<_, f32>::default();
     keys.iter().flat_map(Bag::iter).for_each(|key| *counts.entry(key).or_default() += 1.0);
@@ -54,11 +60,22 @@ fn join(pieces: &[Phrase], allowances: impl Iterator<Item = (usize, usize)>) -> 
     let mut runs: Vec<Phrase> = Vec::new();
     for (&piece, _) in pieces.iter().zip(kept).filter(|(_, kept)| *kept) {
         match runs.last_mut() {
-            Some(run) if run.end == piece.start => *run = run.until(piece.end),
+            Some(run) if run.end == piece.start && !ends_a_heading(*run, piece) => {
+                *run = run.until(piece.end)
+            }
             _ => runs.push(piece),
         }
     }
     (!runs.is_empty()).then(|| runs.iter().map(|run| run.trimmed().text()).collect::<Vec<_>>().join(ELLIPSIS))
+}
+
+fn ends_a_heading(line: Phrase, next: Phrase) -> bool {
+    let is_unfinished = line.tokens().last().is_some_and(|token| token.class != Class::Mark);
+    is_unfinished
+        && next
+            .tokens()
+            .first()
+            .is_some_and(|token| token.gap == Gap::Line && (token.capital || !token.first.is_ascii()))
 }
 
 /// The longest start of `text` within `cap` tokens. It ends between tokens, so never inside a

@@ -57,7 +57,7 @@ impl<'a> Claim<'a> {
 
     pub fn new(phrase: Phrase<'a>, subject: Phrase<'a>, value: Phrase<'a>) -> Self {
         let link = phrase.at(subject.end..value.start);
-        let revises = phrase.has_any(&[Cue::Revision, Cue::ChangedTo]);
+        let revises = phrase.has_any(&[Cue::Revision, Cue::ChangedTo, Cue::Change]);
         let first = value.trimmed().clauses().next().unwrap_or(value);
         let shape =
             if phrase.at(link.start..first.end).hits().iter().any(|hit| matches!(hit.cue, Cue::Date(_))) {
@@ -126,10 +126,7 @@ impl Subject {
     pub fn new(phrase: Phrase) -> Self {
         use Cue::*;
         // "Let" and "I meant" introduce the subject; what comes before them only sets the scene.
-        let introduction = phrase
-            .hits()
-            .iter()
-            .rfind(|hit| matches!(hit.cue, Define | Revision | Remember) && hit.tokens.end <= phrase.end);
+        let introduction = phrase.hits().iter().rfind(|hit| matches!(hit.cue, Define | Revision | Remember));
         let phrase = introduction.map_or(phrase, |hit| phrase.from(hit.tokens.end));
         let mut tokens =
             phrase.without(|cue| matches!(cue, Filler | DefinedAs | Is | Named | ChangedTo | Former));

@@ -4,6 +4,7 @@
 mod claim;
 mod dates;
 mod facts;
+mod grammar;
 mod reading;
 mod verdict;
 mod wishes;
@@ -29,8 +30,12 @@ pub(crate) enum Finding<'a> {
     PossibleWish(Phrase<'a>),
     /// The student asks what it means.
     Term(Subject),
+    /// It takes back whichever wish it speaks of.
+    Revocation(Phrase<'a>),
     Constraint(Claim<'a>),
     Fact(Claim<'a>),
+    /// It is worth no unit of its own, but may overturn one.
+    Remark(Claim<'a>),
     Task {
         claim: Claim<'a>,
         builds_on_last: bool,
@@ -54,22 +59,24 @@ pub(crate) fn student_findings(turn: Phrase) -> Vec<Finding> {
             findings.extend(wishes::remembered(content));
             continue;
         }
-        let gives_up = sentence.has(Cue::GivingUp)
-            && !sentence.has_any(&[Cue::Withdrawal, Cue::Prohibition, Cue::Revision]);
-        if (gives_up || sentence.has(Cue::Switch)) && !turn.has(Cue::BuildOn) && !has_task {
+        if (sentence.has(Cue::Switch) || gives_up(sentence, turn)) && !turn.has(Cue::BuildOn) && !has_task {
             findings.push(Finding::Switch);
         }
         if sentence.has(Cue::Reference) {
             findings.push(Finding::Reference(sentence));
         }
+        if sentence.has(Cue::Revocation) && !sentence.has_any(&[Cue::Question, Cue::Hearsay]) {
+            findings.push(Finding::Revocation(sentence));
+        }
         let wishes = wishes::wishes(sentence, false);
         let unclaimed =
             |phrase: Phrase| !wishes.iter().any(|(claim, _)| claim.phrase.span().contains(phrase.span()));
         let task = task(sentence, turn).filter(|task| !has_task && unclaimed(task.until(task.start + 1)));
-        let facts = facts::student_facts(sentence, turn.has(Cue::Revision));
-        let facts: Vec<_> = facts.into_iter().filter(|fact| unclaimed(fact.phrase)).collect();
+        let (mut facts, remarks) = facts::student_facts(sentence, turn.has(Cue::Revision));
+        facts.retain(|fact| unclaimed(fact.phrase));
+        findings.extend(remarks.into_iter().map(Finding::Remark));
         if wishes.is_empty() && facts.is_empty() && task.is_none() {
-            let possible = || wishes::may_be_wish(sentence).then(|| Finding::PossibleWish(sentence));
+            let possible = || wishes::may_be_wish(sentence).then_some(Finding::PossibleWish(sentence));
             findings.extend(wishes::requirement(sentence).map(Finding::Constraint).or_else(possible));
             findings.extend(facts::term_asked_about(sentence).map(Finding::Term));
         }
@@ -86,6 +93,14 @@ pub(crate) fn student_findings(turn: Phrase) -> Vec<Finding> {
     }
     findings.truncate(MOST_FINDINGS);
     findings
+}
+
+/// "Forget it" leaves the topic if it is all that is said, or if other work is asked for.
+fn gives_up(sentence: Phrase, turn: Phrase) -> bool {
+    sentence.find(&[Cue::GivingUp]).is_some_and(|hit| {
+        let rest = turn.from(hit.tokens.end);
+        !turn.has(Cue::Detail) && (rest.has_any(&[Cue::Task, Cue::NewRequest]) || label(rest) == Label::Low)
+    })
 }
 
 /// A task runs from the clause that announces it through the sentences that state it.

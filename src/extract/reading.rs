@@ -24,7 +24,7 @@ impl<'a> Reading<'a> {
         let clauses: Vec<_> = sentences.iter().flat_map(|s| text::clauses(&tokens, s.clone())).collect();
         let mut hits = Vec::new();
         clauses.iter().for_each(|clause| find_hits(&tokens, clause.clone(), &mut hits));
-        if text.contains(['`', '"', '“', '「', '<', '>']) {
+        if text.contains(['`', '"', '“', '「', '《', '<', '>']) {
             let pasted = pasted(&tokens);
             hits.retain(|hit| !(pasted[hit.tokens.start] && speaks_for_the_student(hit.cue)));
         }
@@ -53,6 +53,7 @@ fn speaks_for_the_student(cue: Cue) -> bool {
             | Liking
             | Prohibition
             | Withdrawal
+            | Revocation
             | Permission
             | Requirement
             | Switch
@@ -71,8 +72,8 @@ fn pasted(tokens: &[Token]) -> Vec<bool> {
         match &tokens[i..] {
             [a, b, c, ..] if [a, b, c].iter().all(|t| t.is_mark("`")) => fenced = !fenced,
             [a, b, ..] if a.is_mark("<") && b.is_mark("|") && !fenced && !quoted => rest_of_line = true,
-            _ if token.is_mark("“「") => quoted = true,
-            _ if token.is_mark("”」") => quoted = false,
+            _ if token.is_mark("“「《") => quoted = true,
+            _ if token.is_mark("”」》") => quoted = false,
             // A straight mark straight after a number is inches or seconds.
             _ if token.is_mark("\"") => {
                 quoted = !quoted && (i == 0 || token.gap != Gap::None || tokens[i - 1].class != Class::Number)

@@ -10,6 +10,8 @@ use crate::{
 const OPENING_SENTENCES: usize = 2;
 /// The sentences after the verdict in which the tutor says what is right.
 const EXPLAINING_SENTENCES: usize = 3;
+/// Past this many words, sharing one with a denial is chance.
+const SHORT_CLAIM: usize = 6;
 
 pub(crate) enum Verdict<'a> {
     Right,
@@ -20,21 +22,24 @@ pub(crate) enum Verdict<'a> {
 }
 
 impl Verdict<'_> {
-    /// A denial corrects a claim that was offered for checking, and that affirmed what it denies.
+    /// A denial corrects a claim that affirmed what it denies, flatly or as something to be checked.
     pub fn on(self, claim: Phrase) -> Option<Self> {
         let Self::Denial(denial) = self else { return Some(self) };
-        let denied = denial.sentences().next()?.clauses().filter(|clause| clause.has(Cue::Negation));
+        let denied = denial.clauses().filter(|clause| clause.has(Cue::Negation));
         let said = text::keys(claim.tokens());
         let shared: usize = denied.map(|clause| said.shared(&text::keys(clause.tokens()))).sum();
-        let affirms =
-            claim.has(Cue::Check) && !claim.clauses().any(|c| c.has(Cue::Negation) && !c.has(Cue::Check));
-        (affirms && shared >= 2).then_some(Self::Wrong(denial))
+        let affirms = !claim.clauses().any(|c| c.has(Cue::Negation) && !c.has(Cue::Check));
+        let asserts =
+            claim.has(Cue::Is) && !claim.has_any(&[Cue::Question, Cue::FirstPerson, Cue::Define, Cue::Task]);
+        let is_denied =
+            claim.has(Cue::Check) && shared >= 2 || asserts && shared >= 1 && said.len() <= SHORT_CLAIM;
+        (affirms && is_denied).then_some(Self::Wrong(denial))
     }
 }
 
 /// Whether a reply opens by undertaking to do as asked.
 pub(crate) fn agrees(reply: Phrase) -> bool {
-    reply.sentences().next().is_some_and(|first| first.has(Cue::Promise))
+    reply.sentences().take(OPENING_SENTENCES).any(|sentence| sentence.has(Cue::Promise))
 }
 
 pub(crate) fn verdict(reply: Phrase) -> Option<Verdict> {
@@ -59,7 +64,8 @@ pub(crate) fn verdict(reply: Phrase) -> Option<Verdict> {
     } else if approved_after || (approved_before && !opening.from(hit.tokens.start).has(Cue::Negation)) {
         return Some(Verdict::Right);
     }
-    let verdict = opening.sentences().find(|sentence| sentence.end > hit.tokens.start)?;
+    let verdict = opening.sentences().find(|sentence| sentence.end > hit.tokens.start);
+    let verdict = verdict.filter(|verdict| !verdict.has(Cue::OthersView))?;
     let explanation = reply.from(verdict.end).sentences().take(EXPLAINING_SENTENCES);
     let end = explanation.enumerate().take_while(|(i, next)| *i == 0 || !next.has(Cue::Question)).last();
     Some(Verdict::Wrong(reply.at(verdict.start..end.map_or(verdict.end, |(_, last)| last.end))))

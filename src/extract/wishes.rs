@@ -1,6 +1,6 @@
 //! What the student asks of the tutor: to remember something, or to teach in some way.
 
-use super::{Claim, Finding, Phrase, facts};
+use super::{Claim, Finding, Phrase, grammar};
 use crate::{rules::Cue, text::Token};
 
 const LASTING: &[Cue] = &[Cue::Standing, Cue::Always];
@@ -43,11 +43,11 @@ pub(super) fn remembered(content: Phrase) -> Vec<Finding> {
         return wishes.into_iter().map(|(claim, stance)| Finding::Preference(claim, stance)).collect();
     }
     // Facts are kept apart when each clause has its own, so that one can change without the other.
-    let apart: Vec<_> = content.clauses().map(facts::claims).collect();
+    let apart: Vec<_> = content.clauses().map(grammar::claims).collect();
     if apart.iter().all(|claims| !claims.is_empty()) {
         return apart.into_iter().flatten().map(Finding::Profile).collect();
     }
-    let claim = facts::claims(content).into_iter().next();
+    let claim = grammar::claims(content).into_iter().next();
     vec![Finding::Profile(Claim { phrase: content, ..claim.unwrap_or_else(|| Claim::about(content)) })]
 }
 
@@ -56,12 +56,11 @@ pub(super) fn wishes(sentence: Phrase, mut standing: bool) -> Vec<(Claim, Stance
     let mut found: Vec<(Phrase, Stance)> = Vec::new();
     // Where the clauses that no wish has taken begin, and whether the last wish may still grow.
     let (mut unused, mut open) = (sentence.start, false);
-    let for_now = sentence.has(Cue::ForNow) && !sentence.has_any(LASTING);
-    let henceforth = sentence.has(Cue::Standing) && !sentence.has_any(&[Cue::AboutSelf, Cue::Question]);
+
     for clause in sentence.clauses().take(super::MOST_FINDINGS) {
         standing |= clause.has_any(LASTING);
         let asks = clause.has(Cue::Question);
-        match (stance(clause, standing, henceforth, for_now).filter(|_| !asks), found.last_mut()) {
+        match (stance(clause, sentence, standing).filter(|_| !asks), found.last_mut()) {
             // "Never give the answer, just nudge me" is one wish, put both ways.
             (Some(Stance::Standing), Some((last, _)))
                 if open && !clause.has_any(&[Cue::Filler, Cue::Standing, Cue::Always, Cue::Prohibition]) =>
@@ -95,8 +94,11 @@ pub(super) fn wishes(sentence: Phrase, mut standing: bool) -> Vec<(Claim, Stance
     found.into_iter().map(|(phrase, stance)| (Claim::about(phrase), stance)).collect()
 }
 
-/// `standing`: something so far has said that it lasts. `henceforth`: the sentence lays down a rule.
-fn stance(clause: Phrase, standing: bool, henceforth: bool, for_now: bool) -> Option<Stance> {
+/// `standing` is whether something up to this clause has said that it lasts.
+fn stance(clause: Phrase, sentence: Phrase, standing: bool) -> Option<Stance> {
+    let for_now = sentence.has(Cue::ForNow) && !sentence.has_any(LASTING);
+    let henceforth = sentence.has(Cue::Standing) && !sentence.has_any(&[Cue::AboutSelf, Cue::Question]);
+    let standing = standing || henceforth;
     let about_teaching = clause.has(Cue::Teaching);
     let directs = clause.has(Cue::Directive);
     let forbids = clause.has(Cue::Prohibition) && (about_teaching || standing || directs);
@@ -105,26 +107,36 @@ fn stance(clause: Phrase, standing: bool, henceforth: bool, for_now: bool) -> Op
         .find(&[Cue::Always])
         .is_some_and(|hit| clause.until(hit.tokens.start).without(|cue| cue == Cue::Filler).is_empty());
     let habit = about_teaching && (henceforth || opens_with_always && !clause.has(Cue::AboutSelf));
-    if clause.has(Cue::Hearsay) {
+    let orders = standing && directs && (clause.has(Cue::Standing) || !clause.has(Cue::AboutSelf));
+    if clause.has_any(&[Cue::Hearsay, Cue::Revocation]) {
         None
     } else if for_now {
         (clause.has(Cue::Prohibition) || directs && about_teaching).then_some(Stance::ForNow)
     } else if clause.has(Cue::Withdrawal) {
-        Some(Stance::Withdraws { otherwise_stands: forbids && (about_teaching || standing) })
+        Some(Stance::Withdraws {
+            otherwise_stands: clause.has(Cue::Prohibition) && (about_teaching || standing),
+        })
     } else if clause.has(Cue::Permission) {
         Some(Stance::Permits)
     } else {
-        ((standing || henceforth) && directs && !clause.has(Cue::AboutSelf) || forbids || likes || habit)
-            .then_some(Stance::Standing)
+        (orders || forbids || likes || habit).then_some(Stance::Standing)
     }
 }
 
 /// Whether a sentence that no rule reads as a wish has the makings of one.
 pub(super) fn may_be_wish(sentence: Phrase) -> bool {
-    let lasts = sentence.has(Cue::Standing) || sentence.has(Cue::Always) && sentence.has(Cue::Teaching);
+    let describes = sentence.has(Cue::Is) && !sentence.has(Cue::Teaching);
+    let lasts = sentence.has(Cue::Standing) || sentence.has(Cue::Always) && !describes;
     let tells = |clause: Phrase| clause.has(Cue::AboutSelf) && clause.has_any(LASTING);
     lasts
-        && !sentence.has_any(&[Cue::Question, Cue::Hearsay, Cue::ForNow, Cue::Withdrawal, Cue::Permission])
+        && !sentence.has_any(&[
+            Cue::Question,
+            Cue::Hearsay,
+            Cue::ForNow,
+            Cue::Withdrawal,
+            Cue::Revocation,
+            Cue::Permission,
+        ])
         && !sentence.clauses().any(tells)
 }
 

@@ -15,6 +15,10 @@ impl State {
             match finding {
                 Finding::Profile(claim) => self.state_fact(UnitKind::UserProfile, record, &claim),
                 Finding::Fact(claim) => self.state_fact(UnitKind::ConceptDefinition, record, &claim),
+                Finding::Revocation(sentence) => {
+                    self.revoked_by(sentence).inspect(|&wish| self.units.archive(wish, &record.id));
+                }
+                Finding::Remark(claim) => self.overturn(record, &claim),
                 Finding::Constraint(claim) => {
                     self.wish(UnitKind::InstructionContext, record, &claim, Stance::ForNow)
                 }
@@ -84,17 +88,12 @@ impl State {
         }
     }
 
-    pub(super) fn wish(&mut self, kind: UnitKind, record: &Record, claim: &Claim, stance: Stance) {
-        let unit = self.quoting(kind, record, claim);
-        let forbids = matches!(stance, Stance::Withdraws { otherwise_stands: true });
-        match (stance, self.relate_wish(&unit, claim, stance)) {
-            (_, Relation::Repeats(old)) => self.units.repeat(old, unit.id, self.timeline.round),
-            (Stance::Withdraws { .. } | Stance::Permits, Relation::Changes(old)) => {
-                self.units.archive(old, &record.id)
+    fn overturn(&mut self, record: &Record, claim: &Claim) {
+        if claim.revises || claim.is_negated() {
+            let unit = self.quoting(UnitKind::ConceptDefinition, record, claim);
+            if matches!(self.relate_fact(&unit, claim), Relation::Changes(_)) {
+                self.state_fact(unit.kind, record, claim);
             }
-            (_, Relation::Changes(old)) => drop(self.store(unit, Some(old))),
-            (Stance::Withdraws { .. } | Stance::Permits, Relation::New) if !forbids => {}
-            (_, Relation::New) => drop(self.store(unit, None)),
         }
     }
 

@@ -155,11 +155,14 @@ impl State {
             .filter(|&unit| can_be_meant(&self.units[unit]))
             .filter_map(|unit| Some((fit(&self.units[unit])?, unit)));
         let named = fitting.max().map(|(_, unit)| unit);
-        if named.is_some() || !(sentence.has(Cue::Placeholder) || keys.len() <= 1) {
+        let all = self.units.all();
+        let just_given = all
+            .last()
+            .is_some_and(|last| self.timeline.round - last.round <= 1 && last.said_by == Role::User);
+        if named.is_some() || !(sentence.has(Cue::Placeholder) || keys.len() <= 1 || just_given) {
             return named;
         }
         // With no name to go by, it is what was just defined, or else what was pointed at or laid down last.
-        let all = self.units.all();
         let latest = |wanted: &dyn Fn(&UnitState) -> bool| {
             let is_it = |unit: &UnitState| {
                 unit.kind == UnitKind::ConceptDefinition && can_be_meant(unit) && wanted(unit)
@@ -180,9 +183,12 @@ impl State {
     /// Where no rule made a unit of the words meant, the reference itself does.
     fn promote_passage(&mut self, reference: Phrase) -> Option<usize> {
         let clause = reference.clauses().find(|clause| clause.has(Cue::Reference))?;
-        let passage = self.index.only_passage_about(
-            &clause.without(|cue| matches!(cue, Cue::Reference | Cue::Question | Cue::Filler)),
-        )?;
+        // What is meant may stand beside the words that refer, or among them: "the margin you described".
+        let passage = [Cue::Reference, Cue::AsksTutor].into_iter().find_map(|referring| {
+            self.index.only_passage_about(
+                &clause.without(|cue| [referring, Cue::Question, Cue::Filler].contains(&cue)),
+            )
+        })?;
         let record = passage.0.clone();
         let (span, label) = (passage.1, self.timeline.get(&record.id)?.label);
         let reading = Reading::new(span.of(&record.text));

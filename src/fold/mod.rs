@@ -14,6 +14,7 @@ mod mistakes;
 mod timeline;
 mod units;
 mod versions;
+mod wishes;
 
 use std::sync::Arc;
 

@@ -5,8 +5,8 @@
 
 use super::{State, UnitState};
 use crate::{
-    UnitKind,
-    extract::{Claim, Shape, Stance, Subject},
+    Role, UnitKind,
+    extract::{Claim, Shape, Subject},
     rules::Cue,
     text::{self, Bag, Sym},
 };
@@ -36,7 +36,11 @@ impl UnitState {
         self.stipulated |= old.stipulated;
     }
 
-    fn says_the_same(&self, old: &Self) -> bool {
+    fn is_fact(&self) -> bool {
+        matches!(self.kind, UnitKind::UserProfile | UnitKind::ConceptDefinition)
+    }
+
+    pub(super) fn says_the_same(&self, old: &Self) -> bool {
         let worded_alike =
             self.words.is_within(&old.words) || (self.words.is_empty() && !self.numbers.is_empty());
         let same_values = self.numbers.iter().all(|number| old.numbers.contains(number))
@@ -81,11 +85,9 @@ impl UnitState {
 
 impl State {
     pub(super) fn relate_fact(&self, new: &UnitState, claim: &Claim) -> Relation {
-        let is_fact =
-            |unit: &UnitState| matches!(unit.kind, UnitKind::UserProfile | UnitKind::ConceptDefinition);
         let terms = if new.subject.is_empty() { &new.words } else { &new.subject.words };
         let mut facts = self.units.with_terms(terms.iter().chain(new.subject.symbols.iter()));
-        facts.retain(|&old| is_fact(&self.units[old]) && self.units[old].id.record != new.id.record);
+        facts.retain(|&old| self.units[old].is_fact() && self.units[old].id.record != new.id.record);
         let cites = |&old: &usize| {
             let symbols = &self.units[old].subject.symbols;
             new.subject.words.is_empty()
@@ -103,7 +105,10 @@ impl State {
                 && new.numbers == old.numbers;
             only_the_negation_differs || new.has_the_subject_of(old, claim.revises)
         };
-        let same = facts.iter().copied().find(|&old| is_about_the_same(&self.units[old]));
+        let candidates = || facts.iter().copied().filter(|&old| is_about_the_same(&self.units[old]));
+        let same = candidates()
+            .find(|&old| self.units[old].subject.words == new.subject.words)
+            .or_else(|| candidates().next());
         // A change to `L` is to the last `L`, whatever else is said around it.
         let by_symbol = facts.iter().copied().find(|&old| {
             let (ours, theirs) = (&new.subject, &self.units[old].subject);
@@ -111,7 +116,11 @@ impl State {
                 && !ours.symbols.is_empty()
                 && (&ours.symbols, &ours.ordinals) == (&theirs.symbols, &theirs.ordinals)
         });
-        match same.or(by_symbol).or_else(|| self.fact_with_the_old_value(new, claim)) {
+        match same
+            .or(by_symbol)
+            .or_else(|| self.fact_said_to_change(new, claim))
+            .or_else(|| self.fact_with_the_old_value(new, claim))
+        {
             // Asking to remember a known fact promotes it.
             Some(old) if new.kind == UnitKind::UserProfile && self.units[old].kind != new.kind => {
                 Relation::Changes(old)
@@ -137,10 +146,37 @@ impl State {
         tokens.filter(|token| token.symbol || token.is_mark("+/*^<>")).map(|token| token.sym).collect()
     }
 
+    /// For a change worded in a way that no rule takes apart: the student's fact whose subject it mentions.
+    fn fact_said_to_change(&self, new: &UnitState, claim: &Claim) -> Option<usize> {
+        let tokens = claim.phrase.tokens();
+        let keys = Some(text::keys(tokens)).filter(|_| claim.revises && new.said_by == Role::User)?;
+        let has_date = claim.phrase.hits().iter().any(|hit| matches!(hit.cue, Cue::Date(_)));
+        self.units.with_terms(text::words(tokens).iter()).into_iter().find(|&old| {
+            let old = &self.units[old];
+            let has_a_new_value = match old.shape {
+                Shape::Date => has_date,
+                Shape::Quantity => new.numbers.iter().any(|number| !old.numbers.contains(number)),
+                Shape::Name => claim.phrase.has(Cue::Change) && !claim.phrase.has_number(),
+                Shape::Prose => false,
+            };
+            let is_its_subject = old.subject.keys.is_within(&keys)
+                && old.subject.ordinals.iter().all(|ordinal| new.numbers.contains(&ordinal))
+                && (new.subject.symbols.is_empty() || old.subject.symbols.is_empty());
+            old.is_fact()
+                && old.said_by == Role::User
+                && old.id.record != new.id.record
+                && is_its_subject
+                && has_a_new_value
+        })
+    }
+
     /// For a change that names no subject: the fact that has the disowned value, or the one just said.
     fn fact_with_the_old_value(&self, new: &UnitState, claim: &Claim) -> Option<usize> {
         const LOOKED_AT: usize = 64;
-        if !claim.revises || !new.subject.is_empty() {
+        if !claim.phrase.has_any(&[Cue::Revision, Cue::ChangedTo])
+            || !new.subject.is_empty()
+            || new.numbers.is_empty()
+        {
             return None;
         }
         let disowned: Vec<_> =
@@ -152,62 +188,7 @@ impl State {
                 self.timeline.round - old.round <= UNNAMED_REACH && old.numbers.len() == new.numbers.len();
             let meant =
                 if disowned.is_empty() { recent } else { disowned.iter().all(|n| old.numbers.contains(n)) };
-            let is_fact = matches!(old.kind, UnitKind::UserProfile | UnitKind::ConceptDefinition);
-            meant && is_fact && old.is_active() && old.said_by == new.said_by
+            meant && old.is_fact() && old.is_active() && old.said_by == new.said_by
         })
-    }
-
-    pub(super) fn relate_wish(&self, new: &UnitState, claim: &Claim, stance: Stance) -> Relation {
-        let takes_back = matches!(stance, Stance::Withdraws { .. } | Stance::Permits);
-        // Only the first clause of "stop the bullets, prose is fine" names what is taken back.
-        let named = if takes_back {
-            Claim::about(claim.phrase.clauses().next().unwrap_or(claim.phrase)).words()
-        } else {
-            new.words.clone()
-        };
-        let topics = |phrase: crate::extract::Phrase| -> Bag {
-            let teaching = phrase.hits().iter().filter(|hit| hit.cue == Cue::Teaching);
-            text::words(teaching.flat_map(|hit| phrase.at(hit.tokens.clone()).tokens()))
-        };
-        let topics = topics(claim.phrase);
-        let likeness = |old: &UnitState| {
-            let shared = named.shared(&old.words) as f32;
-            if takes_back {
-                // The thing named matters more than the verb around it.
-                let on_topic = topics.iter().any(|topic| named.has(topic) && old.words.has(topic));
-                named.overlap(&old.words) + if on_topic { 0.5 } else { 0.0 }
-            } else if old.negated != new.negated && topics.is_within(&old.words) {
-                named.overlap(&old.words) + 0.25
-            } else {
-                shared / (named.len() + old.words.len()).max(1) as f32 * 2.0
-            }
-        };
-        let is_wish = |kind| kind == new.kind || (takes_back && kind == UnitKind::InstructionContext);
-        let wishes =
-            self.units.with_terms(named.iter()).into_iter().filter(|&old| is_wish(self.units[old].kind));
-        let closest =
-            wishes.rev().map(|old| (old, likeness(&self.units[old]))).max_by(|a, b| a.1.total_cmp(&b.1));
-        let Some((index, likeness)) =
-            closest.filter(|&(_, likeness)| likeness >= if takes_back { 0.5 } else { 0.7 })
-        else {
-            return Relation::New;
-        };
-        let old = &self.units[index];
-        match stance {
-            Stance::Withdraws { otherwise_stands: true } if old.negated => Relation::Repeats(index),
-            Stance::Permits if !old.negated => Relation::New,
-            _ if takes_back => Relation::Changes(index),
-            _ if new.says_the_same(old) => Relation::Repeats(index),
-            // "Examples in Rust" after "examples in Go" is a change, but hints in physics and in chemistry are two wishes.
-            _ if old.negated != new.negated
-                || old.numbers != new.numbers
-                || old.words.is_within(&new.words)
-                || claim.revises
-                || likeness >= 0.85 =>
-            {
-                Relation::Changes(index)
-            }
-            _ => Relation::New,
-        }
     }
 }

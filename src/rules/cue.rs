@@ -37,6 +37,8 @@ pub(crate) enum Cue {
     Teaching,
     /// "Stop using", "no need any more".
     Withdrawal,
+    /// Takes back a wish by calling it one: "scratch that rule".
+    Revocation,
     /// Lifts a prohibition: "you can use … now".
     Permission,
     /// "Must use", "is not allowed".
@@ -53,6 +55,8 @@ pub(crate) enum Cue {
     ChangedTo,
     /// Joins a subject to a value: "is", "ranges from".
     Is,
+    /// A property that belongs to whatever was just named: "precision".
+    Attribute,
     /// A number with its unit.
     Measure,
     /// May join two statements in one clause: "and the".
@@ -61,6 +65,8 @@ pub(crate) enum Cue {
     Citing,
     /// "Actually", "I copied it wrong".
     Revision,
+    /// Says that whatever fact is mentioned has changed: "they raised", "not any more".
+    Change,
     /// Introduces the value being replaced: "instead of".
     Former,
     /// A law, a theorem or a step of a method.
@@ -69,8 +75,12 @@ pub(crate) enum Cue {
     // The course of the work.
     Task,
     Switch,
-    /// "Forget it": a switch, unless the sentence goes on to say which detail is dropped.
+    /// "Forget it", which may drop the topic or only a detail.
     GivingUp,
+    /// A part of the work in hand: "step", "method".
+    Detail,
+    /// Asks for something to be done or talked about.
+    NewRequest,
     /// The new task builds on the last one.
     BuildOn,
     Continue,
@@ -88,6 +98,8 @@ pub(crate) enum Cue {
     Apology,
     /// Somebody else's claim.
     Hearsay,
+    /// The tutor is speaking of somebody else's claim.
+    OthersView,
 
     // What a question asks for.
     /// "What is entropy?"

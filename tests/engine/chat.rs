@@ -21,6 +21,14 @@ pub fn o200k(text: &str) -> usize {
     tiktoken_rs::o200k_base_singleton().encode_ordinary(text).len()
 }
 
+/// The text of all the files of one type in a folder beside this file.
+pub fn files_in(folder: &str, extension: &str) -> String {
+    let folder = std::fs::read_dir(format!("{}/tests/engine/{folder}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let files =
+        folder.map(|entry| entry.unwrap().path()).filter(|path| path.extension().unwrap() == extension);
+    files.map(|path| std::fs::read_to_string(path).unwrap()).collect()
+}
+
 pub fn empty(seed: u128) -> Memory {
     Memory::new(seed, Caps::default())
 }

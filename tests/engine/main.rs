@@ -7,6 +7,7 @@ mod forgetting;
 mod formats;
 mod graph;
 mod laws;
+mod phrasings;
 mod prompts;
 mod scenarios;
 mod units;

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use unicode_normalization::UnicodeNormalization;
 use wengu::{Action, Forget, Role, Status, Unit};
 
-use crate::chat::{Chat, DAY, HEADER, alternates, o200k, size_of, text_of};
+use crate::chat::{Chat, DAY, HEADER, alternates, files_in, o200k, size_of, text_of};
 
 #[derive(Deserialize)]
 struct Scenario {
@@ -128,9 +128,7 @@ impl Scenario {
 
 #[test]
 fn every_scenario_holds() {
-    let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/engine/scenarios")).unwrap();
-    let files = folder.map(|entry| entry.unwrap().path()).filter(|path| path.extension().unwrap() == "jsonl");
-    let lines: String = files.map(|path| std::fs::read_to_string(path).unwrap()).collect();
+    let lines = files_in("scenarios", "jsonl");
     let scenarios: Vec<Scenario> = lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     let failures: Vec<_> = scenarios.iter().filter_map(Scenario::failure).collect();
     assert!(scenarios.len() >= 72);

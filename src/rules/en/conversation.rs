@@ -11,13 +11,13 @@ pub(super) const RULES: &[Rule] = &[
         "^ (ok|okay|k|kk|yes|yeah|yep|yup|sure|right|alright|fine|cool|nice|great|good|perfect|awesome|noted|understood|gotcha|cheers|thanks|thx|ty|bye|goodbye)",
         "^ (thank <you>|thanks) (so much|very much|a lot|again|)",
         "^ (got it|i see|i get it|i understand|(that|it|) makes sense|that helps|will do|no problem|sounds good|(youre|you are) welcome|see <you>)";
-        yes "ok thanks", "Thank you so much!"; no "the right angle";),
+                yes "ok thanks", "Thank you so much!"; no "the right angle";),
     rule!(Question,
         "?",
         "^ (what|whats|why|how|hows|when|where|wheres|which|who|whos|whose)",
-        "^ (is|are|was|does|did|can|could|would|should|will|isnt|doesnt|shouldnt) _",
+        "^ (is|are|was|does|did|can|could|would|will|isnt|doesnt|shouldnt) _", "^ should (i|we|<you>|it|the|this|that|my|they|there|&)",
         "^ (do|dont|have|am) (i|we|<you>|they)", "^ do (_|) _ (always|ever|never|really|usually)";
-        unless "^ (can|could|would|will) <you> (please|pls|) (always|never|stop|not|remember|keep|just|only)", "^ (what|when|how) (i|we|<you>)", "^ will do";
+        unless "^ (can|could|would|will) <you> (please|pls|) (always|never|stop|not|remember|keep|just|only|make a habit)", "^ (what|when|how) (i|we|<you>)", "^ will do";
         yes "whats a mole", "does it float"; no "do that every time", "can you always use tables?", "when you explain, go slowly";),
     rule!(Check,
         "(right|correct) $",
@@ -44,14 +44,27 @@ pub(super) const RULES: &[Rule] = &[
         "<im> (doing|on|writing|solving|designing|starting|attempting|tackling) (* <piece>|&|(q|part|number|chapter) #)",
         "^ (ive|) (been|currently|still|totally|completely|kinda|) (working (on|through)|stuck (on|at|with)|struggling with|wrestling with|trying to (solve|prove|derive|figure|debug))",
         "^ (currently|today|tonight|rn|) (doing|starting|tackling|attempting|onto|on to) (the|my|a|) (_|) (<piece>|q|&)", "(walk|take|guide) me through * <piece>",
-        "(my|our|the|todays|tonights) (task|job|goal|assignment|homework) (today|tonight|now|) is", "(i|we) (have|need|got) to (write|finish|do|build|draft|analyse|analyze) (a|an|the|my|our|this)",
+        "(my|our|the|todays|tonights) (current|next|new|) (task|job|goal|assignment|homework) (today|tonight|now|) is", "(i|we) (have|need|got) to (write|finish|do|build|draft|analyse|analyze) (a|an|the|my|our|this)",
         "help (me|) (to|) (solve|prove|derive|work|figure|design|write|debug|calculate|compute|find|finish|plan|implement)",
         "help (me|) (with|on|through) * <piece>", "(need|want) (some|) help (with|w|on)",
         "i (need|have|want|wanna|gotta) (to|) (solve|prove|derive|calculate|compute|design|implement|work out)",
         "(lets|can we|could we) (now|) (solve|derive|prove|design|work (on|through|out)|tackle|(do|try|start) * <piece>)",
         "^ (next|new|another|my|the|heres (the|a|my|another)) <piece> (is|asks|says|:)",
         "^ (<piece>|q) # (_|) :",
-        "^ (solve|prove|derive|calculate|compute|evaluate|simplify|integrate|differentiate|factorise|factorize) _ _";
+        "^ (solve|prove|derive|calculate|compute|evaluate|simplify|integrate|differentiate|factorise|factorize) _ _",
+        "(need|want|like) (some|) (help|assistance) (with|in|) (solving|deriving|proving|writing|finding|calculating|designing|debugging|understanding how)",
+        "(<im> supposed|ive been asked|weve been asked|<im> meant|i must|gotta|tryna|i want) (to|) (solve|prove|derive|find|draw|write|translate|explain|analyse|analyze|finish|build|work out|calculate|design) _ _",
+        "<im> (writing|building|designing|debugging|drafting|analysing|analyzing|in the middle of) (a|an|my|the|our)",
+        "^ (currently|tryna) (debugging|writing|building|solving|deriving|proving) _",
+        "(cant|cannot) (figure|work) out (why|how) my",
+        "(walk|take|guide) me through (finding|solving|deriving|proving)",
+        "(got|have) (this|a) (problem|question|exercise) (where|about|on|that)",
+        "(problem|question|exercise) im (on|doing)",
+        "(teacher|prof|professor) (gave|set|assigned) (us|me) (a|an|this)",
+        "^ find the * of _ _",
+        "for my (problem set|homework|hw|assignment)",
+        "help me (outline|draft|prepare|analyse|analyze|revise|balance|build|code)", "<im> (attempting|stuck trying) to _", "^ (need|have) to (solve|factor|prove|derive|find|write) _", "been trying * to (solve|prove|derive|find)", "<piece> # (wants|asks|says)";
+        unless "<piece> is (now|) (due|on (#|@|~))", "(do|try|start|on) the (conclusion|intro|introduction|rest|next (step|part|bit)|second (half|part))";
         yes "im stuck on question 4", "Help me derive the lens equation", "exercise 2b: a ladder leans on a wall";
         no "that problem was fun", "i solved it";),
     rule!(Switch,
@@ -62,11 +75,25 @@ pub(super) const RULES: &[Rule] = &[
         "^ (lets|can we|i wanna|i want to|time to|) (move|moving) on (to|from)",
         "^ (enough (of|with|about) (that|this)|enough _ for (now|today)|(forget|never mind|nevermind|nvm|drop|scrap) (about|) (that|this|it) (<piece>|one|topic|$))",
         "^ (<im>|) (done|finished) with (that|this) (<piece>|one|topic|for now|$)",
-        "^ (unrelated|on (a|an) (different|unrelated) note|(something|totally|completely) (else|different|unrelated))";
+        "^ (unrelated|on (a|an) (different|unrelated) note|(something|totally|completely) (else|different|unrelated))",
+        "(sick|tired|bored) of this (topic|subject|problem)",
+        "(swap|swapping) (topics|subjects)",
+        "(skip|drop|leave) this (whole|) (topic|subject|chapter)",
+        "(pivot|switch gears) to", "lets (do|study) _ instead of this",
+        "call it quits";
         unless "to (the|) (next|second|last|final|other) (step|part|line|term|half|bit|stage)", "to (part|step)", "(not|dont|before) * (switch|change|move)",
-            "(switch|change) (over|) to * (units|coordinates|notation|radians|degrees|method|form|base|chinese|english)", "subject of the (formula|equation)", "topic sentence";
+            "(switch|change) (over|) to * (units|coordinates|notation|radians|degrees|method|form|base|chinese|english)", "subject of the (formula|equation)", "topic sentence",
+            "subject of (this|that|a)";
         yes "lets change the subject", "ok moving on to genetics", "forget that, help me with french";
         no "moving on to the next step", "never mind the sign", "dont change the topic", "she tends to change the subject", "can we switch to polar coordinates";),
+    rule!(GivingUp,
+        "^ (forget it|never mind|nevermind|nvm|screw (it|this)|i give up) $",
+        "(stop|scrap|drop|ditch|park|shelve|leave|abandon|abandoning|screw|pause|discontinue) (all|) (this|that)", "<im> (done|finished) with",
+        "(set|put) * (aside|on hold)", "^ (nvm|forget about|stop with) the * $", "^ (thats it|thats enough) for _", "dont (want to|wanna) do this",
+        "^ (forget|never mind|quit) the _", "(can we|lets) (quit|stop|leave) _";
+        yes "ugh forget it", "lets park this"; no "never mind the sign";),
+    rule!(Detail, "step|method|approach|way|substitution|sign|signs|term|line|part|idea|formula|units|decimals|rounding|bit|constant"; yes "drop that step"; no "drop that essay";),
+    rule!(NewRequest, "lets|help me|can we|teach me|tell me about|instead|time for|next up", "i (need|want|wanna) (to|help)", "(were|im) doing", "and (work|start|turn|go|pick|do|discuss|try|look)"; yes "help me with french"; no "keep the sign";),
     rule!(BuildOn,
         "(based|building|build|following) on (the|my|that|our) (last|previous|earlier|first|same)",
         "(using|reuse|with|from) (the|my|our) (last|previous|earlier) (<piece>|result|document|file)";
@@ -79,7 +106,17 @@ pub(super) const RULES: &[Rule] = &[
         "(<you>|i|we) (just|) <said> * <earlier>", "(what|as|like|thing) (<you>|i|we) (just|) (said|mentioned|defined)",
         "(from|mentioned|defined|given) (way|) (earlier|above|before $|last time)", "<earlier> (,|) (<you>|i|we) <said>",
         "(the|that|my|your) (earlier|previous|above|aforementioned) _", "(<you>|i|we) (just|already|) (mentioned|defined|introduced)",
-        "that (same|) (variable|formula|equation|definition|constant|parameter|coefficient|symbol|threshold)", "(go|going|refer|referring) back to";
+        "that (same|) (variable|formula|equation|definition|constant|parameter|coefficient|symbol|threshold)", "(go|going|refer|referring) back to",
+        "(i|we|<you>) (just|already|) (described|stated|provided|entered|quoted|(gave|told) (<you>|me)|(gave|said|chose|picked) $)",
+        "(what|how) (_|) did (i|we) (say|define|call|set|give)",
+        "(same|like) * as (before|earlier|above)",
+        "from (before|my last message|a (minute|moment|while) ago)",
+        "as (defined|given|stated|mentioned)",
+        "remind me what (the|my|&)",
+        "(i|we) already (gave|told|defined)",
+        "my definition of",
+        "back to that &",
+        "previously (defined|given|mentioned)", "(i|we) (talked about|discussed) $", "what did i tell <you>", "returning to the";
         unless "(light|seen|viewed|falls|dropped|bounded|approach|approaches) from above", "previous (step|line|node|term|day|year|week|month)";
         yes "the formula you gave me earlier", "that variable"; no "the light from above", "i got up earlier";),
     rule!(Placeholder,
@@ -98,7 +135,17 @@ pub(super) const RULES: &[Rule] = &[
         "(thats|that is|this is|its|it is|<you> have|youve|youve got|<you> have got) (it|that|this|them|those|the two|) (a bit|slightly|a little|) (backwards|reversed|swapped|mixed up|flipped|upside down|the wrong way|off $|a myth|a slip|the opposite)",
         "^ (not (true|right|correct|necessarily|in general|always)|incorrect|wrong|afraid not|im afraid (not|that|thats|<you>)|unfortunately (no|not|that|thats)|(quite|just|) the (opposite|reverse))",
         "(small|quick|one|minor) (correction|fix)", "^ (hold on|hang on|whoa|oops|ah not|hmm not|hmm no) $", "(easy|tempting|natural) (to (think|assume|mix|confuse)|mistake|mix|slip|trap|but)", "where (it|things|<you>|the reasoning) (goes|go|went) wrong",
-        "(wrong|incorrect) (word|order|sign|unit|units|formula|form|way)";
+        "(wrong|incorrect) (word|order|sign|unit|units|formula|form|way)",
+        "(can|i) see why * (think|say) (that|so|)",
+        "(that|this) (isnt|is not) (what|how|why)",
+        "(that|this) (doesnt|does not) (work|add up)",
+        "(the|) correct (answer|value|form|word) is",
+        "to correct that",
+        "^ your (mistake|error) (is|was)",
+        "(clear up|fix|correct) (a|an|one) (small|) (mix|misconception|confusion|error)",
+        "push back",
+        "(thats|this is) (the|a) * fallacy",
+        "stop <you> there", "(youre|you are) thinking of";
         unless "(nothing|not|isnt) (wrong|incorrect|a mistake)";
         yes "Not quite.", "No, mass stays the same.", "You've mixed up speed and velocity", "Close, but look at the sign";
         no "No problem.", "Close the switch.", "There is nothing wrong there.";),
@@ -109,7 +156,8 @@ pub(super) const RULES: &[Rule] = &[
         yes "Exactly.", "That is not wrong"; no "That is not right", "Turn right";),
     rule!(Promise,
         "^ (ok|okay|sure|sure thing|alright|all right|certainly|of course|absolutely|agreed|deal|done|noted|understood|got it|gotcha|will do|<you> got it|no problem|fair enough|happy to)",
-        "(i|it|they|<you>) (will|wont)", "ill (always|keep|make|use|do|stick|give|be|remember|stop)", "from now on|going forward";
+        "(i|it|they|<you>) (will|wont)", "ill _", "from now on|going forward",
+        "^ (sounds (good|fun)|great idea|definitely|can do|yes of course)";
         yes "Will do.", "Then I'll keep it short"; no "Light is fast.";),
     rule!(Apology,
         "i (made (a|an) (mistake|error)|was (wrong|mistaken)|misspoke|misread|miscalculated|got (that|it) wrong|mixed)",
@@ -119,6 +167,8 @@ pub(super) const RULES: &[Rule] = &[
         "(friend|roommate|flatmate|classmate|partner|brother|sister|mum|mom|dad|someone|somebody|people|he|she|they|video|website|kid|guy) (_|) (thinks|think|thought|says|say|said|claims|claim|claimed|insists|insisted|believes|believe|reckons|argues|told me|keeps saying)",
         "(teacher|ta|prof|professor|lecturer|he|she|they|textbook) (always|never)";
         yes "my classmate insists that it floats"; no "i think it floats";),
+    rule!(OthersView, "(error|typo|misprint) in (the|your) (book|textbook|notes|key)", "your (lab|study|) (friend|friends|roommate|roommates|flatmate|classmate|classmates|partner|brother|sister)";
+        yes "Your friend is wrong"; no "Lots of people think so";),
     rule!(AsksMeaning, "^ (what (even|exactly|) (is|are)|whats) (a|an|)", "^ (define|explain|what (does|do)|(whats|what is) (meant by|the definition of)) (a|an|)", "(mean|again|exactly) $";
         yes "what even is entropy"; no "how does it work";),
     rule!(AsksWhen, "^ when", "(what|which) (date|day|time|month|year|week)", "how long", "how many (days|weeks|months|years)";

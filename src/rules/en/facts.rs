@@ -9,7 +9,7 @@ pub(super) const RULES: &[Rule] = &[
         yes "let k be the spring constant"; no "let me think", "i suppose so", "define entropy";),
     rule!(DefinedAs,
         "(is|are) (defined (as|by|to be)|given by)", "(formula|equation|definition) (for|of) * is", "(formula|definition) is", "stands for|denotes|refers to", "(states|says) that",
-        "is the (ratio|rate|measure|amount|product|probability|sum) (of|at|that)";
+        "is (the|a) (ratio|rate|measure|amount|product|probability|sum) (of|at|that)";
         unless "(he|she|friend|teacher|it|problem|question) (states|says) that";
         yes "Density is defined as mass over volume"; no "the edge is well defined";),
     rule!(Named, "(is|are|was) (now|actually|) (called|named|titled)", "name is", "(renamed|rename) (it|) (to|)", "go by";
@@ -24,12 +24,22 @@ pub(super) const RULES: &[Rule] = &[
     rule!(Measure,
         "(-|±|) # (°|℃|℉|%|±|kg|g|mg|μg|m|cm|mm|nm|μm|km|l|ml|μl|mol|mmol|s|ms|sec|seconds|min|minutes|v|mv|kv|ma|ω|ohm|ohms|hz|khz|mhz|n|kn|j|kj|w|kw|pa|kpa|mpa|atm|rpm|bpm|db|kb|mb|gb)";
         yes "keep it at -72 °C", "2.5 mL"; no "chapter 4";),
+    rule!(Attribute, "precision|accuracy|tolerance|uncertainty|error|range|resolution|limit|minimum|maximum"; yes "the tolerance is 2"; no "the price is 2";),
     rule!(Conjunction, "and (the|that|my|our|let)"; yes "and the rate is 4"; no "between 2 and 4";),
-    rule!(Citing, "from|use|using|apply|with|into|so|then|gives|get|since|because|recall|that"; yes "start from C = Q/U"; no "let C = 2";),
+    rule!(Citing, "make (that|it)", "back to", "from|use|using|apply|with|into|so|then|gives|get|since|because|recall|that"; yes "start from C = Q/U"; no "let C = 2";),
     rule!(Revision,
         "^ (actually|correction|update|edit|oops|whoops|typo|my bad|scratch that|wait no|no wait|sorry)", "typo|instead|misread|miscopied|mistyped|remeasured",
-        "i (meant|mean $)", "i (copied|wrote|read|typed|had|got) * (wrong|right the first)", "make (that|it) (#|_ =|` _)", "(back|revert) to (`|) _ =", "^ (change|update|correct) _", "(bump|change|raise|lower|increase|reduce|update) (the|my|our)", "^ (bump|raise|lower|increase|reduce)", "turns out";
+        "i (meant|mean $)", "wrong (row|one|number|value|date|figure|page|line)", "i (copied|wrote|read|typed|had|got) * (wrong|right the first)", "make (that|it) #", "^ (change|update|correct) _", "(bump|change|raise|lower|increase|reduce|update) (the|my|our)", "^ (bump|raise|lower|increase|reduce)",
+        "(rescheduled|postponed|changed|updated) (my|our|the)", "(moved|switched) (my|our)", "(changed|change of plan|change of plans) $", "turns out",
+        "^ (jk|nah|nope wait) _",
+        "erratum", "not # * (its|it is|but) #",
+        "ought to (be|read)";
         yes "oops i meant 12"; no "the mean is 12";),
+    rule!(Change,
+        "raised|lowered|increased|decreased|reduced|extended|shortened|renamed|switched|changed|rescheduled|postponed|revised|replace|instead|anymore|(went|gone) (up|down) to",
+        "(now|sorry) $", "make (that|it)", "(back|revert) to", "(my|our|the) new _", "(is|are) now",
+        "amend|extension|update", "lets make";
+        yes "they raised the word limit to 2000"; no "now multiply the limit by 2";),
     rule!(Former, "(not|instead of|rather than|from|was) (-|the|on|) (#|@|~)";
         unless "(ranges|range|ranging|goes|varies|runs) from";
         yes "12 not 21"; no "not bad", "it ranges from 2 to 8";),

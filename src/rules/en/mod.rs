@@ -20,7 +20,7 @@ pub(super) const ENGLISH: Language = Language {
         ),
         (
             "said",
-            "said|mentioned|told (me|you|u)|gave( me| you| u|)|defined|wrote|showed( me|)|explained|used|derived|discussed|talked about|set|sent|pasted",
+            "said|mentioned|described|quoted|brought up|introduced|told (me|you|u)|gave( me| you| u|)|defined|wrote|showed( me|)|explained|used|derived|discussed|talked about|set|sent|pasted",
         ),
         (
             "piece",
@@ -39,7 +39,7 @@ pub(super) const ENGLISH: Language = Language {
         can cant could did didnt do does doesnt doing dont each for from had has have having he hed her here hers hes \
         hey hi him his how hows i id if ill im in into is isnt it its ive just let lets me more most much my myself no \
         not of oh ok okay on or other our ours out over please pls plz really she shes should so some something such \
-        than that thats the their theirs them then there theres these they theyre thing things this those to too u up ur us very was \
+        than that thats the their theirs them then there theres these they theyre previously thing things this those to too u up ur us very was \
         wasnt we were weve what whats when where which while who whom whose why will with would yeah yes you youd youll \
         your youre yours youve",
     stem: Some(|word| word.is_ascii().then(|| Stemmer::create(Algorithm::English).stem(word).into_owned())),
@@ -48,7 +48,7 @@ pub(super) const ENGLISH: Language = Language {
         fall/fell/fallen feel/felt find/found fly/flew/flown foot/feet forget/forgot/forgotten get/got/gotten \
         give/gave/given go/went/gone/goes grow/grew/grown hear/heard hold/held keep/kept know/knew/known lead/led \
         learn/learnt lose/lost make/made man/men matrix/matrices mean/meant meet/met mouse/mice pay/paid \
-        person/people radius/radii ride/rode/ridden run/ran say/said see/saw/seen sell/sold send/sent sing/sang/sung \
+        person/people quiz/quizzes/quizzed/quizzing radius/radii ride/rode/ridden run/ran say/said see/saw/seen sell/sold send/sent sing/sang/sung \
         sit/sat sleep/slept speak/spoke/spoken spend/spent stand/stood swim/swam take/took/taken teach/taught \
         tell/told think/thought throw/threw/thrown understand/understood vertex/vertices wear/wore/worn win/won \
         woman/women write/wrote/written",

@@ -8,28 +8,57 @@ pub(super) const RULES: &[Rule] = &[
         "(please|pls|plz) (remember|dont forget|note that|keep in mind) (that|this|)",
         "(can|could|will|would) <you> (please|pls|) (remember|keep in mind|make a note) (that|this|)",
         "(want|need|like) <you> to (remember|keep in mind|know that) (that|this|)",
-        "^ (keep|bear) (this|that|) in mind (that|)", "^ (make a note|take note|note down|save this|note this) (of|that|down|)",
-        "^ for (future reference|the record)", "^ (add|put|save|store|commit) (this|that|it|) (to|in|into) (your|) (memory|notes)", "^ (jot|write) (this|that) down", "^ (remeber|rember|remmeber|note that)";
-        unless "remember (when|how|what|where|why|which|who|if|whether|the time)", "(i|ill|we) * (remember|keep * in mind)";
+        "^ (keep|bear) (this|that|) in mind (going forward|for later|) (that|)", "^ (make a note|take note|note down|save this|note this) (of|that|down|)",
+        "^ for (future reference|the record)", "^ (add|put|save|store|commit) (this|that|it|) (to|in|into) (your|) (memory|notes)", "^ (jot|write) (this|that) down", "^ (remeber|rember|remmeber|note that)",
+        "<you> (should|must|need to|have to|to) remember (that|this|)",
+        "so <you> remember (for next time|that|)",
+        "(thing|something) to (remember|know) about me (is|) (that|)",
+        "mind remembering (that|)",
+        "^ (add|save) (this|that|) to my profile (that|)",
+        "^ (store|save|keep|log|record) (this|that) (for|in|on) * $",
+        "(keep|put) on record (that|)",
+        "(if <you> (could|would)|make sure <you>) remember (that|)", "^ (something|smth|one thing) to remember", "^ jot down (that|)", "in (your|ur) memory (that|)";
+        unless "remember (when|how|what|where|why|which|who|if|whether|the time)", "(i|ill|we) (will|should|must|cant|can|dont|do|always|never|still|just|to|) (to|) (remember|keep * in mind)", "i (need|have|try|want) to remember",
+            "^ remember _ vs";
         yes "pls remember im dyslexic", "Remember: my exam is in May", "can you remember that i use python";
         no "i cant remember the rule", "do you remember my exam", "remember when we did limits", "I will keep that in mind";),
     rule!(Standing,
         "from (now|here|today) (on|onwards|onward)", "going forward", "in (the|) future", "(every|each) (single|) (reply|response|explanation|message)",
         "(for|in|across) (all|every|any) (of|) (my|your|our|) (future|) (answers|replies|subject|subjects|questions|problems|session|sessions|chats|lessons)",
-        "(house|ground|standing|new|general|one) (rule|rules|request|instruction) (for|:|$)", "henceforth|from this point|starting (now|today)|until further notice", "rest of (the|this) (term|semester|year|course)";
+        "(house|ground|standing|new|general|one) (rule|rules|request|instruction) (for|:|$)", "henceforth|from this point|starting (now|today)|until further notice", "make (it|this|that) a (habit|rule)", "permanent|permanently", "rest of (the|this) (term|semester|year|course)",
+        "(thats|this is|its) (a|the|my) rule",
+        "from now $",
+        "rest of the (year|term)",
+        "under no circumstances",
+        "my preference is",
+        "make a habit of",
+        "^ new rule",
+        "moving forward", "in general $";
         yes "from now on use SI units", "ground rule: no spoilers"; no "from here to there", "the chain rule for this";),
-    rule!(Always, "always|never|whenever|ever", "(every|each|any|next) (single|) time", "(every|each) (single|) (answer|lesson|session)", "at all times", "by default", "as a rule", "no matter (what|the)";
+    rule!(Always, "always|never|whenever|ever", "(every|each|any|next) (single|) time", "(every|each) (single|) (answer|lesson|session)", "at all times", "by default", "as a rule", "no matter (what|the)",
+        "^ (when|if) <you> (review|explain|give|mark|grade|check|write|answer|correct|teach|use|show)",
+        "(after|before|for|with) (every|each)",
+        "in all _",
+        "all the time",
+        "after everything",
+        "^ (when|if) i (get|make|ask|slip|am|say)";
         yes "do that every time"; no "a long time";),
     rule!(ForNow,
-        "for (now|today|the moment)", "(for|in|on) (this|my|the) (one|<piece>)", "(this|just this) (time|once)", "right now";
+        "for (now|today|the moment)", "(for|in|on) (this|my|the) (one|<piece>)", "(this|just this) (time|once)", "right now",
+        "(that|this) one",
+        "yet";
         yes "for this problem ignore friction"; no "for every problem";),
     rule!(Directive,
         "^ (from now on|going forward|in future|in the future|next time|) (please|pls|) (always|never|only|just|dont|do not|dont ever|) (just|only|) <teach>",
         "(please|pls|plz) (always|never|only|just|dont|) <teach>",
         "(can|could|would|will) <you> (please|pls|) (always|never|only|just|not|) <teach>",
         "(want|need|like|prefer|rather) <you> (to|) (always|never|only|not|) <teach>", "<you> (should|must|need to|have to) (always|never|only|) <teach>",
-        "(and|so|but) (always|never) <teach>", "make sure (<you>|to)", "^ to (always|never|) <teach>";
-        unless "^ (let|do|go|be|use|test|check|answer|list|number|start|end|point|state|call|talk) (_|) (is|was|be|i|we|=)", "^ do <you>";
+        "(and|so|but) (always|never) <teach>", "so (please|just|) <teach>", "make sure (<you>|to)", "^ to (always|never|) <teach>",
+        "appreciate it if <you>",
+        "(can|could|would) <you> make a habit",
+        "should <you> _",
+        "prefer it (if|when) <you>", "^ tell me straight";
+        unless "^ (let|do|go|be|use|test|check|answer|list|number|start|end|point|state|call|talk) (_|) (is|was|be|i|we|=)", "^ do <you>", "(will|ill) make sure";
         yes "always show your working", "can you only give hints"; no "i always show up late", "let x be 4";),
     rule!(Liking,
         "(i|id) (really|much|do|would|generally|usually|always|) (prefer|rather|like|love|hate|dislike|dont like|do not like|cant stand)",
@@ -38,8 +67,8 @@ pub(super) const RULES: &[Rule] = &[
         unless "(id|would) (really|) (like|love) (to|a|an|some)";
         yes "i prefer short answers"; no "he prefers tea", "id like a hint";),
     rule!(Prohibition,
-        "(^|please|pls|plz|and|but|on) (dont|do not|never|dont ever) (just|ever|) <teach>", "^ (dont|do not) ever _", "^ (avoid|stop|quit|no more|skip the|cut the) _", "(^|please|pls|and) no _";
-        unless "^ no (i|im|its|it|that|thats|the|<you>|wait|idea|problem|thanks|worries|clue|but|not)", "dont (be (sorry|silly)|mention it)";
+        "(^|please|pls|plz|and|but|on) (dont|do not|never|dont ever) (just|ever|) <teach>", "^ (dont|do not) ever _", "^ (avoid|stop|quit|no more|skip the|cut the) _", "under no circumstances", "(^|please|pls|and) no _";
+        unless "no $", "^ no (i|im|its|it|that|thats|the|<you>|wait|idea|problem|thanks|worries|clue|but|not)", "dont (be (sorry|silly)|mention it)";
         yes "dont use calculus", "pls no emoji"; no "i dont use calculus", "no i meant the other one";),
     rule!(Teaching,
         "answer|answers|hint|hints|nudge|nudges|solution|solutions|spoilers|example|examples|analogy|analogies|metaphors|table|tables|bullet|bullets|paragraphs|prose|\
@@ -51,10 +80,22 @@ pub(super) const RULES: &[Rule] = &[
     rule!(Withdrawal,
         "(^|please|pls|<you> can|can <you>|could <you>) (stop|quit|drop|ditch|lose|cancel|scrap) (with|using|giving|doing|adding|the|) _",
         "no (more|longer|need (to|for))", "(dont|do not) (need|want|have to|bother)", "(anymore|any more) $", "enough (with|of) the",
-        "(forget|scratch|ignore|never mind) (what i said|the|about|that (rule|thing))", "(take back|changed my mind about)";
+        "(forget|scratch|ignore|never mind) (what i said|the|about|that (rule|thing))", "(take back|changed my mind about)",
+        "^ (nvm|disregard|remove|ditch) (the|my|about)",
+        "leave (it|them|that) (off|out)",
+        "<im> (over|done with|sick of|tired of) the",
+        "<you> can (quit|stop)";
         yes "you can drop the quizzes", "no need for tables anymore"; no "the cart will stop at the wall";),
+    rule!(Revocation,
+        "(scratch|scrap|drop|remove|delete|cancel|forget|ignore|disregard|withdraw|revoke|lift|lifting|undo|ditch|rid of) * (rule|instruction|request|preference|ban|restriction|what i (said|asked))",
+        "(rule|instruction|request|preference|ban|limit) (is (off|over|gone|cancelled|lifted)|(doesnt|does not|no longer) (apply|applies))",
+        "take (that|it) back", "^ undo that", "pretend i never (asked|said)", "go back to * (normal|normally|usual)";
+        unless "(chain|product|quotient|power|cramers|hand|sine|cosine) rule";
+        yes "scratch that rule", "the spoiler ban is off"; no "forget the chain rule";),
     rule!(Permission,
-        "<you> (can|may) (now|just|) <teach>", "feel free to", "(is|are) (fine|ok|okay|allowed) (now|again)", "(its|it is) (ok|okay|fine) to", "go ahead and";
+        "<you> (can|may) (now|just|) <teach>", "feel free to", "(is|are) (fine|ok|okay|allowed) (now|again)", "(its|it is) (ok|okay|fine) to", "go ahead and",
+        "(is|are) (fine|ok|okay|allowed) $",
+        "(dont|do not) mind * now";
         yes "you can use calculus now"; no "can you use calculus";),
     rule!(Requirement,
         "(must|has to|have to|supposed to|required to|need to|needs to) (only|not|) (use|be|include|follow|stay|cite|fit|keep|show)",

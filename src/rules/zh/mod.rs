@@ -10,7 +10,7 @@ use super::Language;
 pub(super) const CHINESE: Language = Language {
     rules: &[conversation::RULES, requests::RULES, facts::RULES, dates::RULES],
     lists: &[
-        ("earlier", "之前|前面|上面|刚才|刚刚|先前|早先|上次|上回|前边|上边|开头|最开始|一开始"),
+        ("earlier", "之前|此前|方才|前面|上面|刚才|刚刚|先前|早先|上次|上回|前边|上边|开头|最开始|一开始"),
         ("said", "说|讲|提|给|定义|设|写|算|推|发|用"),
         ("piece", "题|作业|报告|实验|论文|项目|练习|证明|卷子|试卷|课设|设计|作文"),
         ("dont", "不要|别|不许|不准|不能|禁止|请勿|不可以|甭|少"),
