@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { project, root, run, temporaryFolder } from "./support.mjs";
+import { launch, project, root, run, temporaryFolder } from "./support.mjs";
 
 const url = pathToFileURL(root).href;
 
@@ -23,7 +23,14 @@ test("cargo install gives a server with the app inside", async (t) => {
   t.after(() => provider.close());
   const relay = await startRelay({ provider, env: { WENGU_APP_DIR: undefined } });
   t.after(() => relay.stop());
-  assert.match(await (await fetch(relay.url)).text(), /_bg\.wasm/);
-  const module = await fetch(`${relay.url}/modules/tokenizer_bg.wasm`);
-  assert.ok(WebAssembly.validate(await module.arrayBuffer()));
+  for (const name of ["markdown", "tokenizer"]) {
+    const module = await fetch(`${relay.url}/modules/${name}_bg.wasm`);
+    assert.ok(WebAssembly.validate(await module.arrayBuffer()), name);
+  }
+
+  const browser = await launch();
+  t.after(() => browser.close());
+  const page = await browser.newPage({ locale: "en-US" });
+  await page.goto(relay.url);
+  await page.getByRole("button", { name: "Skip", exact: true }).waitFor({ timeout: 120_000 });
 });
