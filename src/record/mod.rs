@@ -78,7 +78,8 @@ impl Record {
 
     /// Blanks every character that `spans` touch, byte for byte, so that other spans stay true.
     pub(crate) fn erase(&mut self, spans: &[Span]) {
-        self.erased.extend(spans.iter().filter(|span| span.len() > 0));
+        self.erased.extend(spans);
+        self.erased.retain(|span| span.len() > 0);
         self.erased.sort();
         self.erased.dedup_by(|next, kept| {
             let touches = next.start <= kept.end;
@@ -146,6 +147,9 @@ impl Record {
         }
         limits::check("id", self.id.as_str().len(), limits::NAME_BYTES)?;
         self.at.check()?;
+        if self.erased.iter().any(|span| span.len() == 0) {
+            return Err(Error::Damaged(format!("an erased range of record {} has no length", self.id)));
+        }
         // Clocks must stay exact as JavaScript numbers, with room to go on counting.
         if self.clock > 1 << 52 {
             return Err(Error::Damaged(format!("the clock of record {} is out of range", self.id)));
