@@ -46,13 +46,16 @@ pub(super) fn check(summary: &str, source: &str, kept: &str) -> Result<(), Flaw>
     if grounded == 0 || (grounded as f32) < GROUNDED * summary.terms.len() as f32 - 0.5 {
         return Err(Flaw::Unrelated);
     }
-    if summary.qualifiers.iter().any(|qualifier| !supports(&source, qualifier))
-        || summary.names.iter().any(|name| !known.contains(&Sym::of(name)))
+    let counted = summary.qualifiers.iter().flat_map(|qualifier| qualifier.counts.iter().take(2).copied());
+    let mut named = summary.names.iter().map(|name| Sym::of(name)).chain(counted);
+    if !summary.qualifiers.iter().all(|qualifier| supports(&source, qualifier))
+        || !named.all(|name| known.contains(&name))
     {
         return Err(Flaw::Changed);
     }
-    let mut needed = kept.qualifiers.iter().map(|qualifier| &qualifier.text).chain(&kept.names);
-    if needed.any(|text| !summary.words().any(|word| word == Sym::of(text))) {
+    if !kept.qualifiers.iter().all(|needed| summary.qualifiers.iter().any(|it| it.agrees_with(needed)))
+        || !kept.names.iter().all(|name| summary.words().any(|word| word == Sym::of(name)))
+    {
         return Err(Flaw::Lost);
     }
     if flips(&summary, &source) || drops_a_denial(&summary, &kept) {
@@ -65,13 +68,17 @@ pub(super) fn check(summary: &str, source: &str, kept: &str) -> Result<(), Flaw>
 /// enough: that would let two values change places.
 fn supports(source: &Statement, claim: &Qualifier) -> bool {
     let fit = |other: &Qualifier| claim.about.iter().filter(|word| other.about.contains(word)).count();
-    let rivals = || source.qualifiers.iter().filter(|other| other.kind == claim.kind);
     let turned_round = |other: &Qualifier| {
         claim.kind == Kind::Comparison
             && fit(other) < claim.about.iter().filter(|word| other.against.contains(word)).count()
     };
-    let same = rivals().filter(|other| other.text == claim.text && !turned_round(other));
-    same.map(fit).max().is_some_and(|best| rivals().all(|rival| fit(rival) <= best))
+    let same = source.qualifiers.iter().filter(|other| other.agrees_with(claim) && !turned_round(other));
+    same.map(fit).max().is_some_and(|best| {
+        // A value of another sort is a rival only if nothing else ties the claim to its source.
+        let is_adrift = |rival: &Qualifier| best == 0 && claim.counts.is_empty() && rival.counts.is_empty();
+        let mut rivals = source.qualifiers.iter().filter(|rival| rival.kind == claim.kind);
+        !rivals.any(|rival| fit(rival) > best && (rival.measures_like(claim) || is_adrift(rival)))
+    })
 }
 
 /// Whether the summary denies a word or a pair of words that the source only ever states, or the

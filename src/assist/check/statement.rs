@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use super::wording::{LANGUAGES, NOTATIONS, NUMBERS, Sense, UNIT_CHARACTERS};
+use super::wording::{LANGUAGES, NOTATIONS, NUMBERS, POWERS, Sense, UNIT_CHARACTERS};
 use crate::text::{Class, Gap, Sym, Token, fold, sentences, tokenize};
 
 #[derive(Debug, Default)]
@@ -29,6 +29,9 @@ pub(super) struct Qualifier {
     pub kind: Kind,
     /// One spelling for all the ways of writing it: `≤5V`, `Q/U`.
     pub text: String,
+    /// For a number, its unit, or else the words for what it counts: "5 new spoons".
+    pub unit: String,
+    pub counts: Vec<Sym>,
     /// The words of its sentence since the last qualifier of its kind: what it is said of.
     pub about: Vec<Sym>,
     /// The words that follow it in its clause: for a comparison, the other side.
@@ -41,6 +44,19 @@ pub(super) enum Kind {
     Value,
     Date,
     Comparison,
+}
+
+impl Qualifier {
+    /// Whether the two say the same. "5 spoons" is "5 new spoons", but neither "5 forks" nor "5".
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        self.text == other.text && self.measures_like(other)
+    }
+
+    pub fn measures_like(&self, other: &Self) -> bool {
+        let within = |a: &[Sym], b: &[Sym]| a.first().map_or(b.is_empty(), |first| b.contains(first));
+        (self.kind, &self.unit) == (other.kind, &other.unit)
+            && (within(&self.counts, &other.counts) || within(&other.counts, &self.counts))
+    }
 }
 
 impl Statement {
@@ -82,6 +98,8 @@ struct Reader<'a> {
     lead: [Vec<Sym>; 3],
     /// Whether the last qualifier is a comparison in this clause.
     comparing: bool,
+    /// Whether this clause has had a value, which its words then belong to.
+    valued: bool,
 }
 
 impl Reader<'_> {
@@ -97,6 +115,9 @@ impl Reader<'_> {
     }
 
     fn end_clause(&mut self) {
+        if std::mem::take(&mut self.valued) {
+            self.lead[Kind::Value as usize].clear();
+        }
         (self.clause, self.negated, self.comparing) = (self.clause + 1, false, false);
     }
 
@@ -108,8 +129,8 @@ impl Reader<'_> {
         let (syms, sense) = listed.max_by_key(|(syms, _)| syms.len())?;
         match *sense {
             Sense::Negation => self.negated = !self.negated,
-            Sense::Comparison(text) => self.qualifier(Kind::Comparison, text.into()),
-            Sense::Date(text) => self.qualifier(Kind::Date, text.into()),
+            Sense::Comparison(text) => _ = self.qualifier(Kind::Comparison, text.into()),
+            Sense::Date(text) => _ = self.qualifier(Kind::Date, text.into()),
             Sense::Turn => self.end_clause(),
             Sense::Idiom => {}
         }
@@ -120,19 +141,23 @@ impl Reader<'_> {
     fn value(&mut self, tokens: &[Token]) -> Option<usize> {
         let attached = tokens.get(1).is_some_and(|next| next.gap == Gap::None || tokens[0].is_mark("±"));
         let (sign, rest) = tokens.split_at(usize::from(attached && tokens[0].is_mark("-+±$¥€£√")));
-        let (text, used) = match formula(rest) {
-            Some(formula) => (self.spell(formula), formula.len()),
+        let (text, (unit, counts), used) = match formula(rest) {
+            Some(formula) => (self.spell(formula), Default::default(), formula.len()),
             None => {
                 let (number, digits) = self.number(rest)?;
                 let (unit, used) = self.unit(&rest[digits..]);
-                (number + &unit, digits + used)
+                let counts = if used == 0 { counted(&rest[digits..]) } else { Vec::new() };
+                (number + &unit, (unit, counts), digits + used)
             }
         };
-        // A comparison straight before a value is its bound, and may no more be dropped than its sign.
-        let bound = self.read.qualifiers.pop_if(|last| self.comparing && last.against.is_empty());
-        self.read.terms.pop_if(|_| bound.is_some());
+        // A comparison before a value is its bound, and may no more be dropped than its sign.
+        let is_bound = |last: &mut Qualifier| last.against.is_empty() || "≥≤≈".contains(&last.text);
+        let bound = self.read.qualifiers.pop_if(|last| self.comparing && is_bound(last));
         let bound = bound.map_or(String::new(), |comparison| comparison.text);
-        self.qualifier(Kind::Value, bound + &self.spell(sign) + &text);
+        self.read.terms.pop_if(|last| last.sym == Sym::of(&bound));
+        let value = self.qualifier(Kind::Value, bound + &self.spell(sign) + &text);
+        (value.unit, value.counts) = (unit, counts);
+        self.valued = true;
         for name in rest[..used].iter().filter(|token| token.symbol) {
             self.term(Sym::of(&self.spell(&[*name])));
         }
@@ -186,8 +211,7 @@ impl Reader<'_> {
         }
     }
 
-    /// The unit that `tokens` open with, and how many tokens it takes. What is counted serves as a
-    /// unit too ("3 spoons"), but stays to be read as a word.
+    /// The unit that `tokens` open with, and how many tokens it takes.
     fn unit(&self, tokens: &[Token]) -> (String, usize) {
         let joined = |i: usize| i == 0 || tokens[i].gap == Gap::None;
         let characters = tokens.iter().take_while(|token| UNIT_CHARACTERS.contains(token.first)).count();
@@ -201,12 +225,11 @@ impl Reader<'_> {
                     || i > 0 && token.is_mark("/^*-") && next.is_some()
                     || exponent && token.class == Class::Number)
         });
-        match (characters.max(symbols.count()), tokens.first()) {
-            (0, Some(word)) if word.class == Class::Word && word.is_content() && !is_date(word) => {
-                (format!(" {}", word.span.of(self.text).to_ascii_lowercase().trim_end_matches('s')), 0)
-            }
-            (used, _) => (self.spell(&tokens[..used]), used),
-        }
+        let used = match tokens {
+            [power, _, ..] if POWERS.contains(&power.span.of(self.text)) => 2,
+            _ => characters.max(symbols.count()),
+        };
+        (self.spell(&tokens[..used]), used)
     }
 
     /// The tokens without spaces or full-width forms. Case stays, as `mV` is not `MV`.
@@ -227,16 +250,29 @@ impl Reader<'_> {
         }
     }
 
-    fn qualifier(&mut self, kind: Kind, text: String) {
+    fn qualifier(&mut self, kind: Kind, text: String) -> &mut Qualifier {
         self.term(Sym::of(&text));
-        let about = std::mem::take(&mut self.lead[kind as usize]);
-        self.read.qualifiers.push(Qualifier { kind, text, about, against: Vec::new() });
         self.comparing = kind == Kind::Comparison;
+        let about = std::mem::take(&mut self.lead[kind as usize]);
+        let (unit, counts, against) = Default::default();
+        self.read.qualifiers.push_mut(Qualifier { kind, text, unit, counts, about, against })
     }
 
     fn term(&mut self, sym: Sym) {
         self.read.terms.push(Term { sym, negated: self.negated, clause: self.clause });
     }
+}
+
+/// The few words that follow a number and say what it counts. They stay to be read as words.
+fn counted(tokens: &[Token]) -> Vec<Sym> {
+    let names = |token: &&Token| {
+        token.class == Class::Word
+            && token.is_content()
+            && !token.symbol
+            && !is_date(token)
+            && !PHRASES.contains_key(&token.sym)
+    };
+    tokens.iter().take(3).take_while(names).map(|token| token.lexeme.stem).collect()
 }
 
 fn is_date(token: &Token) -> bool {

@@ -42,6 +42,34 @@ fn numbers_keep_their_signs_units_and_places() {
 }
 
 #[test]
+fn what_is_counted_stays_though_its_adjectives_may_go() {
+    unit(
+        "A crate holds 12 ripe melons and 4 large boxes. A melon is worth 3 points and a box is worth 7 points.",
+        &["Crate: 4 boxes, 12 melons; a box is 7 points, a melon 3 points."],
+        &[
+            "Crate: 12 boxes, 4 melons; a box is 7 points, a melon 3 points.",
+            "Crate: 4 boxes, 12 melons; a box is 3 points, a melon 7 points.",
+        ],
+    );
+    unit(
+        "The lawn covers 20 square metres.",
+        &["Lawn: 20 square metres."],
+        &["Lawn: 20 metres.", "Lawn: 20."],
+    );
+    unit(
+        "The bath is at 20 degrees Celsius.",
+        &["Bath at 20 degrees Celsius."],
+        &["Bath at 20 degrees Fahrenheit."],
+    );
+    unit("The lamp takes 5 V and the motor takes 3 A.", &["Motor 3 A, lamp 5 V."], &["Motor 5 V, lamp 3 A."]);
+    unit(
+        "一共有120名学生，每辆车最多可以坐45人。",
+        &["120名学生，每辆车最多45人。"],
+        &["120名学生，每辆车45人。"],
+    );
+}
+
+#[test]
 fn formulas_keep_their_shape() {
     unit(
         "The capacitance is defined as C = Q / U for any capacitor.",

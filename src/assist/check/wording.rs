@@ -94,10 +94,14 @@ const CHINESE: &[(Sense, &str)] = &[
     (Turn, "但|而是|因为|所以"),
     (Idiom, "不仅|不但|不过|非常|无论|特别|区别|分别|别人|未知|未来|负责|负载"),
     (Idiom, "一个|一下|一些|一样|一定|一般|一起|一直|一致|一种|统一"),
+    (Idiom, "一共|一段|一根|一条|一块|一辆|一台|两端|两边|两侧|两者"),
 ];
 
 /// Characters that make up the unit after a number. In spaced scripts the next word serves.
 pub(super) const UNIT_CHARACTERS: &str = "千毫微纳兆厘分公平方立摄氏度米里克斤吨升秒小时钟天日号周月年岁伏安欧瓦焦牛帕赫法库摩元角倍个次题章节页人万亿以上下内";
+
+/// Words that make one unit with the word after them.
+pub(super) const POWERS: [&str; 2] = ["square", "cubic"];
 
 /// Ways of writing mathematics that mean the same, each with the one that is read.
 pub(super) const NOTATIONS: [(&str, &str); 9] = [
