@@ -5,7 +5,8 @@ import * as runtime from "onnxruntime-web";
 import { Memory } from "wengu";
 import { startProvider } from "../support/provider.mjs";
 import { startRelay } from "../support/relay.mjs";
-import { chat, DAY, embedderOf, FILLER, MINUTE, START, textOf } from "./support.mjs";
+import { embedderOf } from "./embedder.mjs";
+import { chat, DAY, FILLER, MINUTE, START, textOf } from "./support.mjs";
 
 const FACT = "My puppy chewed through the charger cable last night.";
 const PARAPHRASE = "Which wire did our dog destroy?";

@@ -1,6 +1,3 @@
-import { loadEmbedder } from "wengu/embedder";
-import { loadTokenizer } from "wengu/tokenizer";
-
 export const MINUTE = 60_000;
 export const DAY = 24 * 60 * MINUTE;
 export const START = Date.UTC(2026, 2, 2, 9);
@@ -16,15 +13,6 @@ export async function post(relay, path, body) {
   const response = await fetch(relay.url + path, { method: "POST", headers, body: JSON.stringify(body) });
   if (!response.ok) throw new Error(`${path}: ${await response.text()}`);
   return response.json();
-}
-
-/** The relay's embedding model, as options for `Memory.open`. */
-export async function embedderOf(relay, runtime) {
-  const { embedder } = await relay.ready();
-  if (runtime.env.wasm) runtime.env.wasm.numThreads = 1;
-  const tokenizer = await loadTokenizer(await download(relay, embedder.tokenizerUrl));
-  const embed = await loadEmbedder({ runtime, tokenizer, model: await download(relay, embedder.modelUrl) });
-  return { embed, embedModel: embedder.name, embedWait: Number.POSITIVE_INFINITY };
 }
 
 /** Alternating turns, the student first, half a minute apart. */

@@ -1,36 +1,95 @@
-//! What models add to the memory.
+//! What models add to the memory. The chat calls in here at each step of an exchange, and gets the
+//! rules' own answer wherever a model is switched off, not ready, slow or failing.
 
-use std::rc::Rc;
+use std::pin::pin;
 
-use crate::chat::Finished;
+use futures::future::{Either, select};
+use serde_json::json;
+use web_sys::AbortController;
+use wengu::Hints;
+use wengu::assist::{ModelRequest, NOTES_HEADER, NotesFilter};
+
+use self::aid::Aid;
+use crate::chat::{self, Finished};
 use crate::prelude::*;
 
-pub fn attach(_course: Course) {}
+mod aid;
+mod counting;
+mod meaning;
+mod panel;
+mod summaries;
 
-pub fn panel(_course: Course) -> AnyView {
-    ui::nothing()
-}
+pub use counting::{counter, tighter_budget};
+pub use panel::panel;
 
-pub fn counter(_course: Course) -> Rc<dyn wengu::Counter> {
-    Rc::new(wengu::Estimate)
+/// How long a reply waits for a model's verdict on lookalikes.
+const RERANK_MS: u32 = 5000;
+
+pub fn attach(course: Course) {
+    counting::attach();
+    meaning::attach(course);
+    summaries::attach(course);
 }
 
 pub fn header(base: String) -> String {
-    base
+    if untrack(|| Aid::Notes.is_on()) { base + NOTES_HEADER } else { base }
 }
 
-pub async fn hints(_course: Course, _question: &str) -> wengu::Hints {
-    wengu::Hints::default()
-}
-
-/// A smaller budget to assemble to, if the prompt turns out to be over this one.
-pub async fn tighter_budget(_course: Course, _context: &wengu::Context, _budget: usize) -> Option<usize> {
-    None
+/// Begins a question, and returns what models add to its ranking.
+pub async fn hints(course: Course, question: &str) -> Hints {
+    counting::begin_question();
+    let mut hints = meaning::hints(course, question).await.unwrap_or_default();
+    if untrack(|| Aid::Rerank.is_on())
+        && let Some(job) = course.peek(|memory| memory.rerank_job(question, browser::now(), &hints))
+        && let Some(answer) = within(RERANK_MS, ask(course, job.request())).await
+    {
+        job.apply(&answer, &mut hints);
+    }
+    hints
 }
 
 /// The part of a reply so far that may be shown and stored.
-pub fn visible(raw: &str, _ended: bool) -> String {
-    raw.into()
+pub fn visible(raw: &str, ended: bool) -> String {
+    let mut filter = NotesFilter::default();
+    let shown = filter.push(raw);
+    if ended { shown + &filter.finish() } else { shown }
 }
 
-pub fn after_reply(_course: Course, _finished: &Finished) {}
+pub fn after_reply(course: Course, finished: &Finished) {
+    if finished.complete && untrack(|| Aid::Notes.is_on()) {
+        let mut filter = NotesFilter::default();
+        filter.push(&finished.raw);
+        _ = course.apply(|memory| memory.add_notes(&finished.reply, filter.notes(), browser::now()));
+    }
+    if let Some(reported) = finished.prompt_tokens {
+        counting::calibrate(course, &finished.context, reported);
+    }
+}
+
+/// Whether background work may go on: it is for the course on screen, and a reply comes first. Tracked.
+fn is_at_rest(course: Course) -> bool {
+    Course::current() == Some(course) && !chat::is_busy(course) && !document().hidden()
+}
+
+/// The model's answer, if it gave a whole one. Dropping this hangs up.
+async fn ask(course: Course, request: &ModelRequest) -> Option<String> {
+    struct Call(AbortController);
+    impl Drop for Call {
+        fn drop(&mut self) {
+            self.0.abort();
+        }
+    }
+    let call = Call(AbortController::new().ok()?);
+    let messages = [json!({ "role": "user", "content": request.prompt })];
+    let body = json!({ "system": request.system, "messages": messages, "max_tokens": request.max_tokens });
+    let sent = relay::model_request(course, "/v1/messages").json(&body).signal(&call.0.signal()).send();
+    let reply: serde_json::Value = sent.await.ok()?.json().await.ok()?;
+    reply["content"][0]["text"].as_str().filter(|_| reply["stop_reason"] == "end_turn").map(String::from)
+}
+
+async fn within<T>(ms: u32, work: impl Future<Output = Option<T>>) -> Option<T> {
+    match select(pin!(work), pin!(browser::sleep(ms))).await {
+        Either::Left((outcome, _)) => outcome,
+        Either::Right(_) => None,
+    }
+}

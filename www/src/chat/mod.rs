@@ -82,6 +82,11 @@ impl Talk {
     }
 }
 
+/// Whether a reply is awaited or arriving. Tracked.
+pub(crate) fn is_busy(course: Course) -> bool {
+    Talk::of(course).is_busy()
+}
+
 pub(crate) fn page(course: Course) -> AnyView {
     let step = Memo::new(move |_| onboarding::step(course));
     let conversation = move || {

@@ -81,10 +81,10 @@ fn controls(course: Course) -> AnyView {
         });
     };
     let withdraw = move || decide(course, &|consent, memory, at| consent.withdraw(memory, at));
-    let automatic = tick(
+    let automatic = ui::checkbox(
         ui::span("", t!("Share everything new without asking", "新内容自动分享，不再询问")),
-        Box::new(move || look(course, &|consent, memory| consent.is_automatic(memory))),
-        Box::new(move |on| decide(course, &|consent, memory, at| consent.set_automatic(memory, on, at))),
+        move || look(course, &|consent, memory| consent.is_automatic(memory)),
+        move |on| decide(course, &|consent, memory, at| consent.set_automatic(memory, on, at)),
     );
     let state = ui::live(move || match unsent(course) {
         None => {
@@ -160,10 +160,10 @@ fn item(course: Course, all: &Share, id: &str) -> AnyView {
         }
     };
     let (asked, ids) = (id.to_owned(), [id.to_owned()]);
-    let choice = tick(
+    let choice = ui::checkbox(
         words,
-        Box::new(move || look(course, &|consent, memory| consent.choice(memory, &asked) == Choice::Shared)),
-        Box::new(move |on| decide(course, &|consent, memory, at| consent.choose(memory, &ids, on, at))),
+        move || look(course, &|consent, memory| consent.choice(memory, &asked) == Choice::Shared),
+        move |on| decide(course, &|consent, memory, at| consent.choose(memory, &ids, on, at)),
     );
     ui::group("offer", vec![choice, source])
 }
@@ -174,16 +174,6 @@ fn source(course: Course, unit: &SharedUnit) -> AnyView {
         t!("The exchange that goes with it", "随之分享的对话"),
         vec![evidence::exchange(&exchange.student, &exchange.tutor)],
     )
-}
-
-fn tick(label: AnyView, is_on: Box<dyn Fn() -> bool + Send>, set: Box<dyn Fn(bool)>) -> AnyView {
-    view! {
-        <label class="check">
-            <input type="checkbox" prop:checked=is_on on:change=move |event| set(event_target_checked(&event)) />
-            {label}
-        </label>
-    }
-    .into_any()
 }
 
 /// Tracked.

@@ -128,6 +128,19 @@ pub fn toggle(
     erased(picture.map_or_else(nothing, icon), label, class, Box::new(is_on), Box::new(on_click))
 }
 
+pub fn checkbox(
+    label: AnyView,
+    is_on: impl Fn() -> bool + Send + 'static,
+    set: impl Fn(bool) + 'static,
+) -> AnyView {
+    fn erased(label: AnyView, is_on: Box<dyn Fn() -> bool + Send>, set: Box<dyn Fn(bool)>) -> AnyView {
+        let on_change = move |event| set(event_target_checked(&event));
+        view! { <label class="check"><input type="checkbox" prop:checked=is_on on:change=on_change />{label}</label> }
+            .into_any()
+    }
+    erased(label, Box::new(is_on), Box::new(set))
+}
+
 /// A button that asks for files. With the class `tool`, only its icon shows.
 pub fn file_button(
     label: &'static str,
