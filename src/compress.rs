@@ -4,6 +4,7 @@ use crate::{
     Counter, Estimate,
     extract::Phrase,
     rules::Cue,
+    sort::Sort,
     text::{self, Bag, Class, Gap},
 };
 
@@ -45,7 +46,7 @@ pub(crate) fn gist<'a>(document: Phrase<'a>, cap: usize) -> String {
         if i == 0 { 0 } else { u32::MAX - (100.0 * early * recurrence / (keys[i].len() + 8) as f32) as u32 }
     };
     let mut ranked: Vec<_> = (0..sentences.len()).collect();
-    ranked.sort_by_cached_key(worth);
+    ranked.sort_on(worth);
     join(&sentences, ranked.into_iter().take(24).map(|i| (i, cap))).unwrap_or_else(|| quote(document, cap))
 }
 

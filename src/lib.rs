@@ -41,6 +41,7 @@ mod error;
 mod graph;
 mod history;
 pub mod limits;
+mod sort;
 mod time;
 mod unit;
 

@@ -8,6 +8,7 @@ use crate::{
     extract::Days,
     fold::{State, UnitState},
     record::{Kind, Log},
+    sort::Sort,
 };
 
 const UNIT_ORDER: [UnitKind; 8] = {
@@ -91,7 +92,7 @@ impl<'a> Renderer<'a> {
             .iter()
             .filter_map(|entry| Some((timeline.position(&entry.id.record)?, entry.id.span)))
             .collect();
-        turns.sort_unstable_by_key(|&(position, _)| position);
+        turns.sort_on(|&(position, _)| position);
         let mut messages: Vec<Message> = Vec::new();
         for (position, span) in turns {
             let (role, content) = (timeline.turns[position].role, self.turn_text(position, span, today));
@@ -183,7 +184,7 @@ impl<'a> Renderer<'a> {
             .iter()
             .filter_map(|entry| Some((&**self.log.get(&entry.id.record)?, entry.id.span)))
             .collect();
-        places.sort_unstable_by_key(|&(record, span)| (record.clock, &record.id, span));
+        places.sort_on(|&(record, span)| (record.clock, &record.id, span));
         places.dedup_by(|(record, span), (kept, joined)| {
             let between = Span { start: joined.end, end: span.start }.of(&record.text);
             let touches = record.id == kept.id && between.bytes().all(|byte| byte == b' ' || byte == b'\n');

@@ -4,7 +4,7 @@ use super::{
     Entry, Layer, Reason,
     select::{REPORTED, Selection},
 };
-use crate::{MistakeState, UnitKind, extract::Phrase, rules::Cue, text};
+use crate::{MistakeState, UnitKind, extract::Phrase, rules::Cue, sort::Sort, text};
 
 impl Selection<'_> {
     fn unit_entry(&self, unit: usize, layer: Layer, reason: Reason) -> Entry {
@@ -27,7 +27,7 @@ impl Selection<'_> {
     pub(super) fn standing_units(&mut self, question: Phrase, idle: bool) {
         let (units, budget) = (&self.renderer.state.units, self.request.budget);
         let mut unasked = units.unasked().to_vec();
-        unasked.sort_by_key(|&index| {
+        unasked.sort_on(|&index| {
             let unit = &units[index];
             let rank = match unit.kind {
                 UnitKind::UserContext => 0,
@@ -84,7 +84,7 @@ impl Selection<'_> {
                     && state.units[unit].mistake.as_ref().is_some_and(|m| m.state != MistakeState::Disputed)
             };
             let mut mistakes: Vec<_> = state.links.mistakes.iter().rev().filter(stands).copied().collect();
-            mistakes.sort_by_cached_key(|&unit| std::cmp::Reverse(words.shared(&state.units[unit].words)));
+            mistakes.sort_on(|&unit| std::cmp::Reverse(words.shared(&state.units[unit].words)));
             for unit in mistakes.into_iter().take(REPORTED) {
                 self.offer_unit(unit, Layer::L2, Reason::Mistake, self.room.saturating_sub(floor));
             }

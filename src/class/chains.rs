@@ -6,7 +6,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Share, Standing};
-use crate::{EdgeKind, UnitKind};
+use crate::{EdgeKind, UnitKind, sort::Sort};
 
 /// One subject's story, as indices into [`Share::units`], oldest first.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -92,7 +92,7 @@ pub fn chains(share: &Share) -> Vec<Chain> {
             && chain.revisits.is_empty()
             && chain.definitions.iter().all(|at| shown_later.contains(at)))
     });
-    chains.sort_unstable_by_key(|chain| {
+    chains.sort_on(|chain| {
         let columns = [&chain.definitions, &chain.mistakes, &chain.later];
         let standing = chain.mistakes.iter().map(|&at| Standing::of(&units[at])).max();
         let filled = columns.iter().filter(|column| !column.is_empty()).count();

@@ -10,7 +10,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{Curation, Share, SharedUnit, clip};
-use crate::text::{keys, tokenize};
+use crate::{
+    sort::Sort,
+    text::{keys, tokenize},
+};
 
 /// The cosine from which two wordings count as one concept.
 const ALIKE: f32 = 0.4;
@@ -174,7 +177,7 @@ fn wordings<'a>(students: &'a [Arc<Student>], filed: &[Vec<u64>], listed: &'a [S
         }
     }
     let mut wordings: Vec<Wording> = found.into_values().collect();
-    wordings.sort_unstable_by_key(|w| (!w.listed, Reverse(w.mistakes.len()), w.name.len(), w.hash));
+    wordings.sort_on(|w| (!w.listed, Reverse(w.mistakes.len()), w.name.len(), w.hash));
     wordings
 }
 

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::grouping::hash_name;
 use super::{Class, Period, SharedSession};
-use crate::Origin;
+use crate::{Origin, sort::Sort};
 
 /// The sessions held under preferences from one source.
 #[derive(Clone, Debug, PartialEq)]
@@ -66,7 +66,7 @@ impl Class {
                 }
             }
             wishes.retain(|(_, outcome)| outcome.sessions > 0);
-            wishes.sort_unstable_by_key(|(_, outcome)| Reverse((outcome.students, outcome.sessions)));
+            wishes.sort_on(|(_, outcome)| Reverse((outcome.students, outcome.sessions)));
             PreferenceOutcomes { source, total, wishes }
         })
     }

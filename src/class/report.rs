@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::flags::{Flag, flags};
 use super::{Class, SharedMistake, SharedSession, SharedUnit};
-use crate::MistakeState;
+use crate::{MistakeState, sort::Sort};
 
 /// A stretch of time in epoch milliseconds, `from` included and `to` not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -155,13 +155,13 @@ impl Class {
 
         findings.retain(|finding| !finding.evidence.is_empty());
         for finding in &mut findings {
-            finding.evidence.sort_unstable_by_key(|&evidence| {
+            finding.evidence.sort_on(|&evidence| {
                 let (unit, _) = self.mistake(evidence);
                 (Reverse((Standing::of(unit), unit.time)), evidence.student, evidence.unit)
             });
         }
-        findings.sort_unstable_by_key(|f| (Reverse((f.holding, f.evidence.len())), f.concept));
-        rows.sort_unstable_by_key(|row| {
+        findings.sort_on(|f| (Reverse((f.holding, f.evidence.len())), f.concept));
+        rows.sort_on(|row| {
             let urgency: usize = row.flags.iter().map(Flag::urgency).sum();
             (Reverse((urgency, row.held(), row.cells.len())), row.student)
         });

@@ -110,7 +110,12 @@ fn task<'a>(sentence: Phrase<'a>, turn: Phrase<'a>) -> Option<Phrase<'a>> {
         phrase.has_any(&[Cue::Switch, Cue::GivingUp, Cue::Remember, Cue::Standing, Cue::Always])
     };
     let before = sentence.until(clause.start).clauses().filter(other_business).last();
-    let after = turn.from(sentence.end).sentences().take(3).take_while(|next| !other_business(next)).last();
+    let after = turn
+        .from(sentence.end)
+        .sentences()
+        .take(MOST_FINDINGS)
+        .take_while(|next| !other_business(next))
+        .last();
     let task = turn.at(before.map_or(sentence.start, |clause| clause.end)..after.unwrap_or(sentence).end);
     task.without(|cue| cue == Cue::Task).iter().any(|token| token.is_content()).then(|| task.trimmed())
 }

@@ -73,7 +73,8 @@ impl State {
                 && (same_session || symbols.len() > 1 && unit.stipulated);
             unit.is_active() && (by_symbol || unit.subject.keys.is_within(&keys))
         });
-        found.sort_unstable_by(|a, b| b.cmp(a));
+        found.sort_unstable();
+        found.reverse();
         found.dedup();
         found
     }

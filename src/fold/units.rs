@@ -115,7 +115,8 @@ impl Units {
         let lists = terms.filter_map(|term| self.by_term.get(&term));
         let mut found: Vec<_> =
             lists.flat_map(|units| units.iter().rev().take(LATEST_PER_TERM)).copied().collect();
-        found.sort_unstable_by(|a, b| b.cmp(a));
+        found.sort_unstable();
+        found.reverse();
         found.dedup();
         found.retain(|&unit| self[unit].is_active());
         found

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::Memory;
-use crate::{Id, Record, Status, Unit, UnitId, fold::State, record::Kind};
+use crate::{Id, Record, Status, Unit, UnitId, fold::State, record::Kind, sort::Sort};
 
 /// The outcome of an operation.
 #[derive(Clone, Debug, Default)]
@@ -90,7 +90,7 @@ impl Memory {
             was != *unit || before.units.touched.contains(&index)
         });
         let mut removed: Vec<_> = old.into_keys().cloned().collect();
-        removed.sort();
+        removed.sort_on(Clone::clone);
         Change { records, turns: Vec::new(), units, removed, events }
     }
 }

@@ -16,6 +16,7 @@ use crate::{
     Caps, Id, Moment, Record, Result,
     fold::State,
     record::{Ids, Kind, Log, Merged, read_export, write_export},
+    sort::Sort,
 };
 
 /// One student's memory of one course.
@@ -47,7 +48,7 @@ impl Memory {
     /// Takes in records from storage, another tab or another device, in any order and however often.
     pub fn merge(&mut self, mut records: Vec<Record>) -> Result<Change> {
         records.iter().try_for_each(Record::check)?;
-        records.sort_by(|a, b| (a.clock, &a.id).cmp(&(b.clock, &b.id)));
+        records.sort_on(|record| (record.clock, record.id.clone()));
         Ok(self.absorb(records))
     }
 

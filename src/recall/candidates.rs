@@ -6,6 +6,7 @@ use super::{
 };
 use crate::{
     Day,
+    sort::Sort,
     text::{self, Sym, TermKind},
 };
 
@@ -76,7 +77,7 @@ impl Index {
             });
         }
         let mut terms = Vec::from_iter(terms);
-        terms.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+        terms.sort_on(|&(term, worth)| (!worth.to_bits(), term));
         terms.truncate(LENT_TERMS);
         terms
     }

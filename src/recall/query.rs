@@ -7,6 +7,7 @@ use crate::{
     Day, Label,
     extract::{self, Days, Phrase},
     rules::Cue,
+    sort::Sort,
     text::{self, Sym, TermKind},
 };
 
@@ -52,10 +53,10 @@ impl Query {
         }
         let mut terms = Vec::new();
         text::each_term(&tokens, |term, kind, _| terms.push((term, weight(kind))));
-        terms.sort_by_key(|&(term, _)| term);
+        terms.sort_on(|&(term, _)| term);
         terms.dedup_by_key(|&mut (term, _)| term);
         if terms.len() > MOST_TERMS {
-            terms.sort_by_cached_key(|(term, _)| index.postings.get(term).map_or(usize::MAX, Vec::len));
+            terms.sort_on(|(term, _)| index.postings.get(term).map_or(usize::MAX, Vec::len));
             terms.truncate(MOST_TERMS);
         }
         let mut dates = extract::dates(question, today);

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{Basis, Id, Kind, Record};
+use crate::sort::Sort;
 
 /// Records ordered by clock, then id. Wall time plays no part, as devices disagree about it.
 #[derive(Default)]
@@ -72,7 +73,7 @@ impl Log {
 
     pub fn sort(&mut self) {
         if !self.records.is_sorted_by(|a, b| order(a) <= order(b)) {
-            self.records.sort_by(|a, b| order(a).cmp(&order(b)));
+            self.records.sort_on(|record| (record.clock, record.id.clone()));
             self.positions = self.records.iter().map(|record| record.id.clone()).zip(0..).collect();
         }
     }

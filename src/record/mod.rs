@@ -23,7 +23,7 @@ pub(crate) use self::{
     kind::{Basis, Kind, Noted, PART, Summarised},
     log::{Log, Merged},
 };
-use crate::{Error, Moment, Result, limits};
+use crate::{Error, Moment, Result, limits, sort::Sort};
 
 /// One input: a turn, a document, an action or a model's answer. Hosts store it as it serialises.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -80,7 +80,7 @@ impl Record {
     pub(crate) fn erase(&mut self, spans: &[Span]) {
         self.erased.extend(spans);
         self.erased.retain(|span| span.len() > 0);
-        self.erased.sort();
+        self.erased.sort_on(|&span| span);
         self.erased.dedup_by(|next, kept| {
             let touches = next.start <= kept.end;
             if touches {

@@ -91,7 +91,7 @@ pub(super) const RULES: &[Rule] = &[
         "(stop|scrap|drop|ditch|park|shelve|leave|abandon|abandoning|screw|pause|discontinue) (all|) (this|that)", "<im> (done|finished) with",
         "(set|put) * (aside|on hold)", "^ (nvm|forget about|stop with) the * $", "^ (thats it|thats enough) for _", "dont (want to|wanna) do this",
         "^ (forget|never mind|quit) the _", "(can we|lets) (quit|stop|leave) _";
-        yes "ugh forget it", "lets park this"; no "never mind the sign";),
+        yes "ugh forget it", "lets park this"; no "never forget a unit";),
     rule!(Detail, "step|method|approach|way|substitution|sign|signs|term|line|part|idea|formula|units|decimals|rounding|bit|constant"; yes "drop that step"; no "drop that essay";),
     rule!(NewRequest, "lets|help me|can we|teach me|tell me about|instead|time for|next up", "i (need|want|wanna) (to|help)", "(were|im) doing", "and (work|start|turn|go|pick|do|discuss|try|look)"; yes "help me with french"; no "keep the sign";),
     rule!(BuildOn,

@@ -59,7 +59,8 @@ pub fn list(course: Course, step: usize, filter: Filter) -> AnyView {
         let units = course.units();
         let mut groups: [Vec<String>; 3] = Default::default();
         for unit in units.iter().rev().filter(|unit| filter(unit)) {
-            let group = if unit.kind == UnitKind::TaskState { 0 } else { 1 + usize::from(unit.kind.is_learning()) };
+            let group =
+                if unit.kind == UnitKind::TaskState { 0 } else { 1 + usize::from(unit.kind.is_learning()) };
             groups[group].push(key(unit));
         }
         groups.into_iter().flatten().collect()
