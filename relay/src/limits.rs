@@ -1,4 +1,4 @@
-//! How much the relay accepts. Each limit is far above real use; docs/deployment.md lists them.
+//! How much the relay accepts. Each limit is far above real use; docs/limits.md lists them.
 
 pub const MIB: usize = 1 << 20;
 

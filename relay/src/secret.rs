@@ -1,6 +1,7 @@
 //! Random identifiers, and the hashes that stand in for secrets in the store.
 //!
 //! The secrets are long and random, so a plain SHA-256 protects them: there is no dictionary to try.
+//! Only a join code is short enough to be found from its hash, and it admits nobody to anyone's data.
 
 use std::fmt;
 

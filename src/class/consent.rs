@@ -34,7 +34,11 @@ pub enum Choice {
 impl Consent<'_> {
     /// Exactly what goes to the teacher.
     pub fn share(self, memory: &Memory) -> Share {
-        Share::chosen(memory, &|item| self.choice(memory, item) == Choice::Shared)
+        Share::chosen(memory, &|item| match self.choice(memory, item) {
+            // While new items go unasked, one stays only because of a no against its turn.
+            Choice::Undecided if self.is_automatic(memory) => Choice::Private,
+            choice => choice,
+        })
     }
 
     /// What the student chose for `item`.

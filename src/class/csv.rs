@@ -14,5 +14,8 @@ pub fn csv(rows: &[Vec<String>]) -> String {
 /// the full-width signs.
 fn cell(text: &str) -> String {
     let formula = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    // Where lists are separated by semicolons, Excel overlooks these quotes. It then starts a cell after
+    // each semicolon and line break in the text, and a space keeps that cell from being a formula.
+    let text = text.replace(char::is_control, " ").replace(';', "; ").replace(";  ", "; ");
     format!("\"{}{}\"", if formula { "'" } else { "" }, text.replace('"', "\"\""))
 }

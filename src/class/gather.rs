@@ -6,15 +6,15 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    Share, SharedEdge, SharedExchange, SharedMistake, SharedPreference, SharedSession, SharedUnit, clip,
-    share::MAX_UNITS,
+    Choice, Share, SharedEdge, SharedExchange, SharedMistake, SharedPreference, SharedSession, SharedUnit, clip,
+    share::{MAX_EDGES, MAX_PREFERENCES, MAX_SESSIONS, MAX_UNITS},
 };
 use crate::{
     EdgeKind, Exchange, Graph, Memory, MistakeState, Origin, Status, Unit, UnitKind,
     text::{self, Bag},
 };
 
-// With `MAX_UNITS`, these keep the share of a very busy term below the 4 MiB that the relay takes.
+// With the limits on its counts, these keep the share of a very busy term below the 4 MiB that the relay takes.
 const QUOTE_CHARS: usize = 300;
 const SUBJECT_CHARS: usize = 60;
 const EXCHANGE_CHARS: usize = 2_000;
@@ -23,7 +23,7 @@ const EXCHANGES_BYTES: usize = 1 << 20;
 impl Share {
     /// Everything in `memory` that may be shared.
     pub fn of(memory: &Memory) -> Self {
-        Self::chosen(memory, &|_| true)
+        Self::chosen(memory, &|_| Choice::Shared)
     }
 
     /// The sessions, learning units and links of a graph, for its owner's eyes: they may quote the profile.
@@ -39,17 +39,28 @@ impl Share {
         share
     }
 
-    /// The [items](Share::items) that pass `keep`, with their links and exchanges.
-    pub(super) fn chosen(memory: &Memory, keep: &dyn Fn(&str) -> bool) -> Self {
+    /// The [items](Share::items) that were chosen, with their links and exchanges. An exchange that a private
+    /// item also came from is held back, since it would give that item away.
+    pub(super) fn chosen(memory: &Memory, choice: &dyn Fn(&str) -> Choice) -> Self {
         let graph = memory.graph();
-        let mut share = Self::of_graph(&graph);
-        share.preferences = graph.units.iter().filter_map(preference).collect();
-        let surplus: FxHashSet<String> =
-            by_importance(&share.units).skip(MAX_UNITS).map(|at| share.units[at].id.clone()).collect();
-        share.retain(&|id| !surplus.contains(id) && keep(id));
-
         let profile = graph.units.iter().filter(|unit| unit.kind == UnitKind::UserProfile);
         let profile = keys(&profile.flat_map(|unit| [&unit.summary, "\n"]).collect::<String>());
+
+        let mut share = Self::of_graph(&graph);
+        share.preferences = graph.units.iter().filter_map(|unit| preference(memory, unit, &profile)).collect();
+        keep_newest(&mut share.preferences, MAX_PREFERENCES);
+        keep_newest(&mut share.sessions, MAX_SESSIONS);
+        let surplus: FxHashSet<String> =
+            by_importance(&share.units).skip(MAX_UNITS).map(|at| share.units[at].id.clone()).collect();
+        share.retain(&|id| !surplus.contains(id) && choice(id) == Choice::Shared);
+        keep_newest(&mut share.edges, MAX_EDGES);
+
+        let held_back: Vec<Exchange> = (graph.units.iter())
+            .filter(|unit| unit.kind.is_learning() || unit.kind == UnitKind::UserPreference)
+            .filter(|unit| choice(&unit.id.to_string()) == Choice::Private)
+            .flat_map(|unit| unit.mistake.iter().map(|mistake| &mistake.claim_turn).chain([&unit.turn]))
+            .filter_map(|turn| memory.exchange(turn))
+            .collect();
         let (mut exchanges, mut bytes) = (FxHashMap::default(), 0);
         for at in by_importance(&share.units).collect::<Vec<_>>() {
             let unit = &mut share.units[at];
@@ -58,7 +69,7 @@ impl Share {
                 let [student, tutor] =
                     [&exchange.student, &exchange.tutor].map(|it| clip(it, EXCHANGE_CHARS));
                 bytes += student.len() + tutor.len();
-                if bytes <= EXCHANGES_BYTES {
+                if bytes <= EXCHANGES_BYTES && !held_back.contains(&exchange) {
                     share.exchanges.push(SharedExchange { turn: unit.turn.clone(), student, tutor });
                 }
                 exchange
@@ -82,6 +93,10 @@ impl Share {
         }
         self.edges.retain(|edge| kept.contains(&edge.from) && kept.contains(&edge.to));
     }
+}
+
+fn keep_newest<T>(items: &mut Vec<T>, limit: usize) {
+    items.drain(..items.len().saturating_sub(limit));
 }
 
 /// When not everything fits, mistakes come first, and the newest of each sort.
@@ -117,13 +132,16 @@ fn learning_units(units: &[Unit]) -> Vec<SharedUnit> {
     shared
 }
 
-fn preference(unit: &Unit) -> Option<SharedPreference> {
-    (unit.kind == UnitKind::UserPreference && unit.status == Status::Active).then(|| SharedPreference {
-        id: unit.id.to_string(),
-        text: clip(&unit.summary, QUOTE_CHARS),
-        source: unit.origin.unwrap_or(Origin::Discovered),
-        time: unit.time,
-    })
+fn preference(memory: &Memory, unit: &Unit, profile: &Bag) -> Option<SharedPreference> {
+    if unit.kind != UnitKind::UserPreference || unit.status != Status::Active {
+        return None;
+    }
+    let (source, text) = (unit.origin.unwrap_or(Origin::Discovered), clip(&unit.summary, QUOTE_CHARS));
+    let text = match source {
+        Origin::Guided => text,
+        Origin::Discovered => without_profile(&text, &memory.exchange(&unit.turn).unwrap_or_default(), profile),
+    };
+    (!text.is_empty()).then(|| SharedPreference { id: unit.id.to_string(), text, source, time: unit.time })
 }
 
 /// A unit may quote, or a model reword, a sentence that was taken out of its exchange. So a sentence stays

@@ -6,7 +6,11 @@ use serde_json::Value;
 use crate::{EdgeKind, Error, Id, MistakeState, Moment, Origin, Result, UnitKind};
 
 const VERSION: u32 = 1;
+// These bound the work that one student's share can cause in the teacher's browser.
 pub(super) const MAX_UNITS: usize = 1_000;
+pub(super) const MAX_SESSIONS: usize = 2_000;
+pub(super) const MAX_PREFERENCES: usize = 100;
+pub(super) const MAX_EDGES: usize = 5_000;
 
 /// Learning units with their source exchanges, teaching preferences and session outcomes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -120,8 +124,16 @@ impl Share {
     /// Reads a share that came from someone else's browser.
     pub fn read(json: Value) -> Result<Self> {
         let share: Self = read_versioned(json, VERSION)?;
-        if share.units.len() > MAX_UNITS {
-            return Err(Error::Damaged(format!("a share holds at most {MAX_UNITS} units")));
+        for (what, count, limit) in [
+            ("units", share.units.len(), MAX_UNITS),
+            ("exchanges", share.exchanges.len(), MAX_UNITS),
+            ("sessions", share.sessions.len(), MAX_SESSIONS),
+            ("preferences", share.preferences.len(), MAX_PREFERENCES),
+            ("links", share.edges.len(), MAX_EDGES),
+        ] {
+            if count > limit {
+                return Err(Error::Damaged(format!("a share holds at most {limit} {what}")));
+            }
         }
         let sessions = share.sessions.iter().flat_map(|session| [session.start, session.end]);
         share
@@ -140,7 +152,7 @@ impl Share {
             .chain(self.sessions.iter().map(|session| session.id.as_str()))
     }
 
-    /// The exchange that `turn` names, unless it did not fit.
+    /// The exchange that `turn` names, unless it was held back or did not fit.
     pub fn exchange(&self, turn: &Id) -> Option<&SharedExchange> {
         self.exchanges.iter().find(|exchange| exchange.turn == *turn)
     }

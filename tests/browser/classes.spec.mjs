@@ -141,6 +141,9 @@ test("rules, concepts and documents reach a student who is already at work", asy
   provider,
 }) => {
   const student = await join(await device(), school.invitation, "Otter");
+  await page.getByLabel("Rules for the tutor").fill("只给提示。".repeat(1500));
+  await button(page, "Save").click();
+  await expect(page.getByText("The rules are too long for this server's model.")).toBeVisible();
   await page.getByLabel("Rules for the tutor").fill("Use SI units.");
   await page.getByLabel("Concepts to group").fill("- Stored charge\r\n\r\n• Voltage");
   await button(page, "Save").click();

@@ -54,7 +54,8 @@ onEachStore("classes", (world) => {
     const wide = [...code].map((letter) => String.fromCharCode(letter.charCodeAt(0) + 0xfee0)).join("");
     const student = await join("A", ` ${code.toLowerCase().replace("-", " ")}\n`);
     await join("B", wide);
-    await client(world.relay).refused("409 nickname_taken", "POST /api/join", { code, nickname: "ａ" });
+    for (const nickname of ["ａ", "A\u200b"])
+      await client(world.relay).refused("409 nickname_taken", "POST /api/join", { code, nickname });
 
     const changed = (await teacher.ok("POST /api/class/code")).code;
     await client(world.relay).refused("404 wrong_code", "POST /api/join", { code, nickname: "C" });
@@ -220,6 +221,7 @@ onEachStore("classes", (world) => {
       [student, "413 too_large", SHARE, ["x".repeat(4 << 20)], /4 MiB/],
       [student, "400 bad_request", SHARE, "{", /EOF/],
       [student, "413 too_large", "POST /api/join", { code, nickname: "名".repeat(41) }, /40 characters/],
+      [student, "400 bad_request", "POST /api/join", { code, nickname: "\u200b" }, /letter or a digit/],
     ]) {
       assert.match((await who.refused(expected, route, body)).body.error.message, cause);
     }

@@ -82,6 +82,19 @@ onEachStore("durability", (world, store) => {
     test("killing Redis in mid-write loses nothing that was acknowledged", () =>
       crashWhileWriting(world.relay, world.redis));
 
+    test("a Redis that is out of memory refuses writes, and keeps what it had", async (t) => {
+      const { teacher, join } = await newClass(world.relay);
+      const student = await join("one");
+      await student.ok("PUT /api/class/share", ["kept"]);
+      const allow = (bytes) => world.redis.send(["CONFIG", "SET", "maxmemory", bytes]);
+      t.after(() => allow("0"));
+      await allow("1");
+      await student.refused("503 store_unavailable", "PUT /api/class/share", ["refused"]);
+      assert.deepEqual((await teacher.ok("GET /api/class/roster")).students[0].share, ["kept"]);
+      await allow("0");
+      await student.ok("PUT /api/class/share", ["taken"]);
+    });
+
     test("two relays share classes, sync, live updates and limits, also after Redis restarts", async (t) => {
       const [here, there] = [
         await world.relayWith(t, ["--rate-limit", "1"]),

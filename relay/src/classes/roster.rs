@@ -72,6 +72,10 @@ pub async fn join(
     let words = join.nickname.split(|c: char| c.is_whitespace() || c.is_control());
     let nickname = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
     check_filled("The nickname", &nickname, limits::NICKNAME_CHARS)?;
+    if letters(&nickname).is_empty() {
+        // An invisible name would give the teacher nothing to click on.
+        return Err(Code::BadRequest.because("The nickname needs a letter or a digit."));
+    }
 
     // Only wrong codes count: a whole class joins at once from behind one school's address. Counting and
     // checking are one step, so that guesses made at once cannot all slip under the limit.
@@ -234,9 +238,13 @@ fn row_key(id: &str) -> String {
     format!("row/{id}")
 }
 
-/// Nicknames that differ only in case or width would look like one student to the teacher.
 fn name_key(seat: &Seat) -> String {
-    format!("name/{}", Hash::of(&seat.nickname.nfkc().collect::<String>().to_lowercase()))
+    format!("name/{}", Hash::of(&letters(&seat.nickname)))
+}
+
+/// Nicknames that differ only in case, width, spacing or signs would look like one student to the teacher.
+fn letters(nickname: &str) -> String {
+    nickname.nfkc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 fn wrong_code() -> Error {

@@ -233,9 +233,9 @@ fn a_session_counts_under_the_preferences_stated_by_its_end() {
 
 #[test]
 fn csv_is_marked_as_utf8_and_runs_no_formula() {
-    let row = ["电容", "=1+1", " @SUM(A1)", "\t-2", "＝1", "say \"hi\",\nthen = 2"].map(String::from);
+    let row = ["电容", "=1+1", " @SUM(A1)", "\t-2", "＝1", "say \"hi\",\n=2;=3; x"].map(String::from);
     let expected =
-        "\u{feff}\"电容\",\"'=1+1\",\"' @SUM(A1)\",\"'\t-2\",\"'＝1\",\"say \"\"hi\"\",\nthen = 2\"\r\n";
+        "\u{feff}\"电容\",\"'=1+1\",\"' @SUM(A1)\",\"' -2\",\"'＝1\",\"say \"\"hi\"\", =2; =3; x\"\r\n";
     assert_eq!(csv(&[row.into()]), expected);
 }
 

@@ -1,7 +1,7 @@
 //! What leaves a student's memory, and on whose word.
 
 use super::NOW;
-use crate::{Action, Caps, Field, Forget, Memory, MistakeState, NewTurn, Origin, class::*};
+use crate::{Action, Caps, Field, Forget, Memory, MistakeState, NewTurn, Origin, UnitKind, class::*};
 
 const CONSENT: Consent = Consent { student: "s1" };
 
@@ -75,6 +75,38 @@ fn a_mistake_made_in_the_same_breath_as_a_confidence_is_shared_without_it() {
 }
 
 #[test]
+fn a_preference_does_not_carry_the_profile() {
+    for (lines, private) in [
+        (["Remember that I have dyslexia.", "Noted.", "Because I have dyslexia, always use short sentences.", "OK."], "dyslexia"),
+        (["请记住我有阅读障碍。", "好的。", "我有阅读障碍，以后请用短句讲解。", "好的。"], "障碍"),
+    ] {
+        let mut memory = chat(&lines);
+        say(&mut memory, &["From now on, don't give me the answer straight away.", "Understood."]);
+        let wishes = memory.units().into_iter().filter(|unit| unit.kind == UnitKind::UserPreference);
+        assert_eq!(wishes.count(), 2, "{:#?}", memory.units());
+        let share = json(&Share::of(&memory));
+        assert!(share.contains("straight away") && !share.contains(private), "{share}");
+    }
+}
+
+#[test]
+fn a_private_mistake_is_not_given_away_by_the_exchange_of_something_shared() {
+    let reply = "Not quite. It does not depend on the voltage. Permittivity is defined as the ratio D/E.";
+    let mut memory = chat(&[LESSON[4], reply]);
+    _ = CONSENT.set_automatic(&mut memory, true, NOW).unwrap();
+    let (mistakes, others): (Vec<_>, Vec<_>) =
+        CONSENT.share(&memory).units.into_iter().partition(|unit| unit.mistake.is_some());
+    _ = CONSENT.choose(&mut memory, &[others[0].id.clone()], true, NOW).unwrap();
+
+    for shared in [false, true] {
+        _ = CONSENT.choose(&mut memory, &[mistakes[0].id.clone()], shared, NOW).unwrap();
+        let share = CONSENT.share(&memory);
+        assert!(json(&share).contains("D/E"));
+        assert_eq!((json(&share).contains("proportional"), share.exchanges.len()), (shared, shared.into()));
+    }
+}
+
+#[test]
 fn a_mistake_that_came_back_is_shared_both_times() {
     let mut memory = chat(LESSON);
     say(&mut memory, &LESSON[4..]);
@@ -142,4 +174,9 @@ fn a_newer_or_damaged_share_is_refused() {
     assert_eq!(code(serde_json::json!({ "version": 2 })), "newer_format");
     assert_eq!(code(serde_json::json!({ "version": 1, "units": 3 })), "damaged");
     assert_eq!(code(serde_json::json!("hello")), "damaged");
+
+    let mut endless = Share::of(&chat(LESSON));
+    endless.sessions = vec![endless.sessions[0].clone(); 2_001];
+    let refusal = Share::read(serde_json::json!(endless)).unwrap_err();
+    assert!(refusal.to_string().contains("at most 2000 sessions"), "{refusal}");
 }

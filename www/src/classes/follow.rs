@@ -37,7 +37,7 @@ async fn round(
     let version = class["version"].as_u64();
     if version != before && !signal.aborted() {
         course.set_local(CLASS, Some(&class));
-        sync::refresh(course).await;
+        _ = sync::refresh(course).await;
         take_settings(course, &class);
         take_documents(course, &class).await?;
     }

@@ -43,6 +43,9 @@ async fn join(into: Option<Course>) {
     if code.is_empty() || nickname.is_empty() {
         return ui::alert(t!("Enter the class code and a nickname.", "请输入班级码和昵称。"));
     }
+    if !nickname.contains(char::is_alphanumeric) {
+        return ui::alert(t!("The nickname needs a letter or a digit.", "昵称里至少要有一个文字或数字。"));
+    }
     let request = Request::new("POST", "/api/join").json(&json!({ "code": code, "nickname": nickname }));
     let joined: Value = match async { request.send().await?.json().await }.await {
         Ok(joined) => joined,

@@ -70,8 +70,8 @@ async fn leave(course: Course) {
 
 fn controls(course: Course) -> AnyView {
     let promise = t!(
-        "Only what you tick below goes to your teacher, with the exchange it came from. Your profile, your documents and the rest of the conversation never do. Untick or forget something, and it is taken back.",
-        "只有下面勾选的内容及其出处对话会发给老师。你的个人信息、资料和其余对话都不会发送。取消勾选或让导师忘掉，即可撤回。"
+        "Only what you tick below goes to your teacher, with the exchange it came from. Your profile, your documents and the rest of the conversation never do. Untick or forget something, and it is taken back, with its exchange.",
+        "只有下面勾选的内容及其出处对话会发给老师。你的个人信息、资料和其余对话都不会发送。取消勾选或让导师忘掉，即可连同出处对话一起撤回。"
     );
     let share_new = move || {
         decide(course, &|consent, memory, at| {

@@ -40,11 +40,10 @@ pub async fn detach(course: Course) {
     course.set_local::<String>(SECRET, None);
 }
 
-/// Takes in what other devices have written by now, if the relay can be reached.
-pub async fn refresh(course: Course) {
-    if let Some(link) = Link::of(course) {
-        _ = link.refresh().await;
-    }
+/// Takes in what other devices have written by now.
+pub async fn refresh(course: Course) -> Result<(), relay::Error> {
+    let Some(link) = Link::of(course) else { return Ok(()) };
+    link.refresh().await
 }
 
 /// Tells the other devices that this one has joined a class.

@@ -52,11 +52,15 @@ impl Shown {
     pub fn more(self, total: usize) -> AnyView {
         match total.saturating_sub(self.count()) {
             0 => ui::nothing(),
-            left => ui::button(
-                &tf!("Show more ({left} left)", "显示更多（还有 {left} 项）"),
-                "quiet small",
-                move || *self.0.write() *= 3,
-            ),
+            left => vec![
+                ui::button(
+                    &tf!("Show more ({left} left)", "显示更多（还有 {left} 项）"),
+                    "quiet small no-print",
+                    move || *self.0.write() *= 3,
+                ),
+                ui::paragraph("print-only muted small", &tf!("And {left} more.", "另有 {left} 项未列出。")),
+            ]
+            .into_any(),
         }
     }
 }

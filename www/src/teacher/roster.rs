@@ -43,8 +43,9 @@ pub fn follow(id: &str, token: String) {
 
 async fn round(cursor: &Cell<Option<u64>>, signal: &AbortSignal) -> Result<(), Error> {
     let get = async |path: &str| request("GET", path).signal(signal).send().await?.json::<Value>().await;
-    let mut after = cursor.get();
-    let is_settled = after.is_some() && BOARD.with_untracked(|board| board.trouble.is_none());
+    // After trouble all is read again: the store may have come back from a backup.
+    let mut after = cursor.get().filter(|_| BOARD.with_untracked(|board| board.trouble.is_none()));
+    let is_settled = after.is_some();
     if !is_settled {
         board::describe(get("").await?);
     }
@@ -56,6 +57,10 @@ async fn round(cursor: &Cell<Option<u64>>, signal: &AbortSignal) -> Result<(), E
     if !signal.aborted() && (cursor.replace(after) != after || !is_settled) {
         board::change(|board| {
             (board.is_loaded, board.trouble) = (true, None);
+            if !is_settled {
+                board.class.students.clear();
+                board.unreadable.clear();
+            }
             pages.into_iter().for_each(|page| board.take(page));
         });
         browser::sleep(REST_MS).await;

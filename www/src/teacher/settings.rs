@@ -1,13 +1,17 @@
 //! The form for a class's course, rules and concepts.
 
 use serde_json::{Value, json};
+use wengu::{Counter, Estimate};
 
 use super::{board, home};
 use crate::prelude::*;
 use crate::relay::{Request, text};
 use crate::settings::enter_access_key;
 
+// The relay's limits, checked here too so that a refusal names its cause in the teacher's language.
 const NAME_CHARS: usize = 200;
+const RULES_CHARS: usize = 8000;
+const CONCEPTS: usize = 1000;
 
 pub fn creation() -> AnyView {
     browser::focus("[name=course]");
@@ -42,16 +46,38 @@ fn fields(about: &Value) -> Vec<AnyView> {
 
 fn entered() -> Option<Value> {
     let [course, name, rules, list] = ["course", "name", "rules", "concepts"].map(ui::entered);
-    if course.is_empty() {
-        ui::alert(t!("Enter the course.", "请填写课程。"));
-        return None;
-    }
     // A list pasted from a syllabus brings its bullets, and Chinese lists are often written on one line.
     let concepts = list
         .split(['\n', '、', '；', ';', '\t'])
         .map(|it| it.trim().trim_start_matches(['-', '*', '•', '·']).trim());
-    let concepts: Value = concepts.filter(|it| !it.is_empty()).collect();
-    Some(json!({ "course": course, "name": name, "rules": rules, "concepts": concepts }))
+    let concepts: Vec<&str> = concepts.filter(|it| !it.is_empty()).collect();
+    if let Some(objection) = objection(&course, &rules, &concepts) {
+        ui::alert(&objection);
+        return None;
+    }
+    Some(json!({ "course": course, "name": name, "rules": rules, "concepts": Value::from(concepts) }))
+}
+
+fn objection(course: &str, rules: &str, concepts: &[&str]) -> Option<String> {
+    // Rules are never cut from a prompt, so long ones would leave no student room for a question.
+    let room = untrack(relay::info).map_or(usize::MAX, |info| info.budget / 2);
+    let (length, tokens) = (rules.chars().count(), Estimate.count(rules));
+    let fitting = if tokens > room { length / tokens.div_ceil(room.max(1)) } else { length }.min(RULES_CHARS);
+    if course.is_empty() {
+        Some(t!("Enter the course.", "请填写课程。").into())
+    } else if fitting < length {
+        Some(tf!(
+            "The rules are too long for this server's model. Keep them to about {fitting} characters, and add the rest as a document.",
+            "规则太长，这台服务器的模型容纳不下。请缩短到约 {fitting} 个字符，其余内容可作为资料添加。"
+        ))
+    } else if concepts.len() > CONCEPTS || concepts.iter().any(|it| it.chars().count() > NAME_CHARS) {
+        Some(tf!(
+            "List at most {CONCEPTS} concepts, one a line, of up to {NAME_CHARS} characters each.",
+            "概念最多 {CONCEPTS} 个，每行一个，每个不超过 {NAME_CHARS} 个字符。"
+        ))
+    } else {
+        None
+    }
 }
 
 async fn create() {
