@@ -36,83 +36,86 @@ function numbersIn(text) {
   return digits.replace(/(?<=\d),(?=\d{3})/g, "").match(/\d+(\.\d+)?/g) ?? [];
 }
 
-const changesNumber = (summary, source) =>
-  numbersIn(summary).some((number) => !numbersIn(source).includes(number));
+const changesNumber = ({ text, source }) => numbersIn(text).some((number) => !numbersIn(source).includes(number));
 const mean = (numbers) => (sum(numbers) / numbers.length).toFixed(0);
 
-export async function summaries(file, { sample }) {
-  const relay = await startRelay();
-  const { model } = await relay.ready();
+/** A memory of `turns` once the relay's model has written what it can, and each of its answers. */
+async function summarised(turns, relay) {
   const answers = [];
-  for (const turns of sample(readDialogues(file))) {
-    const asked = [];
-    async function summarize({ system, prompt, maxTokens }) {
-      const messages = [{ role: "user", content: prompt }];
-      // No summary this long would pass, and a tiny model can ramble for minutes.
-      const reply = await post(relay, "/v1/messages", {
-        system,
-        messages,
-        max_tokens: Math.min(maxTokens, 160),
-      });
-      const text = reply.stop_reason === "end_turn" ? (reply.content[0]?.text ?? "") : "";
-      asked.push({ prompt, text });
-      return text;
-    }
-    const memory = await Memory.open({ storage: "memory", summarize });
-    memory.on("error", (error) => console.error(error.message));
-    await memory.add(turns);
-    await memory.assist.idle();
-    const stored = JSON.parse(await memory.export()).records.filter(
-      (record) => record.kind.summary && record.text,
-    );
-    for (const answer of asked) {
-      const at = stored.findIndex(
-        ({ text }) => answer.text.includes(text) && answer.text.length < text.length + 16,
-      );
-      answers.push({ ...answer, accepted: at >= 0 && stored.splice(at, 1).length > 0 });
-    }
-    if (stored.length > 0) throw new Error(`no answer accounts for the stored summary "${stored[0].text}"`);
-    await memory.close();
+  async function summarize({ system, prompt, maxTokens }) {
+    const messages = [{ role: "user", content: prompt }];
+    const limit = Math.min(maxTokens, relay.mostTokens ?? maxTokens);
+    const reply = await post(relay, "/v1/messages", { system, messages, max_tokens: limit });
+    const text = reply.stop_reason === "end_turn" ? (reply.content[0]?.text ?? "") : "";
+    answers.push({ text, source: prompt.slice(0, prompt.lastIndexOf("</memory>")) });
+    return text;
   }
-  await relay.stop();
-
-  const [accepted, rejected] = [true, false].map((verdict) =>
-    answers.filter((answer) => answer.accepted === verdict),
-  );
-  const changing = (list) => list.filter(({ text, prompt }) => changesNumber(text, prompt)).length;
-  for (const { text } of accepted) console.log(`accepted: ${text.replace(/\s+/g, " ")}`);
-  console.log(`\n${model} wrote ${answers.length} summaries, retries included`);
-  console.log(
-    `rejected: ${rejected.length}, of which ${changing(rejected)} have a number that is not in the source`,
-  );
-  console.log(
-    `accepted: ${accepted.length}, of which ${changing(accepted)} have a number that is not in the source`,
-  );
+  const memory = await Memory.open({ storage: "memory", summarize: relay && summarize });
+  memory.on("error", (error) => {
+    console.error(error);
+    process.exit(1);
+  });
+  await memory.add(turns);
+  await memory.assist.idle();
+  // Each try leaves one record, which has text only if the answer passed.
+  const tries = JSON.parse(await memory.export()).records.filter((record) => record.kind.summary);
+  for (const [i, { kind, text }] of tries.entries()) {
+    Object.assign(answers[i], { of: Object.keys(kind.summary.of)[0], accepted: Boolean(text) });
+  }
+  return { memory, answers };
 }
 
-export async function compression(file, { sample }) {
+export async function summaries(file, { sample, relay: url }) {
+  // No summary of 160 tokens would pass, and a tiny model can ramble for minutes.
+  const relay = url ? { url } : { ...(await startRelay()), mostTokens: 160 };
+  await relay.ready?.();
+  const all = [];
+  for (const turns of sample(readDialogues(file))) {
+    const { memory, answers } = await summarised(turns, relay);
+    for (const { of, text, source } of answers.filter((answer) => answer.accepted)) {
+      console.log(`${source.replace(/^<memory>\s*|\s+/g, " ").slice(0, 600)}\n  → ${of}: ${text}\n`);
+    }
+    all.push(...answers);
+    await memory.close();
+  }
+  await relay.stop?.();
+
+  console.log(`${all.length} answers, retries included; ${all.filter(({ text }) => !text).length} never ended`);
+  for (const [verdict, accepted] of Object.entries({ rejected: false, accepted: true })) {
+    const list = all.filter((answer) => answer.accepted === accepted);
+    const units = list.filter(({ of }) => of === "unit").length;
+    console.log(
+      `${verdict}: ${list.length} (${units} of units), ` +
+        `of which ${list.filter(changesNumber).length} have a number that is not in the source`,
+    );
+  }
+}
+
+export async function compression(file, { sample, relay: url }) {
   const size = (turns) => sum(turns.map((turn) => countTokens(turn.content)));
+  const sizeOf = (unit) => countTokens(unit.summary);
   const dialogues = sample(readDialogues(file).filter((turns) => size(turns) >= LONG));
-  const [units, totals] = [[], []];
+  const [units, tasks] = [[], []];
   let [stated, kept] = [0, 0];
   for (const turns of dialogues) {
-    const memory = await Memory.open({ storage: "memory" });
-    await memory.add(turns);
+    const { memory } = await summarised(turns, url && { url });
     const active = (await memory.units()).filter((unit) => unit.status === "active");
-    const sizes = active.map((unit) => countTokens(unit.summary));
     const remembered = numbersIn(active.map((unit) => unit.summary).join("\n"));
     const given = numbersIn(turns[0].content);
     stated += given.length;
     kept += given.filter((number) => remembered.includes(number)).length;
-    units.push(...sizes);
-    totals.push(sum(sizes));
+    units.push(...active);
+    tasks.push(...active.filter((unit) => unit.type === "task_state"));
     await memory.close();
   }
+  const byModel = tasks.filter((task) => task.author === "model");
+  const { length } = dialogues;
+  console.log(`${length} exchanges of ${LONG} tokens or more, ${mean(dialogues.map(size))} on average`);
+  console.log(`${tasks.length} tasks, which are sent with every question, of ${mean(tasks.map(sizeOf))} tokens`);
+  if (byModel.length) console.log(`${byModel.length} of them by the model, of ${mean(byModel.map(sizeOf))}`);
   console.log(
-    `${dialogues.length} exchanges of ${LONG} tokens or more, ${mean(dialogues.map(size))} on average`,
-  );
-  console.log(
-    `each leaves ${(units.length / dialogues.length).toFixed(1)} units of ${mean(units)} tokens: ${mean(totals)} in all`,
+    `each exchange leaves ${(units.length / length).toFixed(1)} units of ${mean(units.map(sizeOf))} tokens: ` +
+      `${(sum(units.map(sizeOf)) / length).toFixed(0)} in all`,
   );
   console.log(`${kept} of the ${stated} numbers in the problems are in those units`);
 }
