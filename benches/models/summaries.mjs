@@ -36,7 +36,8 @@ function numbersIn(text) {
   return digits.replace(/(?<=\d),(?=\d{3})/g, "").match(/\d+(\.\d+)?/g) ?? [];
 }
 
-const changesNumber = ({ text, source }) => numbersIn(text).some((number) => !numbersIn(source).includes(number));
+const changesNumber = ({ text, source }) =>
+  numbersIn(text).some((number) => !numbersIn(source).includes(number));
 const mean = (numbers) => (sum(numbers) / numbers.length).toFixed(0);
 
 /** A memory of `turns` once the relay's model has written what it can, and each of its answers. */
@@ -80,7 +81,9 @@ export async function summaries(file, { sample, relay: url }) {
   }
   await relay.stop?.();
 
-  console.log(`${all.length} answers, retries included; ${all.filter(({ text }) => !text).length} never ended`);
+  console.log(
+    `${all.length} answers, retries included; ${all.filter(({ text }) => !text).length} never ended`,
+  );
   for (const [verdict, accepted] of Object.entries({ rejected: false, accepted: true })) {
     const list = all.filter((answer) => answer.accepted === accepted);
     const units = list.filter(({ of }) => of === "unit").length;
@@ -111,7 +114,9 @@ export async function compression(file, { sample, relay: url }) {
   const byModel = tasks.filter((task) => task.author === "model");
   const { length } = dialogues;
   console.log(`${length} exchanges of ${LONG} tokens or more, ${mean(dialogues.map(size))} on average`);
-  console.log(`${tasks.length} tasks, which are sent with every question, of ${mean(tasks.map(sizeOf))} tokens`);
+  console.log(
+    `${tasks.length} tasks, which are sent with every question, of ${mean(tasks.map(sizeOf))} tokens`,
+  );
   if (byModel.length) console.log(`${byModel.length} of them by the model, of ${mean(byModel.map(sizeOf))}`);
   console.log(
     `each exchange leaves ${(units.length / length).toFixed(1)} units of ${mean(units.map(sizeOf))} tokens: ` +

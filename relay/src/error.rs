@@ -36,7 +36,7 @@ pub enum Code {
     Forbidden,
     ForeignOrigin,
     NotFound,
-    WrongCode,
+    NoSuchClass,
     StaleState,
     NicknameTaken,
     TooLarge,
@@ -68,7 +68,7 @@ impl Code {
             BadRequest | PromptTooLong => (StatusCode::BAD_REQUEST, "invalid_request_error"),
             Unauthorized => (StatusCode::UNAUTHORIZED, "authentication_error"),
             Forbidden | ForeignOrigin => (StatusCode::FORBIDDEN, "permission_error"),
-            NotFound | WrongCode => (StatusCode::NOT_FOUND, "not_found_error"),
+            NotFound | NoSuchClass => (StatusCode::NOT_FOUND, "not_found_error"),
             StaleState | NicknameTaken => (StatusCode::CONFLICT, "invalid_request_error"),
             TooLarge | Full => (StatusCode::PAYLOAD_TOO_LARGE, "request_too_large"),
             RateLimited | QuotaExceeded | ProviderRateLimited => {

@@ -6,7 +6,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    Choice, Share, SharedEdge, SharedExchange, SharedMistake, SharedPreference, SharedSession, SharedUnit, clip,
+    Choice, Share, SharedEdge, SharedExchange, SharedMistake, SharedPreference, SharedSession, SharedUnit,
+    clip,
     share::{MAX_EDGES, MAX_PREFERENCES, MAX_SESSIONS, MAX_UNITS},
 };
 use crate::{
@@ -47,7 +48,8 @@ impl Share {
         let profile = keys(&profile.flat_map(|unit| [&unit.summary, "\n"]).collect::<String>());
 
         let mut share = Self::of_graph(&graph);
-        share.preferences = graph.units.iter().filter_map(|unit| preference(memory, unit, &profile)).collect();
+        share.preferences =
+            graph.units.iter().filter_map(|unit| preference(memory, unit, &profile)).collect();
         keep_newest(&mut share.preferences, MAX_PREFERENCES);
         keep_newest(&mut share.sessions, MAX_SESSIONS);
         let surplus: FxHashSet<String> =
@@ -139,7 +141,9 @@ fn preference(memory: &Memory, unit: &Unit, profile: &Bag) -> Option<SharedPrefe
     let (source, text) = (unit.origin.unwrap_or(Origin::Discovered), clip(&unit.summary, QUOTE_CHARS));
     let text = match source {
         Origin::Guided => text,
-        Origin::Discovered => without_profile(&text, &memory.exchange(&unit.turn).unwrap_or_default(), profile),
+        Origin::Discovered => {
+            without_profile(&text, &memory.exchange(&unit.turn).unwrap_or_default(), profile)
+        }
     };
     (!text.is_empty()).then(|| SharedPreference { id: unit.id.to_string(), text, source, time: unit.time })
 }

@@ -16,6 +16,7 @@ export async function startModel() {
       "content-type": body.stream ? "text/event-stream" : "application/json",
     });
     if (step.status) response.end('{"error":{"message":"scripted failure"}}');
+    else if (request.url.endsWith("/count_tokens")) response.end('{"input_tokens":1}');
     else if (request.url.endsWith("/messages")) response.end(JSON.stringify(anthropic(step, id)));
     else response.end(openai(step, id, body.stream));
   });

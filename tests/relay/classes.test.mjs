@@ -58,7 +58,7 @@ onEachStore("classes", (world) => {
       await client(world.relay).refused("409 nickname_taken", "POST /api/join", { code, nickname });
 
     const changed = (await teacher.ok("POST /api/class/code")).code;
-    await client(world.relay).refused("404 wrong_code", "POST /api/join", { code, nickname: "C" });
+    await client(world.relay).refused("404 no_such_class", "POST /api/join", { code, nickname: "C" });
     await join("C", changed);
     await student.ok("GET /api/class");
     assert.equal((await client(world.relay, teacher.token).ok("GET /api/class")).code, changed);
@@ -151,7 +151,7 @@ onEachStore("classes", (world) => {
     await teacher.ok("DELETE /api/class");
     for (const member of [teacher, staying])
       await member.refused("401 unauthorized", "POST /v1/messages", question());
-    await client(world.relay).refused("404 wrong_code", "POST /api/join", { code, nickname: "late" });
+    await client(world.relay).refused("404 no_such_class", "POST /api/join", { code, nickname: "late" });
   });
 
   test("no secret is stored, and nothing of an unshared text is left", async (t) => {

@@ -66,7 +66,7 @@ onEachStore("limits on use", (world) => {
     const from = (addresses) => client(relay, undefined, { "x-forwarded-for": addresses });
     for (let n = 0; n < 35; n++) await from("192.0.2.1").ok("POST /api/join", { code, nickname: `n${n}` });
     for (let n = 0; n < 30; n++) {
-      await from(`192.0.2.${n}, 192.0.2.200`).refused("404 wrong_code", "POST /api/join", {
+      await from(`192.0.2.${n}, 192.0.2.200`).refused("404 no_such_class", "POST /api/join", {
         code: "0000-0000",
         nickname: "x",
       });
@@ -85,7 +85,7 @@ onEachStore("limits on use", (world) => {
     const answers = await Promise.all(Array.from({ length: 100 }, (_, n) => guess(n)));
     assert.deepEqual(answers.map(({ code }) => code).sort(), [
       ...Array(70).fill("rate_limited"),
-      ...Array(30).fill("wrong_code"),
+      ...Array(30).fill("no_such_class"),
     ]);
   });
 });

@@ -88,7 +88,7 @@ pub async fn join(
         return Err(error.retry_after(tally.left));
     }
 
-    let (student, token) = Student::new(class_id.ok_or_else(wrong_code)?, nickname);
+    let (student, token) = Student::new(class_id.ok_or_else(no_such_class)?, nickname);
     let writes = [
         Write::put(name_key(&student.seat), student.id.clone()).expecting(0),
         Write::json(seat_key(&student.id), &student.seat),
@@ -102,7 +102,7 @@ pub async fn join(
             Err(Code::NicknameTaken.because("Someone in this class has that nickname. Choose another."))
         }
         Written::Full => Err(full()),
-        Written::NoShelf => Err(wrong_code()),
+        Written::NoShelf => Err(no_such_class()),
     }
 }
 
@@ -247,8 +247,8 @@ fn letters(nickname: &str) -> String {
     nickname.nfkc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-fn wrong_code() -> Error {
-    Code::WrongCode.because("No class has this code. Check it with your teacher.")
+fn no_such_class() -> Error {
+    Code::NoSuchClass.because("No class has this code. Check it with your teacher.")
 }
 
 fn full() -> Error {

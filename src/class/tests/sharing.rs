@@ -77,7 +77,15 @@ fn a_mistake_made_in_the_same_breath_as_a_confidence_is_shared_without_it() {
 #[test]
 fn a_preference_does_not_carry_the_profile() {
     for (lines, private) in [
-        (["Remember that I have dyslexia.", "Noted.", "Because I have dyslexia, always use short sentences.", "OK."], "dyslexia"),
+        (
+            [
+                "Remember that I have dyslexia.",
+                "Noted.",
+                "Because I have dyslexia, always use short sentences.",
+                "OK.",
+            ],
+            "dyslexia",
+        ),
         (["请记住我有阅读障碍。", "好的。", "我有阅读障碍，以后请用短句讲解。", "好的。"], "障碍"),
     ] {
         let mut memory = chat(&lines);

@@ -53,7 +53,9 @@ async fn send(course: Course, sent: &RefCell<Option<(String, Share)>>) -> Result
         let share = course.peek(|memory| Consent { student: &student }.share(memory));
         Some((student, share)).filter(|due| sent.borrow().as_ref() != Some(due))
     };
-    if untrack(|| sync::is_paired(course)) && unsent().is_some_and(|(_, share)| share.items().next().is_some()) {
+    if untrack(|| sync::is_paired(course))
+        && unsent().is_some_and(|(_, share)| share.items().next().is_some())
+    {
         // This device must not put back what another has just withdrawn.
         sync::refresh(course).await?;
     }

@@ -45,7 +45,7 @@ impl Error {
                 "The server does not accept this address. Open the one it printed when it started.",
                 "服务器不接受这个地址，请使用它启动时显示的地址。"
             ),
-            "wrong_code" => t!("No class has this code.", "没有找到这个班级码。"),
+            "no_such_class" => t!("No class has this code.", "没有找到这个班级码。"),
             "nickname_taken" => t!("Someone in the class has this nickname.", "班里已经有人用这个昵称了。"),
             "stale_state" => {
                 t!("Another device keeps changing this course.", "另一台设备正在不断修改这门课。")
