@@ -70,7 +70,7 @@ pub fn notes(reply: &str) {
 pub fn extract(lines: &str) {
     let mut memory = empty();
     for (line, role) in lines.lines().zip([Role::User, Role::Assistant].into_iter().cycle()) {
-        _ = memory.add([NewTurn { role, ..NewTurn::user(line, NOW) }]).unwrap();
+        _ = memory.add([NewTurn::new(role, line, NOW)]).unwrap();
     }
     _ = memory.add_document("notes.txt", &[lines.to_owned()], NOW);
     assert_sound(&memory, lines.lines().last().unwrap_or_default(), NOW);

@@ -19,6 +19,7 @@ pub struct Graph {
 /// A link made by something that was actually said.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
+#[non_exhaustive]
 pub struct Edge {
     /// What the link means.
     pub kind: EdgeKind,
@@ -33,6 +34,7 @@ pub struct Edge {
 /// What an edge means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+#[non_exhaustive]
 pub enum EdgeKind {
     /// From a session to a unit made in it.
     HasMemory,

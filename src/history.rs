@@ -75,6 +75,7 @@ pub struct Document {
 
 /// A question and its answer, without the sentences that belong to the student's profile.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Exchange {
     /// What the student said.
     pub student: String,

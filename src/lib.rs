@@ -46,27 +46,31 @@ mod time;
 mod unit;
 
 pub mod assist;
+
+// These serve Wengu's own app, package and benchmarks, and are no part of the library's API.
 #[cfg(feature = "class")]
+#[doc(hidden)]
 pub mod class;
 #[cfg(feature = "lab")]
+#[doc(hidden)]
 pub mod lab;
 #[cfg(feature = "sync")]
+#[doc(hidden)]
 pub mod sync;
 #[cfg(all(feature = "store", target_arch = "wasm32"))]
+#[doc(hidden)]
 pub mod web;
 
 pub use self::{
-    assemble::{
-        Context, Entry, Layer, Layers, Markers, Message, Plan, Reason, Report, Request, tutor_header,
-    },
+    assemble::{Context, Entry, Layer, Layers, Markers, Message, Reason, Report, Request, tutor_header},
     error::{Error, Result},
     fold::RULES_VERSION,
     graph::{Edge, EdgeKind, Graph},
     history::{Document, Exchange, Label, Passage, Session, Turn},
     memory::{Action, Change, Event, EventKind, Forget, Memory, NewTurn},
     recall::Hints,
-    record::{FORMAT_VERSION, Field, Id, Place, Record, Role, Span, UnitId},
-    text::{ByScript, Counter, Estimate},
+    record::{Field, Id, Place, Record, Role, Span, UnitId},
+    text::{Counter, Estimate},
     time::{Day, Moment},
     unit::{Author, Caps, Mistake, MistakeState, Origin, Review, Status, Unit, UnitKind},
 };

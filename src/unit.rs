@@ -48,6 +48,7 @@ pub struct Unit {
 /// The eight kinds of unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum UnitKind {
     /// The course and the need, from the onboarding.
     UserContext,
@@ -165,6 +166,7 @@ pub enum MistakeState {
 
 /// One spaced review of a mistake.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Review {
     /// When, in epoch milliseconds.
     pub time: i64,
@@ -175,6 +177,7 @@ pub struct Review {
 /// The tokens that a quotation aims to stay within. Qualifiers outrank length.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
+#[non_exhaustive]
 pub struct Caps {
     /// For a profile unit or a preference.
     pub profile: usize,

@@ -20,10 +20,8 @@ pub fn measure(file: &str) -> Outcome {
     let texts: Vec<_> = conversations.iter().flat_map(|c| &c.turns).map(|turn| &turn.text).collect();
     let questions: Vec<_> = conversations.iter().flat_map(|c| &c.questions).collect();
     let at = |i: usize| Moment::utc(1_767_571_200_000 + 30_000 * i as i64);
-    let turn = |i: usize| NewTurn {
-        role: [Role::User, Role::Assistant][i % 2],
-        ..NewTurn::user(format!("{} ({i})", texts[i % texts.len()]), at(i))
-    };
+    let role = |i: usize| [Role::User, Role::Assistant][i % 2];
+    let turn = |i: usize| NewTurn::new(role(i), format!("{} ({i})", texts[i % texts.len()]), at(i));
     println!("  turns   load ms   heap MB   add p50, p99 ms   ask p50, p99 ms");
     for size in [1000, 10_000, 100_000] {
         let (before, mut memory) = (HEAP.current_usage_as_mb(), Memory::new(1, Caps::default()));

@@ -58,11 +58,10 @@ pub fn o200k(text: &str) -> usize {
 impl Conversation {
     pub fn remembered(&self) -> Outcome<Memory> {
         let is_name = |name: &String| !["user", "assistant", "AI"].contains(&name.as_str());
-        let turns = self.turns.iter().filter(|turn| !turn.text.trim().is_empty()).map(|turn| NewTurn {
-            role: turn.role,
-            id: Some(turn.id.as_str().into()),
-            speaker: turn.speaker.clone().filter(is_name),
-            ..NewTurn::user(&turn.text, Moment::utc(turn.time.unwrap_or(0)))
+        let turns = self.turns.iter().filter(|turn| !turn.text.trim().is_empty()).map(|turn| {
+            let mut new = NewTurn::new(turn.role, &turn.text, Moment::utc(turn.time.unwrap_or(0)));
+            (new.id, new.speaker) = (Some(turn.id.as_str().into()), turn.speaker.clone().filter(is_name));
+            new
         });
         let mut memory = Memory::new(1, Caps::default());
         _ = memory.add(turns)?;

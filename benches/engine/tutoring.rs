@@ -26,8 +26,7 @@ struct Exercise {
 
 fn play<'a>(turns: impl IntoIterator<Item = (Role, &'a str)>) -> Outcome<Memory> {
     let mut memory = Memory::new(1, Caps::default());
-    _ = memory
-        .add(turns.into_iter().map(|(role, text)| NewTurn { role, ..NewTurn::user(text, Moment::utc(0)) }))?;
+    _ = memory.add(turns.into_iter().map(|(role, text)| NewTurn::new(role, text, Moment::utc(0))))?;
     Ok(memory)
 }
 

@@ -15,16 +15,6 @@ pub struct Error {
     pub code: Code,
     pub message: String,
     pub retry_after: Option<Duration>,
-    pub overflow: Overflow,
-}
-
-/// What a provider said about a prompt that was too long.
-#[derive(Debug, Clone, Default, PartialEq, Serialize)]
-pub struct Overflow {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub prompt_tokens: Option<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub window: Option<u32>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -58,7 +48,7 @@ pub enum Code {
 
 impl Code {
     pub fn because(self, message: impl Into<String>) -> Error {
-        Error { code: self, message: message.into(), retry_after: None, overflow: Overflow::default() }
+        Error { code: self, message: message.into(), retry_after: None }
     }
 
     /// The HTTP status, and Anthropic's name for the kind of error.
@@ -94,10 +84,7 @@ impl Error {
     }
 
     pub fn body(&self) -> Value {
-        let mut error = json!(self.overflow);
-        error["type"] = self.code.class().1.into();
-        error["code"] = json!(self.code);
-        error["message"] = self.message.as_str().into();
+        let error = json!({ "type": self.code.class().1, "code": self.code, "message": self.message });
         json!({ "type": "error", "error": error })
     }
 

@@ -38,7 +38,7 @@ use axum::serve::ListenerExt;
 use tokio::net::{TcpListener, TcpSocket};
 
 pub use config::Config;
-#[doc(hidden)]
+#[cfg(fuzzing)]
 pub use provider::fuzz_reply;
 
 /// What every route can reach.

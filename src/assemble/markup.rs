@@ -14,6 +14,7 @@ const LONGEST_NAME: usize = 48;
 /// How the blocks of a prompt are marked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Markers {
     /// `<name>…</name>`, which most models are trained to read.
     #[default]

@@ -17,10 +17,11 @@ mod window;
 
 use serde::{Deserialize, Serialize};
 
+use self::plan::Plan;
 pub use self::{
     header::tutor_header,
     markup::Markers,
-    plan::{Entry, Layer, Layers, Plan, Reason, Report},
+    plan::{Entry, Layer, Layers, Reason, Report},
 };
 pub(crate) use self::{
     markup::escape, plan::KeptPrompt, render::Renderer, select::assemble, window::checkpoint,
@@ -79,7 +80,7 @@ pub struct Context {
     /// What went in, and what did not.
     pub report: Report,
     /// What [`Memory::keep_prompt`](crate::Memory::keep_prompt) needs besides the report.
-    pub plan: Plan,
+    pub(crate) plan: Plan,
 }
 
 /// One message of a prompt.

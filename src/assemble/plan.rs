@@ -66,6 +66,7 @@ impl Reason {
 
 /// A unit, or a stretch of a turn or a document.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Entry {
     /// What it is. [`Memory::describe`](crate::Memory::describe) gives its words.
     pub id: Place,
@@ -80,6 +81,7 @@ pub struct Entry {
 /// Tokens by layer. They add up to the size of the prompt.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[allow(missing_docs, reason = "the fields are the layers")]
+#[non_exhaustive]
 pub struct Layers {
     pub header: usize,
     pub l0: usize,
@@ -107,7 +109,7 @@ pub struct Report {
 
 /// What it takes, besides its entries, to render a prompt again.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Plan {
+pub(crate) struct Plan {
     pub(crate) now: Moment,
     pub(crate) markers: Markers,
     /// Whether there was room for today's date.

@@ -124,7 +124,10 @@ mod tests {
     fn the_stored_form_is_read_and_a_damaged_one_is_not() {
         let stored = "2000000 1100000 5000000 900 0 0 0 900 -40 0 -40 2250000";
         let calibration = Calibration::decode(stored).unwrap();
-        assert_eq!((calibration.count("大的"), calibration.framing(None)), (4, 5));
+        assert_eq!(
+            (calibration.count("大的"), calibration.framing(None)),
+            ((2.0 * Estimate::by_script("大的").cjk).ceil() as usize, 5)
+        );
         assert_eq!(calibration.encode(), stored);
         assert!(
             ["", "1 2 3", &stored.replace("900", "NaN")].iter().all(|it| Calibration::decode(it).is_none())

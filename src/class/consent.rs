@@ -97,6 +97,6 @@ impl Consent<'_> {
     }
 
     fn key(self, item: &str) -> String {
-        format!("share/{}/{item}", self.student)
+        format!("wengu.share/{}/{item}", self.student)
     }
 }

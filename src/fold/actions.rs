@@ -7,7 +7,7 @@ use crate::{
     Author, Field, MistakeState, Origin, Record, Review, Status, UnitId, UnitKind,
     compress::gist,
     extract::{Claim, Reading, Subject},
-    record::{Kind, PART},
+    record::{Kind, pages},
     text,
 };
 
@@ -101,9 +101,6 @@ impl State {
 
     /// The document whose pages are those of `text`, whatever its name.
     pub fn document_with_text(&self, text: &str) -> Option<&Arc<Record>> {
-        fn pages(text: &str) -> Option<&str> {
-            text.split_once(PART).map(|(_, pages)| pages)
-        }
         self.documents.iter().find(|held| pages(&held.text) == pages(text))
     }
 

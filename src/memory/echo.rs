@@ -55,17 +55,38 @@ impl<'a> Echo<'a> {
         if is_source(&self.unit.id) || self.unit.repeats.iter().any(is_source) {
             return true;
         }
-        let is_personal = self.unit.kind == UnitKind::UserProfile;
-        if position <= self.position || !(is_personal || turn.role == Role::Assistant) {
-            return false;
-        }
+        position > self.position
+            && (self.is_personal() || turn.role == Role::Assistant)
+            && self.is_like(
+                sentence,
+                self.is_personal(),
+                position == self.position + 1 && self.may_acknowledge(span),
+            )
+    }
+
+    /// The same for a retracted turn, which would stand at `position`. Editing a question or regenerating a
+    /// reply leaves such a turn on either side of the unit's own.
+    pub fn is_in_withdrawn(&self, position: usize, role: Role, span: Span, sentence: &[Token]) -> bool {
+        let is_beside = (self.position..=self.position + 1).contains(&position);
+        self.is_like(sentence, true, is_beside && (role == Role::User || self.may_acknowledge(span)))
+    }
+
+    fn is_personal(&self) -> bool {
+        self.unit.kind == UnitKind::UserProfile
+    }
+
+    fn may_acknowledge(&self, span: Span) -> bool {
+        self.is_personal() || span.start < OPENING_BYTES
+    }
+
+    /// A telling word always counts. So may half of the unit's words, or even one.
+    fn is_like(&self, sentence: &[Token], by_half: bool, by_one: bool) -> bool {
         let (shared, numbers) = (self.keys.shared(&text::keys(sentence)), text::numbers(sentence).collect());
         let names_it = self.unit.shape == Shape::Name && shared > 0 && shared == self.keys.len();
         let restates = shared >= 2 && 2 * shared >= self.keys.len()
             || self.numbers.len() >= 2 && self.numbers.is_within(&numbers);
-        let acknowledges = position == self.position + 1 && (is_personal || span.start < OPENING_BYTES);
-        (is_personal && (names_it || restates))
-            || (acknowledges && shared + self.numbers.shared(&numbers) > 0)
+        (by_half && (names_it || restates))
+            || (by_one && shared + self.numbers.shared(&numbers) > 0)
             || sentence.iter().any(|token| self.telling.has(token.lexeme.stem))
     }
 }

@@ -2,7 +2,6 @@
 //! those, and erased ranges only grow when records merge, so no backup or device brings them back.
 
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
 use super::{Change, Memory, echo::Echo};
 use crate::{
@@ -13,8 +12,8 @@ use crate::{
 };
 
 /// What to forget.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Forget {
     /// Every sentence that holds this text, however it was typed.
     Text(String),
@@ -80,6 +79,7 @@ impl Memory {
             Forget::Turn(id) => {
                 let record = self.record(&id).ok_or_else(|| Error::not_found(&id))?;
                 erasure.span(&id, record.whole());
+                self.erase_copies(&id, &mut erasure);
                 let units = self.state.units.of_record(&id).iter().map(|&unit| &self.state.units[unit]);
                 units
                     .filter(|unit| unit.id.record == id)
@@ -115,13 +115,29 @@ impl Memory {
                 text::words(tokens).overlap(&quoted) >= 0.5 || text::words(tokens).is_empty()
             });
         }
+        self.erase_copies(&unit.id.record, erasure);
         self.erase_echoes(unit, erasure);
+    }
+
+    fn erase_copies(&self, document: &Id, erasure: &mut Erasure) {
+        self.log.copies_of(document).for_each(|copy| erasure.span(&copy.id, copy.whole()));
     }
 
     fn erase_echoes(&self, unit: &UnitState, erasure: &mut Erasure) {
         let Some(echo) = Echo::of(&self.state, unit) else { return };
-        for (position, turn) in self.state.timeline.turns.iter().enumerate().skip(echo.position + 1) {
-            erasure.sentences(&turn.record, |span, tokens| echo.is_in(position, turn, span, tokens));
+        let mut position = 0;
+        for record in self.records() {
+            let Kind::Turn { role, .. } = record.kind else { continue };
+            match self.state.timeline.turns.get(position).filter(|turn| turn.record.id == record.id) {
+                Some(turn) => {
+                    if position > echo.position {
+                        erasure.sentences(record, |span, tokens| echo.is_in(position, turn, span, tokens));
+                    }
+                    position += 1;
+                }
+                None => erasure
+                    .sentences(record, |span, tokens| echo.is_in_withdrawn(position, role, span, tokens)),
+            }
         }
     }
 }

@@ -27,12 +27,14 @@ pub struct Memory {
     pub(crate) log: Log,
     pub(crate) state: State,
     ids: Ids,
+    /// That of the last draft.
+    clock: u64,
 }
 
 impl Memory {
     /// An empty memory. Ids are drawn from `seed`, so it must be freshly random each time.
     pub fn new(seed: u128, caps: Caps) -> Self {
-        Self { log: Log::default(), state: State::fold(&[], caps), ids: Ids(seed) }
+        Self { log: Log::default(), state: State::fold(&[], caps), ids: Ids(seed), clock: 0 }
     }
 
     /// An id that no record has, for a turn that must be named before it is added.
@@ -72,16 +74,14 @@ impl Memory {
         self.merge(read_export(json)?)
     }
 
-    /// A new record, to follow the log and the `pending` others that are being written with it.
-    pub(crate) fn draft(&mut self, kind: Kind, text: String, at: Moment, pending: usize) -> Record {
-        Record {
-            id: self.fresh_id(),
-            clock: self.log.next_clock() + pending as u64,
-            at,
-            kind,
-            text,
-            erased: Vec::new(),
-        }
+    /// A new record, to follow the log and every earlier draft.
+    ///
+    /// Its clock is at least the time. So what two devices wrote apart, or one wrote before its store could
+    /// be read, falls into the order in which it happened, and a question stays beside its reply.
+    pub(crate) fn draft(&mut self, kind: Kind, text: String, at: Moment) -> Record {
+        let time = at.check().map_or(0, |()| at.ms.max(0) as u64);
+        self.clock = (self.clock.max(self.log.last_clock()) + 1).max(time);
+        Record { id: self.fresh_id(), clock: self.clock, at, kind, text, erased: Vec::new() }
     }
 
     /// Makes and takes in one record for each kind and text: all of them, or on an error none.
@@ -90,8 +90,7 @@ impl Memory {
         entries: impl IntoIterator<Item = (Kind, String)>,
         at: Moment,
     ) -> Result<Change> {
-        let records =
-            entries.into_iter().enumerate().map(|(i, (kind, text))| self.draft(kind, text, at, i)).collect();
+        let records = entries.into_iter().map(|(kind, text)| self.draft(kind, text, at)).collect();
         self.merge(records)
     }
 

@@ -18,21 +18,21 @@ impl Memory {
         Renderer { log: &self.log, state: &self.state, counter }
     }
 
-    /// Keeps the plan of the prompt that `reply` answers, or is about to. The question must have been added.
-    pub fn keep_prompt(&mut self, reply: &Id, context: &Context, at: Moment) -> Result<Change> {
-        let timeline = &self.state.timeline;
-        let question = timeline.question_before(timeline.position(reply).unwrap_or(timeline.turns.len()));
-        let question = timeline.turns
-            [question.ok_or_else(|| Error::invalid("the question has not been added"))?]
-        .record
-        .id
-        .clone();
+    /// Keeps the plan of the prompt for `question` that `reply` answers, or is about to.
+    pub fn keep_prompt(
+        &mut self,
+        question: &Id,
+        reply: &Id,
+        context: &Context,
+        at: Moment,
+    ) -> Result<Change> {
+        let question = self.record(question).ok_or_else(|| Error::not_found(question))?.id.clone();
         let header = context.system.get(..context.plan.header_bytes).unwrap_or_default();
         let mut records = Vec::new();
         let header = match self.state.header.as_ref().filter(|kept| kept.text == header) {
             Some(kept) => kept.id.clone(),
             None => {
-                records.push(self.draft(Kind::Header, header.to_owned(), at, 0));
+                records.push(self.draft(Kind::Header, header.to_owned(), at));
                 records[0].id.clone()
             }
         };
@@ -64,7 +64,7 @@ impl Memory {
         };
         let text =
             serde_json::to_string(&kept).expect("a plan has no map keys or floats that JSON could refuse");
-        records.push(self.draft(Kind::Prompt(reply.clone()), text, at, records.len()));
+        records.push(self.draft(Kind::Prompt(reply.clone()), text, at));
         self.merge(records)
     }
 

@@ -1,7 +1,5 @@
 //! Adding turns and documents, and recording what the student does.
 
-use serde::{Deserialize, Serialize};
-
 use super::{Change, Memory};
 use crate::{
     Error, Field, Id, Moment, Record, Result, Role, UnitId, limits,
@@ -10,6 +8,7 @@ use crate::{
 
 /// A turn to add.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct NewTurn {
     /// Who said it.
     pub role: Role,
@@ -26,20 +25,24 @@ pub struct NewTurn {
 }
 
 impl NewTurn {
+    /// A whole turn, with no id or speaker.
+    pub fn new(role: Role, content: impl Into<String>, at: Moment) -> Self {
+        Self { role, content: content.into(), at, id: None, speaker: None, partial: false }
+    }
+
     /// Something the student said.
     pub fn user(content: impl Into<String>, at: Moment) -> Self {
-        Self { role: Role::User, content: content.into(), at, id: None, speaker: None, partial: false }
+        Self::new(Role::User, content, at)
     }
 
     /// Something the tutor said.
     pub fn assistant(content: impl Into<String>, at: Moment) -> Self {
-        Self { role: Role::Assistant, ..Self::user(content, at) }
+        Self::new(Role::Assistant, content, at)
     }
 }
 
 /// Something the student, or the host for them, does to the memory.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "action", rename_all = "snake_case")]
+#[derive(Clone, Debug, PartialEq)]
 #[allow(missing_docs, reason = "each variant's comment covers its fields")]
 #[non_exhaustive]
 pub enum Action {
@@ -83,7 +86,7 @@ impl Memory {
             if role == Role::Assistant && content.trim_start().starts_with("DEBUG:") {
                 continue;
             }
-            let draft = self.draft(Kind::Turn { role, speaker, partial }, content, at, records.len());
+            let draft = self.draft(Kind::Turn { role, speaker, partial }, content, at);
             let id = id.unwrap_or_else(|| draft.id.clone());
             ids.push(id.clone());
             let (clock, at) = match self.log.get(&id) {
@@ -110,7 +113,7 @@ impl Memory {
         let (id, change) = match self.state.document_with_text(&text).map(|held| held.id.clone()) {
             Some(id) => (id.clone(), self.write([(Kind::Reopen(id), String::new())], at)?),
             None => {
-                let record = self.draft(Kind::Document, text, at, 0);
+                let record = self.draft(Kind::Document, text, at);
                 (record.id.clone(), self.merge(vec![record])?)
             }
         };
@@ -147,7 +150,9 @@ impl Memory {
             }
             Action::Review { .. } => return Err(Error::invalid("a rating is 1, 2, 3 or 4")),
             Action::Retract { turn } => {
-                plain(Kind::Retract(record(turn, |kind| matches!(kind, Kind::Turn { .. } | Kind::Document))?))
+                let turn = record(turn, |kind| matches!(kind, Kind::Turn { .. } | Kind::Document))?;
+                let copies: Vec<_> = self.log.copies_of(&turn).map(|copy| copy.id.clone()).collect();
+                return self.write([turn].into_iter().chain(copies).map(Kind::Retract).map(plain), at);
             }
             Action::Undo { cause } => plain(Kind::Undo(record(cause, |_| true)?)),
             Action::NewSession => plain(Kind::NewSession),

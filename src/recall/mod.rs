@@ -18,6 +18,7 @@ pub(crate) use self::{index::Index, query::Query};
 
 /// What models add to the ranking of one question. The default adds nothing.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Hints {
     /// Positions in the index, each with an addition to its log-odds.
     pub(crate) boosts: Vec<(usize, f32)>,

@@ -6,7 +6,7 @@ use super::Record;
 use crate::{Error, Result, limits};
 
 /// The version of the records' format, in exports and in every store.
-pub const FORMAT_VERSION: u32 = 1;
+pub(crate) const FORMAT_VERSION: u32 = 1;
 
 const FORMAT: &str = "wengu";
 

@@ -1,4 +1,4 @@
-//! The kinds of record. This is a stored format: variants and fields may be added, never changed.
+//! The kinds of record. This is a stored format: nothing here changes, and an addition needs a new version.
 //!
 //! Whatever a person or a model wrote is in the record's `text` and not here, so that one
 //! mechanism erases it all.
@@ -9,6 +9,11 @@ use super::{Id, Place, Span, UnitId};
 
 /// Separates the parts of a text that has several. Erasing leaves it standing.
 pub(crate) const PART: char = '\u{c}';
+
+/// A document's text without its name.
+pub(crate) fn pages(text: &str) -> Option<&str> {
+    text.split_once(PART).map(|(_, pages)| pages)
+}
 
 /// Who is speaking.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

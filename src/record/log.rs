@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Basis, Id, Kind, Record};
+use super::{Basis, Id, Kind, Record, pages};
 use crate::sort::Sort;
 
-/// Records ordered by clock, then id. Wall time plays no part, as devices disagree about it.
+/// Records ordered by clock, then id. A record follows all that its maker had seen, however wrong
+/// that device's time is.
 #[derive(Default)]
 pub(crate) struct Log {
     records: Vec<Arc<Record>>,
@@ -44,8 +45,21 @@ impl Log {
         self.positions.get(id).map_or(&[], |&position| &self.records[position + 1..])
     }
 
-    pub fn next_clock(&self) -> u64 {
-        self.records.last().map_or(1, |record| record.clock + 1)
+    /// The other records of the same document. Two devices may each have been given one file.
+    pub fn copies_of(&self, id: &Id) -> impl Iterator<Item = &Record> {
+        let document = self.get(id).filter(|record| record.kind == Kind::Document);
+        document.into_iter().flat_map(|document| {
+            let is_copy = move |other: &&Record| {
+                other.kind == Kind::Document
+                    && other.id != document.id
+                    && pages(&other.text) == pages(&document.text)
+            };
+            self.records.iter().map(|record| &**record).filter(is_copy)
+        })
+    }
+
+    pub fn last_clock(&self) -> u64 {
+        self.records.last().map_or(0, |record| record.clock)
     }
 
     pub fn merge(&mut self, mut record: Record) -> Merged {

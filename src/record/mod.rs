@@ -12,16 +12,17 @@ use std::{borrow::Cow, cmp::Reverse};
 
 use serde::{Deserialize, Serialize};
 
-pub use self::{
-    export::FORMAT_VERSION,
-    id::{Id, Place, Span, UnitId},
-    kind::{Field, Role},
-};
+#[cfg(feature = "sync")]
+pub(crate) use self::export::FORMAT_VERSION;
 pub(crate) use self::{
     export::{read_export, write_export},
     id::Ids,
-    kind::{Basis, Kind, Noted, PART, Summarised},
+    kind::{Basis, Kind, Noted, PART, Summarised, pages},
     log::{Log, Merged},
+};
+pub use self::{
+    id::{Id, Place, Span, UnitId},
+    kind::{Field, Role},
 };
 use crate::{Error, Moment, Result, limits, sort::Sort};
 
@@ -29,7 +30,7 @@ use crate::{Error, Moment, Result, limits, sort::Sort};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Record {
     pub(crate) id: Id,
-    /// A logical clock: greater than that of every record its maker had seen.
+    /// A hybrid logical clock: greater than that of every record its maker had seen, and no less than `at`.
     pub(crate) clock: u64,
     pub(crate) at: Moment,
     pub(crate) kind: Kind,
@@ -44,11 +45,6 @@ impl Record {
     /// The key to store this record under.
     pub fn id(&self) -> &Id {
         &self.id
-    }
-
-    /// Whether any of its text has been forgotten.
-    pub fn is_erased(&self) -> bool {
-        !self.erased.is_empty()
     }
 
     /// Takes in another copy of the same record, and says whether that changed this one.

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::{Keys, Nonce};
-use crate::{Change, Error, Id, Memory, Record};
+use crate::{Change, Error, Id, Memory, Record, record::FORMAT_VERSION};
 
 const PUSH_RECORDS: usize = 250;
 const PUSH_BYTES: usize = 4 << 20;
@@ -133,8 +133,8 @@ impl Replica {
         }
         let (mut records, mut damaged) = (Vec::new(), FxHashSet::default());
         for sealed in &pull.records {
-            match self.keys.open(&sealed.id, &sealed.data) {
-                Ok(json) => records.push(Envelope::open(&json)?),
+            match self.keys.open(&sealed.id, &sealed.data).and_then(|json| Envelope::open(&json)) {
+                Ok(record) => records.push(record),
                 Err(error @ Error::NewerFormat(_)) => return Err(error),
                 Err(_) => _ = damaged.insert(&sealed.id),
             }
@@ -238,17 +238,18 @@ struct Envelope<T> {
 
 impl Envelope<Record> {
     fn close(record: &str) -> String {
-        format!(r#"{{"version":{},"record":{record}}}"#, crate::FORMAT_VERSION)
+        format!(r#"{{"version":{},"record":{record}}}"#, FORMAT_VERSION)
     }
 
     fn open(json: &str) -> Result<Record, Error> {
         let damaged = |error: serde_json::Error| Error::Damaged(error.to_string());
         let Envelope::<serde::de::IgnoredAny> { version, .. } =
             serde_json::from_str(json).map_err(damaged)?;
-        if version > crate::FORMAT_VERSION {
+        if version > FORMAT_VERSION {
             return Err(Error::NewerFormat(version));
         }
-        Ok(serde_json::from_str::<Self>(json).map_err(damaged)?.record)
+        let Self { record, .. } = serde_json::from_str(json).map_err(damaged)?;
+        record.check().map(|()| record)
     }
 }
 

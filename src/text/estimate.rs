@@ -33,7 +33,7 @@ pub struct Estimate;
 
 /// An estimate in two parts, since tokenizers differ most in how they treat Chinese.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct ByScript {
+pub(crate) struct ByScript {
     /// Tokens of Chinese, Japanese and Korean.
     pub cjk: f32,
     /// Tokens of everything else.
@@ -53,7 +53,7 @@ impl Counter for Estimate {
 
 impl Estimate {
     /// The estimate for `text`, split by script.
-    pub fn by_script(text: &str) -> ByScript {
+    pub(crate) fn by_script(text: &str) -> ByScript {
         let (cjk, other) = hundredths(text);
         ByScript { cjk: cjk as f32 / 100.0, other: other as f32 / 100.0 }
     }

@@ -8,7 +8,7 @@ mod split;
 mod terms;
 mod token;
 
-pub use self::estimate::{ByScript, Counter, Estimate};
+pub use self::estimate::{Counter, Estimate};
 pub(crate) use self::{
     find::find,
     lexicon::fold,

@@ -98,7 +98,7 @@ pub(crate) fn passages(tokens: &[Token], sentences: &[Range<usize>]) -> Vec<Rang
 mod tests {
     use super::{super::tokenize, *};
 
-    fn texts<'a>(text: &'a str, split: impl Fn(&[Token]) -> Vec<Range<usize>>) -> Vec<&'a str> {
+    fn texts(text: &str, split: impl Fn(&[Token]) -> Vec<Range<usize>>) -> Vec<&str> {
         let tokens = tokenize(text);
         split(&tokens).into_iter().map(|r| tokens[r.start].span.to(tokens[r.end - 1].span).of(text)).collect()
     }

@@ -13,11 +13,16 @@ pub struct Connection {
     pub database: IdbDatabase,
     /// Whether opening it made the database.
     pub created: bool,
-    _on_version_change: EventListener,
+    _listeners: [EventListener; 2],
 }
 
 impl Connection {
-    pub async fn open(name: &str, notify: impl Fn(Notice) + Clone + 'static) -> Result<Self, JsValue> {
+    /// `on_lost` is called if the browser closes the connection, as it does to evict the database.
+    pub async fn open(
+        name: &str,
+        notify: impl Fn(Notice) + Clone + 'static,
+        on_lost: impl FnOnce() + 'static,
+    ) -> Result<Self, JsValue> {
         let request = idb::factory()?.open_with_u32(name, schema::VERSION)?;
         let created = Rc::new(Cell::new(false));
         let _on_upgrade = EventListener::once(&request, "upgradeneeded", {
@@ -46,7 +51,8 @@ impl Connection {
                 }
             }
         });
-        Ok(Self { database, created: created.get(), _on_version_change: on_version_change })
+        let on_close = EventListener::once(&database, "close", move |_| on_lost());
+        Ok(Self { database, created: created.get(), _listeners: [on_version_change, on_close] })
     }
 }
 

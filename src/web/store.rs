@@ -84,12 +84,10 @@ impl Store {
         Ok(records)
     }
 
-    /// Stores what loading found out: the units, as today's rules derive them, and the erasure of any
-    /// summary that one tab wrote while another was forgetting its source.
+    /// Stores the erasure of any summary that one tab wrote while another was forgetting its source.
     pub fn settle(&self, loaded: &Change) -> Saving {
         let erased = loaded.records.iter().filter(|record| !record.erased.is_empty());
-        self.queue(|batch| erased.for_each(|record| batch.put_record(record.clone())));
-        self.replace_units(&loaded.units)
+        self.queue(|batch| erased.for_each(|record| batch.put_record(record.clone())))
     }
 
     /// Stores a change in one transaction, merged with what other tabs have written.
@@ -138,6 +136,14 @@ impl Store {
         let request = idb::factory().and_then(|factory| factory.delete_database(&database));
         idb::result(&request.map_err(StoreError::refused)?.into()).await?;
         Ok(())
+    }
+
+    /// Finds out now, and not at the next write, whether the browser has dropped the database.
+    fn reconnect(&self) {
+        self.job(async |shared| {
+            shared.connection.take();
+            shared.connect().await.map(drop)
+        });
     }
 
     fn queue(&self, add: impl FnOnce(&mut Batch)) -> Saving {
@@ -210,7 +216,10 @@ impl Shared {
         if let Some(connection) = &*self.connection.borrow() {
             return Ok(connection.database.clone());
         }
-        let opening = Connection::open(&self.database, notifier(Rc::downgrade(self)));
+        let weak = Rc::downgrade(self);
+        let opening = Connection::open(&self.database, notifier(weak.clone()), move || {
+            weak.upgrade().inspect(|shared| Store(shared.clone()).reconnect());
+        });
         let connection = opening.await.map_err(StoreError::refused)?;
         // News of a deletion may have come meanwhile.
         self.check_open()?;

@@ -181,6 +181,15 @@ test("regenerating and editing withdraw what they replace", async ({ page, provi
   expect(lastPrompt(provider)).not.toMatch(/Ω|resistance/);
 });
 
+test("a regenerated reply that breaks off can give way to the earlier one", async ({ page, provider }) => {
+  provider.script("A good hint.", { text: "Well", cut: true });
+  await ask(page, "Find the resistance");
+  await button(page, "Regenerate").click();
+  await button(page, "Bring back the earlier reply").click();
+  await expect(replies(page)).toHaveText(["A good hint."]);
+  await expect(button(page, "Retry")).toBeHidden();
+});
+
 test("a reply and its code can be copied, and a draft survives a reload", async ({ page, provider }) => {
   provider.script("Try:\n\n```\nx = 1\n```");
   await ask(page, "Code, please");

@@ -235,3 +235,16 @@ test("a paired device is the same student, and what it takes back stays back", a
   await expect(card(laptop, "Mistakes").getByRole("checkbox")).not.toBeChecked();
   await expect(page.getByText("Students: 1, sharing: 0")).toBeVisible();
 });
+
+test("a student whom the relay did not know for a while is back in the class", async ({ school, device }) => {
+  const student = await join(await device(), school.invitation, "Otter");
+  const refusal = { status: 401, json: { error: { code: "unauthorized", message: "Unknown" } } };
+  await student.route("**/api/class**", (route) => route.fulfill(refusal));
+  await student.reload();
+  await expect(student.getByText("You are no longer in the class")).toBeVisible();
+
+  await student.unrouteAll();
+  await student.reload();
+  await visit(student, "class");
+  await expect(student.getByRole("main")).toContainText("Otter");
+});

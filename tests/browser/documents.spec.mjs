@@ -16,7 +16,9 @@ test("a PDF's passage is recalled with its page, which the reply cites and the s
   provider,
 }) => {
   const filler = Array.from({ length: 30 }, (_, n) => `Section ${n} reviews pendulums and their periods.`);
+  const progress = page.waitForFunction(() => /Reading lab notes\.pdf/.test(document.body.textContent));
   await upload(page, "lab notes.pdf", pdf([...filler, "The spring constant is 37 N/m.", "电容与距离成反比"]));
+  await progress;
   await toast(page, "Added lab notes.pdf");
   await expect(page.locator(".unit[data-kind=doc_summary]")).toHaveCount(1);
 

@@ -38,6 +38,13 @@ test("a change of topic is announced, and can be undone", async ({ page }) => {
   await expect(task).toContainText("problem 3");
 });
 
+test("a replacement can be undone", async ({ page }) => {
+  await ask(page, "Let R = 12 Ω.");
+  await ask(page, "Correction: R = 15 Ω.");
+  await button(page.locator(".notice", { hasText: "Updated" }), "Undo").click();
+  await expect(units(page)).toHaveText([/12 Ω/]);
+});
+
 test("a unit shows its versions and its source, and can be pinned and edited", async ({ page, provider }) => {
   await ask(page, "Let R = 12 Ω.");
   await ask(page, "Correction: R = 15 Ω.");
@@ -109,6 +116,8 @@ test.describe("on a small budget", () => {
     await expect(page.getByRole("dialog")).toContainText(
       /of 900 tokens\. Sending everything would take [\d,]+: \d+% saved/,
     );
+    await page.getByText("What was left out, and why").click();
+    await expect(page.locator("dialog details[open] .entry").first()).toContainText(/room/i);
   });
 });
 
@@ -148,4 +157,37 @@ test("a mistake is noted, comes back when due, and can be disputed", async ({ pa
   await button(page, "Dispute it").click();
   await expect(page.locator(".card .tag")).toHaveText("Disputed");
   await expect(page.getByRole("navigation")).not.toContainText("due");
+});
+
+test("a mistake that is made again recurs, and is resolved by two good reviews", async ({
+  page,
+  provider,
+}) => {
+  provider.reply = "Not quite. The capacitance does not depend on the voltage.";
+  await ask(page, "So the capacitance is proportional to the voltage, right?");
+  await ask(page, "I think the capacitance is proportional to the voltage.");
+  await visit(page, "mistakes");
+  await expect(page.locator(".card .tag")).toHaveText("Recurred");
+
+  for (const days of [2, 200]) {
+    await page.clock.setFixedTime(Date.now() + days * 86_400_000);
+    await page.reload();
+    await page.getByRole("link", { name: "Start the review" }).click();
+    await button(page, "Show the answer").click();
+    await button(page, /^Good · /).click();
+    await page.getByRole("link", { name: "Back to the notebook" }).click();
+    await settled(page);
+  }
+  await expect(page.locator(".card .tag")).toHaveText("Resolved");
+});
+
+test("the tutor can quiz the student on a mistake", async ({ page, provider }) => {
+  provider.script("Not quite. The capacitance does not depend on the voltage.", "What if U doubles?");
+  await ask(page, "So the capacitance is proportional to the voltage, right?");
+  await page.clock.setFixedTime(Date.now() + 2 * 86_400_000);
+  await page.reload();
+  await visit(page, "mistakes/review");
+  await button(page, "Have the tutor quiz me").click();
+  await expect(page.locator(".turn.tutor").last()).toContainText("What if U doubles?");
+  expect(lastPrompt(provider)).toMatch(/Quiz me.*does not depend on the voltage/);
 });

@@ -40,6 +40,9 @@ const LANGUAGES = {
   },
 };
 
+const sizeOf = ({ system, messages }) =>
+  [system, ...messages.map((it) => it.content)].reduce((sum, part) => sum + encode(part).length + 4, 0);
+
 for (const [locale, words] of Object.entries(LANGUAGES)) {
   test.describe(locale, () => {
     test.use({ locale, relayArgs: ["--budget", "1000"] });
@@ -55,17 +58,18 @@ for (const [locale, words] of Object.entries(LANGUAGES)) {
       await button(page, words.style).click();
       await expect(units(page)).toContainText([words.style, words.need, words.course]);
 
-      provider.reply = words.reply;
+      // The app learns to count as the provider does.
+      provider.reply = (request) => ({ text: words.reply, usage: { input_tokens: sizeOf(request) } });
       await ask(page, words.fact);
       for (let n = 0; n < 60; n++) await ask(page, words.chatter(words.topics[n % words.topics.length], n));
       await page.reload();
       await ask(page, words.question);
 
       expect(provider.requests).toHaveLength(62);
-      const { system, messages, text } = provider.requests.at(-1);
-      for (const part of ["-20 ℃", "80 ℃", "±0.5 ℃", words.course, words.style]) expect(text).toContain(part);
-      const parts = [system, ...messages.map((message) => message.content)];
-      expect(parts.reduce((sum, part) => sum + encode(part).length + 4, 0)).toBeLessThanOrEqual(1000);
+      const sent = provider.requests.at(-1);
+      for (const part of ["-20 ℃", "80 ℃", "±0.5 ℃", words.course, words.style])
+        expect(sent.text).toContain(part);
+      expect(sizeOf(sent)).toBeLessThanOrEqual(1000);
       await expect(page.locator(".side")).toContainText("1,000");
       expect(await page.locator(".turn").count()).toBeLessThanOrEqual(20);
     });

@@ -4,6 +4,7 @@ import { readFile } from "node:fs/promises";
 import { chromium } from "@playwright/test";
 import { startRelay } from "../support/relay.mjs";
 import { launchOptions } from "./chromium.mjs";
+import { createClass, join, pair, pairingLink } from "./classroom.mjs";
 import { pdf } from "./files.mjs";
 import {
   ask,
@@ -57,8 +58,12 @@ test("quick reloads over a slow database lose none of 200 turns", async ({ page 
   await settled(page);
   const before = await exportCourse(page);
   await page.addInitScript(() => {
-    const databases = indexedDB.databases.bind(indexedDB);
-    indexedDB.databases = () => new Promise((resolve) => setTimeout(() => resolve(databases()), 400));
+    const getAll = IDBObjectStore.prototype.getAll;
+    IDBObjectStore.prototype.getAll = function () {
+      // Requests are answered in order, so the read waits for all of these.
+      for (let n = 0; n < 3000; n++) this.count();
+      return getAll.call(this);
+    };
   });
   for (const waitUntil of ["domcontentloaded", "load", "domcontentloaded", "domcontentloaded", "load"])
     await page.reload({ waitUntil });
@@ -88,7 +93,7 @@ test("a refused database gives a warning and an export, the chat goes on, and it
   await page.evaluate(() => (sessionStorage.mended = true));
   await expect(saveState(page)).toHaveText("Saved");
   await page.reload();
-  await expect(questions(page)).toHaveCount(2);
+  await expect(questions(page)).toHaveText(["Before the trouble", "Remember that I sit at the back"]);
 });
 
 test("a full disk gives a warning, and everything is saved once there is room", async ({ page, relay }) => {
@@ -119,6 +124,7 @@ test("a database that the browser drops is written again", async ({ page, relay 
   await ask(page, "Before the drop");
   const devtools = await page.context().newCDPSession(page);
   await devtools.send("Storage.clearDataForOrigin", { origin: relay.url, storageTypes: "all" });
+  await expect.poll(() => stored(page), "with no further write").toContain("Before the drop");
   await ask(page, "After the drop");
   await expect(saveState(page)).toHaveText("Saved");
   await page.reload();
@@ -195,6 +201,7 @@ test("an export restores the same course elsewhere, and a bad file changes nothi
     [backup.slice(0, -40), "damaged"],
     [newer, "newer version"],
     ["[1]", "not a Wengu export"],
+    [Buffer.from(backup.replace("tables", "tablés"), "latin1"), "not UTF-8"],
   ]) {
     await importCourse(other, content, "Import as a new course");
     await expect(other.locator(".toast")).toContainText(reason);
@@ -280,6 +287,18 @@ test("the browser is asked to keep the data once there is something to lose", as
   await expect(page.getByText("The browser has agreed to keep your data.")).toBeVisible();
 });
 
+test("a browser that will not promise to keep the data is pointed out, until that has been read", async ({
+  page,
+}) => {
+  await page.addInitScript(() => (navigator.storage.persist = async () => false));
+  await skipOnboarding(page);
+  await ask(page, "Hello");
+  await page.getByRole("link", { name: "Keep it safe" }).click();
+  await expect(page.getByText("The browser may erase your courses")).toBeVisible();
+  await visit(page, "");
+  await expect(page.getByRole("link", { name: "Keep it safe" })).toBeHidden();
+});
+
 test("deleting a course or everything leaves nothing behind, in any tab", async ({ page, context }) => {
   await skipOnboarding(page);
   await ask(page, "Remember the word Bluefin");
@@ -354,6 +373,13 @@ test("it all works on plain http, behind an access key", async ({ provider, guar
     await expect(units(page)).toContainText(["Hooke", "diagrams"]);
     expect(await exportCourse(page)).toContain("Hooke");
     await expect(page.getByText("This address is not https")).toBeVisible();
+
+    const fresh = async () => guard(await browser.newContext({ baseURL: site })).newPage();
+    const phone = await pair(await fresh(), await pairingLink(page));
+    await expect(questions(phone)).toHaveText(["Remember that I like diagrams"]);
+    const student = await join(await fresh(), await createClass(other), "Otter");
+    await ask(student, "Hello");
+    await expect(replies(student)).toHaveText(["OK."]);
   } finally {
     await browser.close();
     await relay.stop();

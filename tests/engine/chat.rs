@@ -79,7 +79,7 @@ impl Chat {
 
     pub fn say(&mut self, role: Role, text: &str) -> Change {
         self.wait(MINUTE / 2);
-        self.memory.add([NewTurn { role, ..NewTurn::user(text, self.now) }]).unwrap()
+        self.memory.add([NewTurn::new(role, text, self.now)]).unwrap()
     }
 
     pub fn fill(&mut self, language: &str, exchanges: usize) -> &mut Self {
@@ -140,4 +140,11 @@ impl Chat {
         let found = units.iter().find(|unit| unit.summary.contains(words));
         found.cloned().unwrap_or_else(|| panic!("no unit has {words:?} among {units:#?}"))
     }
+}
+
+/// One state of a reply that streams in.
+pub fn streamed(id: &Id, text: &str, partial: bool, at: Moment) -> NewTurn {
+    let mut turn = NewTurn::assistant(text, at);
+    (turn.id, turn.partial) = (Some(id.clone()), partial);
+    turn
 }

@@ -1,6 +1,6 @@
 //! Forgotten words are gone from everywhere, for good.
 
-use wengu::{Action, Forget};
+use wengu::{Action, Caps, Forget, Memory, Moment, Role};
 
 use crate::chat::{Chat, assert_holds};
 
@@ -55,4 +55,34 @@ fn forgetting_a_unit_takes_its_earlier_versions() {
         Chat::of(&["Remember my exam is on 3 June.", "OK.", "Actually the exam is on 10 June.", "OK."]);
     _ = chat.memory.forget(Forget::Unit(chat.unit("10 June").id)).unwrap();
     assert_holds(&everything(&chat), &[], &["june"]);
+}
+
+#[test]
+fn forgetting_a_unit_reaches_what_editing_and_regenerating_withdrew() {
+    let mut chat = Chat::of(&["Remember my project is caled Bluefin.", "Bluefin it is!"]);
+    let withdraw_all = |chat: &mut Chat, keep| {
+        let turns: Vec<_> = chat.memory.turns().skip(keep).map(|turn| turn.id).collect();
+        turns.into_iter().for_each(|turn| _ = chat.act(Action::Retract { turn }));
+    };
+    withdraw_all(&mut chat, 0);
+    _ = chat.say(Role::User, "Remember my project is called Bluefin.");
+    _ = chat.say(Role::Assistant, "A fine name, Bluefin. Shall we begin?");
+    withdraw_all(&mut chat, 1);
+    _ = chat.memory.forget(Forget::Unit(chat.unit("Bluefin").id)).unwrap();
+    assert_holds(&everything(&chat), &["shall we begin"], &["bluefin"]);
+}
+
+#[test]
+fn a_document_given_to_two_devices_is_withdrawn_and_forgotten_as_one() {
+    let [mut chat, mut other] = [1, 2].map(|seed| Memory::new(seed, Caps::default()));
+    let now = Moment::utc(0);
+    for (memory, name) in [(&mut chat, "plan.md"), (&mut other, "copy.md")] {
+        _ = memory.add_document(name, &["Bluefin dives in week 2.".into()], now).unwrap();
+    }
+    _ = chat.import(&other.export()).unwrap();
+    let id = chat.documents()[0].id.clone();
+    _ = chat.act(Action::Retract { turn: id.clone() }, now).unwrap();
+    assert_eq!(chat.documents(), []);
+    _ = chat.forget(Forget::Turn(id)).unwrap();
+    assert_holds(&chat.export(), &[], &["Bluefin"]);
 }

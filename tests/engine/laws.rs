@@ -9,7 +9,7 @@ use wengu::{
     Action, Counter, Error, Estimate, Field, Forget, Markers, Memory, NewTurn, Record, Request, Role,
 };
 
-use crate::chat::{Chat, HEADER, MINUTE, alternates, empty, size_of};
+use crate::chat::{Chat, HEADER, MINUTE, alternates, empty, size_of, streamed};
 
 /// Between them they make, repeat, change, pin and archive units of every kind.
 const SENTENCES: &[&str] = &[
@@ -85,14 +85,11 @@ fn play(steps: Vec<Step>) -> (Chat, Vec<Record>) {
         let unit = |index: Index| index.get(&units).id.clone();
         let memory = &mut chat.memory;
         let change = match step {
-            Step::Say(role, text) => memory.add([NewTurn { role, ..NewTurn::user(text, now) }]),
+            Step::Say(role, text) => memory.add([NewTurn::new(role, text, now)]),
             Step::Stream(text, ends) => {
-                let reply = NewTurn { id: Some(memory.fresh_id()), ..NewTurn::assistant(&text, now) };
-                let content = text[..text.floor_char_boundary(text.len() / 2)].to_owned();
-                stored.extend(
-                    memory.add([NewTurn { content, partial: true, ..reply.clone() }]).unwrap().records,
-                );
-                memory.add([NewTurn { partial: !ends, ..reply }])
+                let (id, half) = (memory.fresh_id(), &text[..text.floor_char_boundary(text.len() / 2)]);
+                stored.extend(memory.add([streamed(&id, half, true, now)]).unwrap().records);
+                memory.add([streamed(&id, &text, !ends, now)])
             }
             Step::Wait(minutes) => {
                 chat.wait(minutes * MINUTE);

@@ -197,8 +197,9 @@ fn a_kept_prompt_renders_again_as_it_was_sent() {
     let mut chat = Chat::of(&["Remember my locker is 4417.", "Noted."]);
     chat.fill("en", 40).play(&["Which locker is mine?"]);
     let sent = chat.memory.context(&Request::new(HEADER, 900, chat.now)).unwrap();
+    let question = chat.last_turn();
     let reply = chat.memory.add([NewTurn::assistant("4417.", chat.now)]).unwrap().turns.remove(0);
-    _ = chat.memory.keep_prompt(&reply, &sent, chat.now).unwrap();
+    _ = chat.memory.keep_prompt(&question, &reply, &sent, chat.now).unwrap();
     chat.fill("en", 5).reopen();
     assert_eq!(text_of(&chat.memory.prompt_of(&reply, &Estimate).unwrap()), text_of(&sent));
 

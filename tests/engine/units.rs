@@ -2,7 +2,7 @@
 
 use wengu::{Action, EventKind, Field, Label, MistakeState, NewTurn, Origin, Role, Status, UnitKind::*};
 
-use crate::chat::{Chat, assert_holds};
+use crate::chat::{Chat, assert_holds, streamed};
 
 #[test]
 fn a_changed_fact_replaces_its_own_subject_only() {
@@ -21,7 +21,8 @@ fn a_changed_fact_replaces_its_own_subject_only() {
 #[test]
 fn a_repeat_only_refreshes_and_a_retry_adds_nothing() {
     let mut chat = Chat::of(&["I prefer tables", "OK.", "I prefer tables", "OK.", "I prefer tables"]);
-    let retry = NewTurn { id: Some(chat.last_turn()), ..NewTurn::user("I prefer tables", chat.now) };
+    let mut retry = NewTurn::user("I prefer tables", chat.now);
+    retry.id = Some(chat.last_turn());
     assert!(chat.memory.add([retry]).unwrap().records.is_empty());
     let [unit] = &chat.memory.units()[..] else { panic!() };
     assert_eq!((unit.source_round, unit.last_referenced, unit.origin), (1, 3, Some(Origin::Discovered)));
@@ -59,10 +60,10 @@ fn other_peoples_words_say_nothing_about_the_student() {
 #[test]
 fn a_cut_off_reply_is_kept_but_not_learnt_from() {
     let mut chat = Chat::of(&["What is g?"]);
-    let cut = NewTurn { partial: true, id: Some("reply".into()), ..NewTurn::assistant("g = 9.", chat.now) };
-    assert_eq!(chat.memory.add([cut.clone()]).unwrap().units, []);
+    let id = "reply".into();
+    assert_eq!(chat.memory.add([streamed(&id, "g = 9.", true, chat.now)]).unwrap().units, []);
     assert_holds(&chat.prompt("Go on", 300), &["g = 9. [cut off]"], &[]);
-    _ = chat.memory.add([NewTurn { content: "g = 9.81 N/kg".into(), partial: false, ..cut }]).unwrap();
+    _ = chat.memory.add([streamed(&id, "g = 9.81 N/kg", false, chat.now)]).unwrap();
     assert_eq!(chat.summaries(ConceptDefinition), ["g = 9.81 N/kg"]);
 }
 
@@ -130,4 +131,21 @@ fn a_mistake_opens_recurs_and_is_resolved_or_disputed() {
     );
     _ = chat.act(Action::Dispute { unit: chat.active(ErrorCorrection).remove(0).id });
     assert_eq!(state(&chat), MistakeState::Disputed);
+}
+
+#[test]
+fn what_was_said_apart_merges_in_the_order_in_which_it_was_said() {
+    let mut chat = Chat::of(&["Hello", "Hello!", "Remember my exam is on 3 June.", "OK."]);
+    let mut apart = wengu::Memory::new(99, wengu::Caps::default());
+    let later = chat.wait(60_000).now;
+    let turns =
+        [NewTurn::user("Remember my exam is on 17 June.", later), NewTurn::assistant("Noted.", later)];
+    _ = apart.add(turns).unwrap();
+    _ = chat.memory.import(&apart.export()).unwrap();
+    assert_eq!(chat.memory.turns().next_back().unwrap().content, "Noted.");
+    assert_eq!(chat.unit("3 June").status, Status::Superseded);
+
+    // A device whose time is wrong still writes after all that it has seen.
+    _ = chat.wait(-86_400_000).say(wengu::Role::User, "Thanks");
+    assert_eq!(chat.memory.turns().next_back().unwrap().content, "Thanks");
 }

@@ -159,10 +159,9 @@ for (const protocol of ["anthropic", "openai"]) {
       }
     });
 
-    test("a prompt that is too long comes back with the sizes", async () => {
+    test("a prompt that is too long has a code of its own", async () => {
       provider.script({ tooLong: true });
-      const { error } = (await send.refused("400 prompt_too_long", CHAT, question())).body;
-      assert.deepEqual([error.window, error.prompt_tokens], [200_000, 200_001]);
+      await send.refused("400 prompt_too_long", CHAT, question());
     });
 
     test("a redirect does not take the key elsewhere", async (t) => {

@@ -84,8 +84,8 @@ onEachStore("limits on use", (world) => {
       );
     const answers = await Promise.all(Array.from({ length: 100 }, (_, n) => guess(n)));
     assert.deepEqual(answers.map(({ code }) => code).sort(), [
-      ...Array(70).fill("rate_limited"),
       ...Array(30).fill("no_such_class"),
+      ...Array(70).fill("rate_limited"),
     ]);
   });
 });

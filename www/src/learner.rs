@@ -83,12 +83,14 @@ pub async fn add() {
 
 /// Deletes the present learner with all their courses.
 pub async fn delete() -> Result<(), String> {
+    let mut outcome = Ok(());
     for course in untrack(catalog::list) {
-        catalog::delete(&course.id).await?;
+        outcome = outcome.and(catalog::delete(&course.id).await);
     }
+    // Credentials and drafts go even if a database would not.
     local::clear(&key(""));
     local::device_set::<()>(&format!("learners/{}", id()), None);
-    Ok(())
+    outcome
 }
 
 /// The page that a new tab opens on when several people use this browser.

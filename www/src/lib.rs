@@ -5,29 +5,29 @@
 #![cfg(target_arch = "wasm32")]
 
 // What every feature stands on.
-pub mod browser;
-pub mod course;
-pub mod i18n;
+mod browser;
+mod course;
+mod i18n;
 mod learner;
-pub mod local;
+mod local;
 mod prelude;
-pub mod relay;
-pub mod route;
+mod relay;
+mod route;
 mod shell;
-pub mod ui;
+mod ui;
 
 // The features.
-pub mod assist;
-pub mod chat;
-pub mod classes;
-pub mod documents;
+mod assist;
+mod chat;
+mod classes;
+mod documents;
 mod evidence;
 mod memory;
 mod mistakes;
 mod search;
-pub mod settings;
-pub mod sync;
-pub mod teacher;
+mod settings;
+mod sync;
+mod teacher;
 
 use wasm_bindgen::prelude::wasm_bindgen;
 

@@ -9,7 +9,7 @@ use futures_util::{StreamExt, stream};
 use serde_json::{Value, json};
 
 use super::prompt::estimate;
-use crate::error::Result;
+use crate::error::{Code, Result};
 use crate::provider::{Event, Reply, Usage};
 use crate::quota::Bill;
 use crate::secret;
@@ -78,7 +78,13 @@ impl Answer {
 
     /// The next event, with its cost added to the bill.
     async fn next(&mut self) -> Result<Event> {
-        let event = self.reply.next().await;
+        let event = self.reply.next().await.map_err(|error| match error.code {
+            // This one quotes the provider, who may be quoting the key.
+            Code::ProviderError => {
+                error.code.because("The model's server reported an error during the reply.")
+            }
+            _ => error,
+        });
         match &event {
             Ok(Event::Working) => {}
             Ok(Event::Text(text)) => self.bill.tokens += i64::from(estimate(text)),

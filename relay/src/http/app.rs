@@ -34,10 +34,6 @@ pub async fn file(relay: State<Arc<Relay>>, Path(path): Path, headers: HeaderMap
     {
         return Err(not_found());
     }
-    if FilePath::new(&path).extension().is_none() {
-        // One of the app's own pages.
-        return index(relay, headers).await;
-    }
     serve(&relay.config, &path, &headers).await.ok_or_else(not_found)
 }
 

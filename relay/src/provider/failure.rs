@@ -5,8 +5,7 @@ use std::time::Duration;
 use reqwest::Response;
 use serde_json::Value;
 
-use super::reply::number;
-use crate::error::{Code, Error, Overflow};
+use crate::error::{Code, Error};
 use crate::http::header;
 
 pub struct Failure {
@@ -78,8 +77,7 @@ fn classify(status: u16, body: &Value) -> Error {
     } else if status == 413
         || mentions(&["too long", "context_length", "context length", "context size", "context window"])
     {
-        let error = Code::PromptTooLong.because("The prompt is too long for the model.");
-        Error { overflow: overflow(detail, words), ..error }
+        Code::PromptTooLong.because("The prompt is too long for the model.")
     } else if matches!(status, 503 | 529) || mentions(&["overloaded"]) {
         Code::ProviderOverloaded.because("The model is busy. Try again in a moment.")
     } else if words.is_empty() {
@@ -87,22 +85,6 @@ fn classify(status: u16, body: &Value) -> Error {
             format!("The model's server gave no reply (HTTP {status}). Check its address and protocol.");
         Code::ProviderError.because(message)
     } else {
-        let words: String = words.chars().take(300).collect();
         Code::ProviderError.because(format!("The model's server reported an error: {words}"))
-    }
-}
-
-/// llama-server gives the sizes as fields. The others name them in a sentence, in either order.
-fn overflow(detail: &Value, words: &str) -> Overflow {
-    if let Some(window) = number(&detail["n_ctx"]) {
-        return Overflow { window: Some(window), prompt_tokens: number(&detail["n_prompt_tokens"]) };
-    }
-    let numbers = words.split_whitespace().map(|word| word.trim_matches(|c: char| c.is_ascii_punctuation()));
-    let mut sizes = numbers.filter_map(|word| word.parse::<u32>().ok());
-    match (sizes.next(), sizes.next()) {
-        (Some(one), Some(other)) => {
-            Overflow { window: Some(one.min(other)), prompt_tokens: Some(one.max(other)) }
-        }
-        _ => Overflow::default(),
     }
 }

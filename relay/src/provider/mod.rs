@@ -15,7 +15,9 @@ use std::time::Duration;
 use anyhow::{Context, bail};
 
 pub use self::model::{Facts, Model, Status, Template, Tokenizer};
-pub use self::reply::{Event, Reply, Usage, fuzz_reply};
+#[cfg(fuzzing)]
+pub use self::reply::fuzz_reply;
+pub use self::reply::{Event, Reply, Usage};
 pub use self::upstream::{Protocol, Upstream, client_for};
 use crate::chat::Prompt;
 use crate::config::{self, Config, ProviderKind};

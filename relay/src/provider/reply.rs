@@ -4,8 +4,8 @@ use std::future::ready;
 use std::time::Duration;
 
 use axum::body::Bytes;
-use futures_util::stream::{self, BoxStream};
-use futures_util::{FutureExt, StreamExt};
+use futures_util::StreamExt;
+use futures_util::stream::BoxStream;
 use serde::Serialize;
 use serde_json::Value;
 use sse_stream::SseByteStream;
@@ -152,13 +152,17 @@ pub(super) fn number(value: &Value) -> Option<u32> {
 ///
 /// # Panics
 /// If the way the bytes were split changes what is read.
+#[cfg(any(test, fuzzing))]
 pub fn fuzz_reply(bytes: &[u8]) {
     for protocol in [Protocol::Anthropic, Protocol::Openai] {
         assert_eq!(read_all(protocol, bytes, bytes.len().max(1)), read_all(protocol, bytes, 1));
     }
 }
 
+#[cfg(any(test, fuzzing))]
 fn read_all(protocol: Protocol, bytes: &[u8], chunk_size: usize) -> (String, Result<Ending>) {
+    use futures_util::{FutureExt, stream};
+
     let chunks: Vec<_> = bytes.chunks(chunk_size).map(|chunk| Ok(Bytes::copy_from_slice(chunk))).collect();
     let mut reply = Reply::new(protocol, stream::iter(chunks).boxed());
     let mut text = String::new();

@@ -20,6 +20,7 @@ use crate::http::header;
 const PAUSES: [Duration; 2] = [Duration::from_millis(300), Duration::from_millis(1200)];
 /// Asked to wait longer than this, the relay tells the student instead.
 const LONGEST_PAUSE: Duration = Duration::from_secs(5);
+const LONGEST_MESSAGE: usize = 600;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Protocol {
@@ -165,6 +166,7 @@ impl Upstream {
                     if let Some(key) = self.key.as_ref().filter(|key| key.len() >= 8) {
                         error.message = error.message.replace(key, "…");
                     }
+                    error.message.truncate(error.message.floor_char_boundary(LONGEST_MESSAGE));
                     return Err(error);
                 }
             }

@@ -99,8 +99,8 @@ fn a_preference_does_not_carry_the_profile() {
 
 #[test]
 fn a_private_mistake_is_not_given_away_by_the_exchange_of_something_shared() {
-    let reply = "Not quite. It does not depend on the voltage. Permittivity is defined as the ratio D/E.";
-    let mut memory = chat(&[LESSON[4], reply]);
+    let reply = "Not quite. It does not depend on the voltage.";
+    let mut memory = chat(&[&format!("Let k = D/E. {}", LESSON[4]), reply]);
     _ = CONSENT.set_automatic(&mut memory, true, NOW).unwrap();
     let (mistakes, others): (Vec<_>, Vec<_>) =
         CONSENT.share(&memory).units.into_iter().partition(|unit| unit.mistake.is_some());
@@ -110,7 +110,7 @@ fn a_private_mistake_is_not_given_away_by_the_exchange_of_something_shared() {
         _ = CONSENT.choose(&mut memory, &[mistakes[0].id.clone()], shared, NOW).unwrap();
         let share = CONSENT.share(&memory);
         assert!(json(&share).contains("D/E"));
-        assert_eq!((json(&share).contains("proportional"), share.exchanges.len()), (shared, shared.into()));
+        assert_eq!((json(&share).contains("proportional"), share.exchanges.is_empty()), (shared, !shared));
     }
 }
 

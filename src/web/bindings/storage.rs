@@ -34,7 +34,9 @@ impl Storage {
 impl Engine {
     /// Takes in what a database holds, and stores there from now on.
     pub fn attach(&mut self, database: &Database, loaded: Records) -> Reply<()> {
-        database.0.settle(&self.memory.merge(loaded.0)?);
+        let change = self.memory.merge(loaded.0)?;
+        database.0.settle(&change);
+        database.0.replace_units(&change.units);
         self.storage = Storage::IndexedDb(database.0.clone());
         Ok(())
     }

@@ -6,11 +6,11 @@ use std::pin::pin;
 use futures::future::{Either, select};
 use serde_json::json;
 use web_sys::AbortController;
-use wengu::Hints;
 use wengu::assist::{ModelRequest, NOTES_HEADER, NotesFilter};
+use wengu::{Hints, Id};
 
 use self::aid::Aid;
-use crate::chat::{self, Finished};
+use crate::chat;
 use crate::prelude::*;
 
 mod aid;
@@ -19,7 +19,7 @@ mod meaning;
 mod panel;
 mod summaries;
 
-pub use counting::{counter, tighter_budget};
+pub use counting::{calibrate, counter, tighter_budget};
 pub use panel::panel;
 
 /// How long a reply waits for a model's verdict on lookalikes.
@@ -55,14 +55,12 @@ pub fn visible(raw: &str, ended: bool) -> String {
     if ended { shown + &filter.finish() } else { shown }
 }
 
-pub fn after_reply(course: Course, finished: &Finished) {
-    if finished.complete && untrack(|| Aid::Notes.is_on()) {
+/// Learns from the notes in a whole reply, as the model wrote it.
+pub fn take_notes(course: Course, reply: &Id, raw: &str) {
+    if untrack(|| Aid::Notes.is_on()) {
         let mut filter = NotesFilter::default();
-        filter.push(&finished.raw);
-        _ = course.apply(|memory| memory.add_notes(&finished.reply, filter.notes(), browser::now()));
-    }
-    if let Some(reported) = finished.prompt_tokens {
-        counting::calibrate(course, &finished.context, reported);
+        filter.push(raw);
+        _ = course.apply(|memory| memory.add_notes(reply, filter.notes(), browser::now()));
     }
 }
 

@@ -6,7 +6,7 @@ use super::aid::Aid;
 use super::meaning::{self, STAGE, Stage};
 use crate::prelude::*;
 
-pub fn panel(_course: Course) -> AnyView {
+pub fn panel() -> AnyView {
     let about = t!(
         "The memory works without any of these. Whatever a model writes is checked against what was really said.",
         "不开启这些，记忆也能正常工作。模型写的内容都会与原话核对。"

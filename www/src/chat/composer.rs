@@ -5,8 +5,8 @@ use wasm_bindgen::JsCast;
 use web_sys::KeyboardEvent;
 
 use super::{Talk, exchange};
-use crate::documents;
 use crate::prelude::*;
+use crate::{documents, settings};
 
 pub fn composer(course: Course) -> AnyView {
     let talk = Talk::of(course);
@@ -32,8 +32,7 @@ pub fn composer(course: Course) -> AnyView {
             fit(&field);
             // The draft is the only copy on disk until the question is.
             spawn_local(async move {
-                course.saved().await;
-                if untrack(|| course.local("draft")) == Some(text) {
+                if course.saved().await && untrack(|| course.local("draft")) == Some(text) {
                     course.set_local::<()>("draft", None);
                 }
             });
@@ -78,6 +77,7 @@ pub fn composer(course: Course) -> AnyView {
                 {action}
             </div>
             {ui::live(model_warning)}
+            {ui::live(settings::eviction_warning)}
         </div>
     }
     .into_any()

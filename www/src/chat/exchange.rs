@@ -2,7 +2,7 @@
 
 use futures::future::select;
 use web_sys::{AbortController, AbortSignal};
-use wengu::{Action, Context, Id, NewTurn, Role};
+use wengu::{Action, Id, NewTurn, Role};
 
 use super::{Failure, Talk, history, prompt, reply};
 use crate::prelude::*;
@@ -11,17 +11,11 @@ use crate::{assist, settings};
 /// A database that hangs may delay the question by this long, and no longer.
 const STORE_WAIT_MS: u32 = 5000;
 
-/// A reply that has ended, whole or not.
-pub struct Finished {
-    pub question: Id,
-    pub reply: Id,
-    /// The model's text, with any part that is not shown.
-    pub raw: String,
-    pub complete: bool,
-    pub context: Context,
-    /// As the provider counted them, cached ones included.
-    pub prompt_tokens: Option<usize>,
-    pub output_tokens: Option<usize>,
+/// How an earlier reply was withdrawn, and for which.
+#[derive(Clone)]
+pub(super) struct Replaced {
+    retraction: Id,
+    pub by: Id,
 }
 
 /// Asks the tutor. False means that the question was not taken, and the student was told why.
@@ -58,6 +52,13 @@ pub(super) fn retry(course: Course) {
     }
 }
 
+/// Takes the reply that was regenerated in place of the new one, which broke off.
+pub(super) fn restore(course: Course, Replaced { retraction, by }: Replaced) {
+    course.act(Action::Retract { turn: by });
+    course.act(Action::Undo { cause: retraction });
+    Talk::of(course).failure.set(None);
+}
+
 pub fn stop(course: Course) {
     Talk::of(course).abort.with_value(|abort| abort.as_ref().map(AbortController::abort));
 }
@@ -90,7 +91,10 @@ fn answer(course: Course, question: Id, retraction: Option<Id>) {
     spawn_local(async move {
         let failure = converse(course, question, &id, &signal).await.err();
         match (course.peek(|memory| memory.turn(&id)), retraction) {
-            (Some(turn), _) => talk.last_reply.set(Some(turn.id)),
+            (Some(turn), retraction) => {
+                talk.replaced.set(retraction.map(|retraction| Replaced { retraction, by: id }));
+                talk.last_reply.set(Some(turn.id));
+            }
             (None, Some(cause)) => _ = course.act(Action::Undo { cause }),
             (None, None) => {}
         }
@@ -102,18 +106,12 @@ fn answer(course: Course, question: Id, retraction: Option<Id>) {
 async fn converse(course: Course, mut question: Id, id: &Id, signal: &AbortSignal) -> Result<(), Failure> {
     select(Box::pin(course.saved()), Box::pin(browser::sleep(STORE_WAIT_MS))).await;
     let (context, response) = prompt::send(course, &mut question, signal).await?;
-    let read = reply::read(course, id, &context, response).await;
+    let read = reply::read(course, &question, id, &context, response).await;
     if course.peek(|memory| memory.turn(id).is_some()) {
-        let finished = Finished {
-            question,
-            reply: id.clone(),
-            raw: read.raw,
-            complete: read.outcome.is_ok(),
-            context,
-            prompt_tokens: read.prompt_tokens,
-            output_tokens: read.output_tokens,
-        };
-        assist::after_reply(course, &finished);
+        if read.outcome.is_ok() {
+            assist::take_notes(course, id, &read.raw);
+        }
+        read.prompt_tokens.inspect(|&reported| assist::calibrate(course, &context, reported));
     }
     read.outcome
 }

@@ -146,7 +146,7 @@ fn welcome() -> AnyView {
 fn unanswered(course: Course) -> AnyView {
     let failure = Talk::of(course).failure.get();
     let last = course.read(|memory| memory.turns().next_back());
-    let words = match (&failure, last) {
+    let words = match (&failure, &last) {
         (_, None) => return ui::nothing(),
         (Some(failure), _) => failure.sentence(),
         (None, Some(turn)) if turn.partial => t!("This reply is not complete.", "这条回答不完整。").into(),
@@ -163,6 +163,12 @@ fn unanswered(course: Course) -> AnyView {
                 _ = crate::settings::enter_access_key().await.then(|| exchange::retry(course))
             });
         }));
+    }
+    if let Some(replaced) = Talk::of(course).replaced.get()
+        && last.is_some_and(|turn| turn.id == replaced.by)
+    {
+        let restore = move || exchange::restore(course, replaced.clone());
+        parts.push(ui::button(t!("Bring back the earlier reply", "恢复之前的回答"), "quiet small", restore));
     }
     parts.push(ui::button(t!("Retry", "重试"), "small", move || exchange::retry(course)));
     ui::group(if matches!(failure, None | Some(Failure::Stopped)) { "banner" } else { "banner warn" }, parts)

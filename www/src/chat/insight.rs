@@ -37,7 +37,7 @@ pub fn show(course: Course, reply: Id) {
 /// The tokens of each layer, and the saving against sending the whole history.
 pub fn token_bar(context: &Context) -> AnyView {
     let (report, tokens) = (&context.report, context.tokens);
-    let wengu::Layers { header, l0, l1, l2, l3 } = report.layers;
+    let wengu::Layers { header, l0, l1, l2, l3, .. } = report.layers;
     let layer = |layer, size| (class(layer), name(layer), size);
     let header = ("layer-header", t!("Teaching rules", "教学规则"), header);
     let layers =

@@ -22,7 +22,6 @@ mod reply;
 mod scroll;
 mod side;
 
-pub use exchange::Finished;
 pub(crate) use exchange::{ask, stop};
 pub(crate) use history::show_turn;
 pub(crate) use notices::attach;
@@ -38,6 +37,7 @@ struct Talk {
     failure: RwSignal<Option<Failure>>,
     /// The reply that ended last, which screen readers are told.
     last_reply: RwSignal<Option<Id>>,
+    replaced: RwSignal<Option<exchange::Replaced>>,
     notices: RwSignal<Vec<notices::Notice>>,
     window: RwSignal<history::Window>,
     /// Whether the view keeps to the end of the conversation.
@@ -66,6 +66,7 @@ impl Talk {
                     abort: StoredValue::new_local(None),
                     failure: RwSignal::default(),
                     last_reply: RwSignal::default(),
+                    replaced: RwSignal::default(),
                     notices: RwSignal::default(),
                     window: RwSignal::default(),
                     follows: StoredValue::new(true),

@@ -100,6 +100,7 @@ fn line(course: Course, notice: &Notice) -> Option<AnyView> {
         EventKind::Pinned => t!("Pinned", "已置顶"),
         EventKind::Restored => t!("Brought back", "已恢复"),
         EventKind::Resolved => t!("Resolved", "已掌握"),
+        _ => return None,
     };
     let what = unit.mistake.map_or(unit.summary, |mistake| mistake.claim);
     Some(ui::group("line", vec![ui::span("verb", verb), ui::quotation(&ui::clip(&what, 160))]))

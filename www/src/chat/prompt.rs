@@ -1,7 +1,7 @@
 //! Assembling the prompt and getting it accepted.
 //!
-//! Two refusals are answered here without the student noticing: another device was ahead, or the provider
-//! counted more tokens than we did.
+//! Three refusals are answered here without the student noticing: another device was ahead, the provider
+//! counted more tokens than we did, or the local model is starting again.
 
 use web_sys::AbortSignal;
 use wengu::{Action, Context, Id, NewTurn, Request};
@@ -37,6 +37,10 @@ pub async fn send(
                 sync::catch_up(course, &error).await.map_err(Failure::Relay)?
             }
             "prompt_too_long" if sends < MOST_SENDS => budget = context.tokens * 7 / 10,
+            "model_loading" if sends < MOST_SENDS => {
+                _ = relay::refresh_info().await;
+                budget = ready_model(signal).await?.budget;
+            }
             _ => return Err(Failure::Relay(error)),
         }
     }

@@ -21,7 +21,6 @@ pub struct Read {
     pub raw: String,
     pub outcome: Result<(), Failure>,
     pub prompt_tokens: Option<usize>,
-    pub output_tokens: Option<usize>,
 }
 
 enum Step {
@@ -29,10 +28,16 @@ enum Step {
     Tick,
 }
 
-pub async fn read(course: Course, id: &Id, context: &Context, response: relay::Response) -> Read {
+pub async fn read(
+    course: Course,
+    question: &Id,
+    id: &Id,
+    context: &Context,
+    response: relay::Response,
+) -> Read {
     let talk = Talk::of(course);
-    let mut read = Read { raw: String::new(), outcome: Ok(()), prompt_tokens: None, output_tokens: None };
-    let mut keeper = Keeper { course, id, context, stored: 0, stored_at: 0 };
+    let mut read = Read { raw: String::new(), outcome: Ok(()), prompt_tokens: None };
+    let mut keeper = Keeper { course, question, id, context, stored: 0, stored_at: 0 };
 
     let events = response.events().chain(stream::iter([Err(relay::Error::interrupted())])).map(Step::Event);
     let ticks = gloo::timers::future::IntervalStream::new(DRAW_MS).map(|()| Step::Tick);
@@ -75,13 +80,9 @@ impl Read {
         match event.name.as_str() {
             "content_block_delta" => self.raw += data["delta"]["text"].as_str().unwrap_or_default(),
             "message_delta" => {
-                let total = |fields: &[&str]| {
-                    let sum: u64 = fields.iter().filter_map(|field| data["usage"][field].as_u64()).sum();
-                    (sum > 0).then_some(sum as usize)
-                };
-                self.prompt_tokens =
-                    total(&["input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"]);
-                self.output_tokens = total(&["output_tokens"]);
+                let fields = ["input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"];
+                let sum: u64 = fields.iter().filter_map(|field| data["usage"][field].as_u64()).sum();
+                self.prompt_tokens = (sum > 0).then_some(sum as usize);
                 self.outcome = match data["delta"]["stop_reason"].as_str() {
                     Some("max_tokens" | "model_context_window_exceeded") => Err(Failure::TooLong),
                     Some("refusal") => Err(Failure::Refused),
@@ -99,6 +100,7 @@ impl Read {
 /// Writes the reply to the course.
 struct Keeper<'a> {
     course: Course,
+    question: &'a Id,
     id: &'a Id,
     context: &'a Context,
     /// The bytes stored so far, and when.
@@ -131,7 +133,9 @@ impl Keeper<'_> {
     /// The prompt is kept with the reply's first words, so that a reply that is cut off has it too.
     fn keep_prompt(&self) -> wengu::Result<()> {
         if self.stored == 0 {
-            _ = self.course.apply(|memory| memory.keep_prompt(self.id, self.context, browser::now()))?;
+            _ = self
+                .course
+                .apply(|memory| memory.keep_prompt(self.question, self.id, self.context, browser::now()))?;
         }
         Ok(())
     }

@@ -14,7 +14,7 @@ use crate::prelude::*;
 use crate::relay::{Error, strings, text};
 use crate::sync;
 
-const DOCUMENTS: &str = "class/documents";
+const DOCUMENTS: &str = "wengu.class/documents";
 
 pub fn attach(course: Course) {
     // The version that has been taken in whole, and under which token.
@@ -48,8 +48,8 @@ async fn round(
 pub fn take_settings(course: Course, class: &Value) {
     let (name, names) = (text(&class["course"]), strings(&class["concepts"]));
     let changes = [
-        ("class/course", name.to_owned(), Action::Onboard { field: Field::Course, text: name.into() }),
-        ("class/concepts", names.join("\n"), Action::Concepts { names }),
+        ("wengu.class/course", name.to_owned(), Action::Onboard { field: Field::Course, text: name.into() }),
+        ("wengu.class/concepts", names.join("\n"), Action::Concepts { names }),
     ];
     for (key, value, action) in changes {
         if noted(course, key) != value {

@@ -18,6 +18,8 @@ pub use panel::{badge, panel};
 const TOKEN: &str = "class-token";
 const CLASS: &str = "class";
 const CODE: &str = "class-code";
+/// A token that the relay refused. It may be good again once a lost store has been restored.
+const REFUSED: &str = "class-token-refused";
 
 /// Tracked.
 pub fn credential(course: Course) -> Option<String> {
@@ -39,6 +41,15 @@ pub fn take_seat(course: Course, token: &str) {
 pub fn attach(course: Course) {
     follow::attach(course);
     sharing::attach(course);
+    spawn_local(reclaim_seat(course));
+}
+
+async fn reclaim_seat(course: Course) {
+    let Some(token) = untrack(|| course.local::<String>(REFUSED)) else { return };
+    let is_good = Request::new("GET", "/api/class").bearer(Some(token.clone())).send().await.is_ok();
+    if is_good && untrack(|| credential(course)).is_none() {
+        take_seat(course, &token);
+    }
 }
 
 /// Takes back what was shared, before the course is deleted. A paired device may go on using the seat.
@@ -61,7 +72,7 @@ fn described(course: Course, pointer: &str) -> Option<String> {
 }
 
 fn give_up_seat(course: Course) {
-    for key in [TOKEN, CLASS, CODE] {
+    for key in [TOKEN, CLASS, CODE, REFUSED] {
         course.set_local::<String>(key, None);
     }
 }
@@ -82,6 +93,7 @@ async fn call(course: Course, request: Request) -> Result<relay::Response, Error
                 ));
             }
             give_up_seat(course);
+            course.set_local(REFUSED, token.as_ref());
         }
     })
 }

@@ -49,7 +49,7 @@ pub fn attach(course: Course) {
 
 async fn send(course: Course, sent: &RefCell<Option<(String, Share)>>) -> Result<(), Error> {
     let unsent = || {
-        let student = untrack(|| student(course)).filter(|_| !course.is_deleted())?;
+        let student = untrack(|| student(course)).filter(|_| course.is_loaded() && !course.is_deleted())?;
         let share = course.peek(|memory| Consent { student: &student }.share(memory));
         Some((student, share)).filter(|due| sent.borrow().as_ref() != Some(due))
     };

@@ -121,7 +121,7 @@ fn database(id: &str) -> String {
 
 fn attach(course: Course) {
     let note_title = move || {
-        if course.open().is_loaded.get() && !course.is_deleted() {
+        if course.is_loaded() && !course.is_deleted() {
             local::set(&format!("courses/{}", course.id()), Some(&untrack(|| course.given_title())));
         }
     };

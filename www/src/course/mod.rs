@@ -18,6 +18,8 @@ mod saving;
 
 pub(crate) use saving::Trouble;
 
+const TITLE: &str = "wengu.title";
+
 /// A handle on an open course. A course stays open for as long as the page, so any task may hold one.
 #[derive(Clone, Copy)]
 pub struct Course(StoredValue<&'static Open, LocalStorage>);
@@ -53,7 +55,8 @@ impl Course {
     /// The current course if nothing is in it yet, or else a new one.
     pub async fn for_newcomer() -> Course {
         let course = catalog::resume().await;
-        if course.peek(|memory| memory.records().next().is_none()) { course } else { Course::create().await }
+        let is_empty = course.is_loaded() && course.peek(|memory| memory.records().next().is_none());
+        if is_empty { course } else { Course::create().await }
     }
 
     /// Makes current the course, if any, whose local value `key` is one that `is_wanted` accepts.
@@ -74,8 +77,12 @@ impl Course {
         catalog::title_or_default(self.given_title())
     }
 
+    pub fn rename(self, title: &str) {
+        self.act(Action::Set { key: TITLE.into(), value: title.trim().into() });
+    }
+
     fn given_title(self) -> String {
-        self.read(|memory| memory.setting("title").map(str::to_owned)).unwrap_or_else(|| {
+        self.read(|memory| memory.setting(TITLE).map(str::to_owned)).unwrap_or_else(|| {
             let units = self.units();
             let is_course = |unit: &&Unit| {
                 unit.kind == UnitKind::UserContext
@@ -149,6 +156,11 @@ impl Course {
         if !self.is_deleted() {
             local::set(&local_key(&self.open().id, key), value);
         }
+    }
+
+    /// Until its database has been read, a course looks emptier than it is.
+    pub fn is_loaded(self) -> bool {
+        self.open().is_loaded.get()
     }
 
     /// Background work for a deleted course should end.

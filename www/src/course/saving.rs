@@ -32,7 +32,7 @@ impl Course {
 
     /// Reads the database if that has not worked yet, then writes whatever is waiting.
     pub(crate) async fn recover(self) {
-        if self.open().is_loaded.get() || self.load().await {
+        if self.is_loaded() || self.load().await {
             self.saved().await;
         }
     }
@@ -40,10 +40,7 @@ impl Course {
     pub(super) async fn load(self) -> bool {
         let open = self.open();
         let merged = open.store.load().await.and_then(|records| {
-            open.memory.borrow_mut().merge(records).map_err(|error| match error.code() {
-                "newer_format" => StoreError::NewerFormat,
-                _ => StoreError::Failed(error.to_string()),
-            })
+            open.memory.borrow_mut().merge(records).map_err(|error| StoreError::Failed(error.to_string()))
         });
         if let Ok(change) = &merged {
             open.is_loaded.set(true);
@@ -57,12 +54,12 @@ impl Course {
     /// afresh only under new rules: a term's worth would hold up the first question.
     fn tidy(self, loaded: &Change) {
         let store = &self.open().store;
-        let mut erasures = Change::default();
-        erasures.records = loaded.records.iter().filter(|record| record.is_erased()).cloned().collect();
-        drop(store.save(&erasures));
+        store.settle(loaded);
         if untrack(|| self.local("rules")) != Some(RULES_VERSION) {
-            self.set_local("rules", Some(&RULES_VERSION));
-            drop(store.replace_units(&untrack(|| self.units())));
+            let write = store.replace_units(&untrack(|| self.units()));
+            spawn_local(
+                async move { _ = write.await.map(|()| self.set_local("rules", Some(&RULES_VERSION))) },
+            );
         }
     }
 
@@ -85,7 +82,7 @@ impl Course {
     pub(super) fn settle(self, result: Result<(), StoreError>) -> bool {
         match &result {
             // A write that works is no comfort while the history is still unread.
-            Ok(()) if !self.open().is_loaded.get() => {}
+            Ok(()) if !self.is_loaded() => {}
             Ok(()) => self.set_trouble(None),
             Err(StoreError::Deleted | StoreError::Closed) => {}
             Err(StoreError::Quota) => self.set_trouble(Some(Trouble::Full)),

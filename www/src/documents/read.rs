@@ -38,7 +38,10 @@ pub async fn read(file: &File) -> Result<Vec<String>, String> {
         }
         // UTF-16 can take twice the bytes of the text that it holds.
         _ if file.size() > 2.0 * DOCUMENT_BYTES as f64 => Err(refusal("too_large")),
-        _ => browser::read_text(file).await.map(|text| paginate(&text)),
+        _ => browser::read_text(file).await.and_then(|text| match text.contains(['\0', '\u{fffd}']) {
+            true => Err(refusal("garbled")),
+            false => Ok(paginate(&text)),
+        }),
     };
     READING.set(None);
     match pages? {
@@ -118,8 +121,15 @@ fn refusal(code: &str) -> String {
         "large_file" => return ui::over_limit(FILE_BYTES),
         "too_large" => return ui::over_limit(DOCUMENT_BYTES),
         "inflates" => {
-            t!("It unpacks to far more than any real document does.", "它解压后的体积远远超出正常文档。")
+            t!(
+                "It unpacks to far more than any real document does: the limit is 64 MB.",
+                "它解压后的体积远远超出正常文档，上限是 64 MB。"
+            )
         }
+        "garbled" => t!(
+            "It has unreadable characters (�). If it is a text file, save it again with the encoding UTF-8.",
+            "它含有无法识别的字符（�）。如果是文本文件（例如 GBK 或 ANSI 编码），请用 UTF-8 编码另存后再试。"
+        ),
         "picture" => t!(
             "Only text is read, not photos. Type the problem, or paste its text.",
             "只能读取文字，不能读取照片。请把题目打出来，或粘贴文字。"

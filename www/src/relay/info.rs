@@ -48,11 +48,13 @@ pub(crate) async fn refresh_info() -> Result<Info, Error> {
     info
 }
 
-/// Keeps asking for as long as the relay is away or its model is not ready.
+/// Asks often while the relay is away or its model is not ready. Otherwise it asks now and then, since the
+/// connection may go, or the relay come back with another model.
 pub(crate) async fn watch_info() {
-    loop {
+    for tick in 0_u32.. {
         let is_ready = INFO.with_untracked(|info| info.as_ref().is_some_and(|it| it.status == Status::Ready));
-        let is_away = (!is_ready || UNREACHABLE.get_untracked()) && refresh_info().await.is_err();
+        let is_due = !is_ready || UNREACHABLE.get_untracked() || (tick % 30 == 0 && !document().hidden());
+        let is_away = is_due && refresh_info().await.is_err();
         browser::sleep(if is_away { 3000 } else { 1000 }).await;
     }
 }

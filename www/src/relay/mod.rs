@@ -77,17 +77,9 @@ pub struct Event {
 }
 
 impl Response {
-    pub fn header(&self, name: &str) -> Option<String> {
-        self.0.headers().get(name).ok()?
-    }
-
-    pub async fn bytes(self) -> Result<Vec<u8>, Error> {
-        let buffer = settle(self.0.array_buffer().map_err(|_| Error::unreachable())?).await?;
-        Ok(Uint8Array::new(&buffer).to_vec())
-    }
-
     pub async fn text(self) -> Result<String, Error> {
-        Ok(String::from_utf8_lossy(&self.bytes().await?).into_owned())
+        let text = settle(self.0.text().map_err(|_| Error::unreachable())?).await?;
+        Ok(text.as_string().unwrap_or_default())
     }
 
     pub async fn json<T: DeserializeOwned>(self) -> Result<T, Error> {

@@ -5,8 +5,8 @@ use wengu::limits::IMPORT_BYTES;
 
 use super::persistence;
 use crate::course::{self, catalog};
-use crate::learner;
 use crate::prelude::*;
+use crate::{learner, sync};
 
 pub fn card(course: Course) -> AnyView {
     let row = |entry: catalog::Entry| {
@@ -84,16 +84,28 @@ pub async fn read_export(file: &File) -> Result<wengu::Memory, String> {
         return Err(ui::over_limit(IMPORT_BYTES));
     }
     let mut memory = course::blank_memory();
-    _ = memory.import(&browser::read_text(file).await?).map_err(|error| ui::explain(&error))?;
+    let json = String::from_utf8(browser::read_file(file).await?).map_err(|_| {
+        t!(
+            "It is not UTF-8 text, as an export is. Use the file as Wengu saved it.",
+            "导出文件应为 UTF-8 文本，这个文件不是。请使用温故保存的原文件。"
+        )
+    })?;
+    _ = memory.import(&json).map_err(|error| ui::explain(&error))?;
     Ok(memory)
 }
 
 pub async fn delete_course(course: Course) {
-    let warning = tf!(
+    let mut warning = tf!(
         "“{}” will be deleted from this device, with its history, documents and memory. This cannot be undone.",
         "“{}”及其历史、资料和记忆将从这台设备上删除，无法恢复。",
         course.title()
     );
+    if untrack(|| sync::is_paired(course)) {
+        warning += t!(
+            " Paired devices keep theirs, and the server its encrypted copy unless you stop syncing first.",
+            "已配对的设备上仍会保留；若不先停止同步，服务器上的加密副本也会保留。"
+        );
+    }
     if ui::confirm(t!("Delete this course?", "删除这门课？"), &warning, t!("Delete for good", "永久删除"))
         .await
     {

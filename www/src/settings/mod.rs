@@ -1,7 +1,5 @@
 //! Settings: the course, the student's data, who uses this computer, and the model.
 
-use wengu::Action;
-
 use crate::prelude::*;
 use crate::{assist, learner, sync};
 
@@ -9,13 +7,13 @@ mod data;
 mod persistence;
 
 pub use data::{export, read_export};
-pub use persistence::ask_to_persist;
+pub use persistence::{ask_to_persist, eviction_warning};
 
 pub fn page(course: Course) -> AnyView {
     let teacher =
         ui::link("", "teacher", t!("For teachers: classes and the dashboard", "教师入口：班级与学情面板"));
     let cards = [this_course(course), data::card(course), sync::panel(course), learners(), model()];
-    cards.into_iter().chain([assist::panel(course), teacher]).collect::<Vec<_>>().into_any()
+    cards.into_iter().chain([assist::panel(), teacher]).collect::<Vec<_>>().into_any()
 }
 
 fn this_course(course: Course) -> AnyView {
@@ -27,7 +25,7 @@ fn this_course(course: Course) -> AnyView {
                 &course.title(),
             );
             if let Some(name) = question.ask().await {
-                course.act(Action::Set { key: "title".into(), value: name.trim().into() });
+                course.rename(&name);
             }
         });
     };

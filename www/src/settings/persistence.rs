@@ -2,12 +2,28 @@
 
 use crate::prelude::*;
 
+/// Set from the browser's refusal until the student has seen what it means.
+const UNWARNED: &str = "eviction-unseen";
+
 /// Asks once, at the first question: there is now something to lose, and a browser that prompts has a reason.
 pub fn ask_to_persist() {
     if untrack(|| local::device_get::<bool>("asked-to-persist")).is_none() {
         local::device_set("asked-to-persist", Some(&true));
-        spawn_local(async { _ = storage("persist").await });
+        spawn_local(async {
+            if storage("persist").await != Some(true) {
+                local::device_set(UNWARNED, Some(&true));
+            }
+        });
     }
+}
+
+pub fn eviction_warning() -> AnyView {
+    if local::device_get::<bool>(UNWARNED).is_none() {
+        return ui::nothing();
+    }
+    let warning = t!("This browser may erase your history.", "浏览器可能会清除你的学习记录。");
+    let how = ui::link("", "settings", t!("Keep it safe", "了解如何保存"));
+    view! { <p class="footnote">{warning}" "{how}</p> }.into_any()
 }
 
 /// Nothing where the browser has no such question, as on plain http.
@@ -19,6 +35,7 @@ pub fn state() -> AnyView {
     let answer = RwSignal::new(None);
     let ask = move |question| spawn_local(async move { _ = answer.try_set(Some(storage(question).await)) });
     ask("persisted");
+    local::device_set::<()>(UNWARNED, None);
     ui::live(move || {
         let risk = t!(
             "The browser may erase your courses when space runs low, when a private window closes or, in Safari, after a week without a visit. Export them now and then.",

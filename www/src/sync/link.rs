@@ -20,7 +20,7 @@ use crate::relay::{Error, Request};
 pub const BOOKMARK: &str = "sync-bookmark";
 /// The setting that carries the student's class token, and the local note of the last one taken from it.
 /// It is sealed, because settings are also exported.
-const SEAT: &str = "sync-seat";
+const SEAT: &str = "wengu.seat";
 
 pub struct Link {
     course: Course,

@@ -19,7 +19,7 @@ mod toast;
 mod words;
 
 pub(crate) use dialog::dialog_outlet;
-pub use dialog::{Question, close_dialog, confirm, dialog, show_dialog};
+pub use dialog::{Question, close_dialog, confirm, show_dialog};
 pub use element::{element, entered, field, form, text};
 pub use icon::{Icon, icon};
 pub use invitation::{copyable, invitation};

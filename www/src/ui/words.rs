@@ -14,6 +14,7 @@ pub fn kind_name(kind: UnitKind) -> &'static str {
         UnitKind::ErrorCorrection => t!("Mistake", "错题"),
         UnitKind::TaskState => t!("Task", "任务"),
         UnitKind::DocSummary => t!("Document", "资料"),
+        _ => kind.name(),
     }
 }
 

@@ -1,0 +1,55 @@
+//! Files that the user gives to the page, and takes from it.
+
+use js_sys::{Array, Uint8Array};
+use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Blob, BlobPropertyBag, DragEvent, Event, File, HtmlInputElement, Url};
+
+use super::{property, sleep};
+use crate::prelude::*;
+
+pub fn download(name: &str, mime: &str, bytes: &[u8]) {
+    let options = BlobPropertyBag::new();
+    options.set_type(mime);
+    let url = Blob::new_with_u8_array_sequence_and_options(&Array::of1(&Uint8Array::from(bytes)), &options)
+        .and_then(|blob| Url::create_object_url_with_blob(&blob));
+    let (Ok(url), Ok(link)) = (url, document().create_element("a")) else {
+        return ui::alert(t!("The browser could not make the file.", "浏览器无法生成文件。"));
+    };
+    let link: web_sys::HtmlAnchorElement = link.unchecked_into();
+    link.set_href(&url);
+    link.set_download(name);
+    link.click();
+    spawn_local(async move {
+        sleep(60_000).await;
+        _ = Url::revoke_object_url(&url);
+    });
+}
+
+/// The files that were chosen, dropped or pasted.
+pub fn files(event: &Event) -> Vec<File> {
+    let input = event.target().and_then(|target| target.dyn_into::<HtmlInputElement>().ok());
+    let list = match event.type_().as_str() {
+        "drop" => event.unchecked_ref::<DragEvent>().data_transfer().and_then(|data| data.files()),
+        "paste" => property(&property(event, "clipboardData"), "files").dyn_into().ok(),
+        _ => input.as_ref().and_then(HtmlInputElement::files),
+    };
+    let files = list.iter().flat_map(|list| (0..list.length()).filter_map(|index| list.get(index))).collect();
+    // Otherwise choosing the same file again would raise no event.
+    input.filter(|input| input.type_() == "file").inspect(|input| input.set_value(""));
+    files
+}
+
+pub async fn read_file(file: &File) -> Result<Vec<u8>, String> {
+    let buffer = JsFuture::from(file.array_buffer()).await.map_err(|_| unreadable())?;
+    Ok(Uint8Array::new(&buffer).to_vec())
+}
+
+/// A file's text as the browser decodes it: UTF-8, or UTF-16 with its mark.
+pub async fn read_text(file: &File) -> Result<String, String> {
+    gloo::file::futures::read_as_text(&Blob::from(file.clone()).into()).await.map_err(|_| unreadable())
+}
+
+fn unreadable() -> String {
+    t!("The browser could not read it.", "浏览器无法读取该文件。").into()
+}
