@@ -17,12 +17,7 @@ pub struct Connection {
 }
 
 impl Connection {
-    /// `on_lost` is called if the browser closes the connection, as it does to evict the database.
-    pub async fn open(
-        name: &str,
-        notify: impl Fn(Notice) + Clone + 'static,
-        on_lost: impl FnOnce() + 'static,
-    ) -> Result<Self, JsValue> {
+    pub async fn open(name: &str, notify: impl Fn(Notice) + Clone + 'static) -> Result<Self, JsValue> {
         let request = idb::factory()?.open_with_u32(name, schema::VERSION)?;
         let created = Rc::new(Cell::new(false));
         let _on_upgrade = EventListener::once(&request, "upgradeneeded", {
@@ -42,6 +37,11 @@ impl Connection {
         });
 
         let database: IdbDatabase = idb::result(&request).await?.unchecked_into();
+        // The browser closes a connection itself when it evicts the database.
+        let on_close = EventListener::once(&database, "close", {
+            let notify = notify.clone();
+            move |_| notify(Notice::Emptied)
+        });
         let on_version_change = EventListener::once(&database, "versionchange", {
             let database = database.clone();
             move |event| {
@@ -51,7 +51,6 @@ impl Connection {
                 }
             }
         });
-        let on_close = EventListener::once(&database, "close", move |_| on_lost());
         Ok(Self { database, created: created.get(), _listeners: [on_version_change, on_close] })
     }
 }

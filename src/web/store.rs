@@ -29,7 +29,7 @@ pub struct Store(Rc<Shared>);
 pub enum Notice {
     /// Another tab stored these. Merge them and [`save`](Store::save) the change, which is not echoed.
     Records(Vec<Record>),
-    /// The browser dropped the database and it was made anew. Answer with [`Store::save_all`].
+    /// The browser has dropped the database, or may have. Answer with [`Store::save_all`].
     Emptied,
     /// [`Store::delete`] was called elsewhere. Nothing more will be written.
     Deleted,
@@ -138,14 +138,6 @@ impl Store {
         Ok(())
     }
 
-    /// Finds out now, and not at the next write, whether the browser has dropped the database.
-    fn reconnect(&self) {
-        self.job(async |shared| {
-            shared.connection.take();
-            shared.connect().await.map(drop)
-        });
-    }
-
     fn queue(&self, add: impl FnOnce(&mut Batch)) -> Saving {
         add(&mut self.0.waiting.borrow_mut());
         self.job(Shared::write_waiting)
@@ -216,10 +208,7 @@ impl Shared {
         if let Some(connection) = &*self.connection.borrow() {
             return Ok(connection.database.clone());
         }
-        let weak = Rc::downgrade(self);
-        let opening = Connection::open(&self.database, notifier(weak.clone()), move || {
-            weak.upgrade().inspect(|shared| Store(shared.clone()).reconnect());
-        });
+        let opening = Connection::open(&self.database, notifier(Rc::downgrade(self)));
         let connection = opening.await.map_err(StoreError::refused)?;
         // News of a deletion may have come meanwhile.
         self.check_open()?;

@@ -241,10 +241,10 @@ test("a student whom the relay did not know for a while is back in the class", a
   const refusal = { status: 401, json: { error: { code: "unauthorized", message: "Unknown" } } };
   await student.route("**/api/class**", (route) => route.fulfill(refusal));
   await student.reload();
-  await expect(student.getByText("You are no longer in the class")).toBeVisible();
+  await visit(student, "class");
+  await expect(student.getByRole("heading", { name: "Join a class" })).toBeVisible();
 
   await student.unrouteAll();
   await student.reload();
-  await visit(student, "class");
   await expect(student.getByRole("main")).toContainText("Otter");
 });

@@ -1,16 +1,19 @@
 //! Exports of every released version open whole, and bad ones change nothing.
 
-use wengu::{Error, Estimate, NewTurn, Status, UnitKind, limits};
+use wengu::{Author, Counter, Error, Estimate, Hints, NewTurn, Status, UnitKind, assist::Embedder, limits};
 
 use crate::chat::{Chat, assert_holds, text_of};
 
 const VERSION_1: &str = include_str!("fixtures/export-v1.json");
 
+fn json(text: &str) -> serde_json::Value {
+    serde_json::from_str(text).unwrap()
+}
+
 #[test]
 fn version_1_opens_whole() {
     let mut chat = Chat::of(&[]);
     _ = chat.memory.import(VERSION_1).unwrap();
-    let json = |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap();
     assert_eq!(json(&chat.memory.export()), json(VERSION_1));
 
     assert_eq!(chat.summaries(UnitKind::UserContext), ["Physics"]);
@@ -22,6 +25,20 @@ fn version_1_opens_whole() {
     assert_eq!(chat.memory.setting("theme"), Some("dark"));
     let prompt = chat.memory.prompt_of(&"reply".into(), &Estimate).unwrap();
     assert_holds(&text_of(&prompt), &["Physics", "proportional to U"], &["Bluefin"]);
+}
+
+#[test]
+fn what_models_wrote_in_version_1_opens_whole() {
+    let (mut chat, file) = (Chat::of(&[]), include_str!("fixtures/export-v1-models.json"));
+    _ = chat.memory.import(file).unwrap();
+    assert_eq!(json(&chat.memory.export()), json(file));
+
+    assert_eq!(chat.unit("Bath goes from -20 ℃").author, Author::Model);
+    assert_eq!(chat.unit("the same size").author, Author::Model);
+    let embedder = Embedder { name: "example".into(), english_only: false };
+    assert_ne!(chat.memory.similar(&embedder, "How warm?", &[1.0, 0.0, 0.0, 0.0]).unwrap(), Hints::default());
+    let words = "a sentence of several ordinary words";
+    assert!(chat.memory.calibration("example").count(words) > Estimate.count(words));
 }
 
 #[test]

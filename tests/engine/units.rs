@@ -149,3 +149,15 @@ fn what_was_said_apart_merges_in_the_order_in_which_it_was_said() {
     _ = chat.wait(-86_400_000).say(wengu::Role::User, "Thanks");
     assert_eq!(chat.memory.turns().next_back().unwrap().content, "Thanks");
 }
+
+#[test]
+fn a_mistake_recurs_however_the_claim_is_introduced() {
+    let no = "Not quite. The period does not depend on the mass.";
+    let chat =
+        Chat::of(&["So the period grows with the mass?", no, "I think the period grows with the mass.", no]);
+    let [unit] = &chat.active(ErrorCorrection)[..] else { panic!("{:#?}", chat.memory.units()) };
+    assert_eq!(
+        (&*unit.subject, unit.mistake.as_ref().unwrap().state),
+        ("period", wengu::MistakeState::Recurred)
+    );
+}

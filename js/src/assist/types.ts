@@ -1,3 +1,10 @@
+declare global {
+  /** Merges with the DOM's or Node's, so that these types compile in a project that has neither. */
+  interface AbortSignal {
+    readonly aborted: boolean;
+  }
+}
+
 /** Turns texts into vectors, one for each and in order. */
 export type Embed = (texts: string[]) => Promise<ArrayLike<number>[]>;
 

@@ -22,8 +22,9 @@ pub(super) const RULES: &[Rule] = &[
     rule!(Check,
         "(right|correct) $",
         "(is|was) (that|this|it) (right|correct|wrong|ok|true)", "am i (right|wrong)", "isnt (it|that)", "^ (is it|would it be|is the answer|how about|could it be) _",
-        "^ (so|then) _ _", "i (think|thought|got|guess|believe|assume|figured)", "(does|would) that mean";
-        yes "so it doubles", "is that right"; no "what is torque";),
+        "i (think|thought|got|guess|believe|assume|figured)", "(does|would) that mean";
+        yes "i think it doubles", "is that right"; no "what is torque";),
+    rule!(Check, "^ (so|then)"; unless "^ (so|then) (_|) $"; yes "so it doubles"; no "so what";),
     rule!(Negation,
         "no|not|never|none|nor|neither|without|cannot|cant|dont|doesnt|didnt|isnt|arent|wasnt|wont|shouldnt|mustnt|except|avoid|stop|quit|hate|dislike";
         yes "it doesn't"; no "note that";),
