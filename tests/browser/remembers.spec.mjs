@@ -70,7 +70,7 @@ for (const [locale, words] of Object.entries(LANGUAGES)) {
       for (const part of ["-20 ℃", "80 ℃", "±0.5 ℃", words.course, words.style])
         expect(sent.text).toContain(part);
       expect(sizeOf(sent)).toBeLessThanOrEqual(1000);
-      await expect(page.locator(".side")).toContainText("Recalled for this question");
+      await expect(page.locator(".side")).toContainText(/Recalled for this question|为这个问题想起的/);
       expect(await page.locator(".turn").count()).toBeLessThanOrEqual(20);
     });
   });
