@@ -351,7 +351,7 @@ export class Memory {
   }
 }
 
-function toContext([tokens, reportJson, system, ...contents]: ReturnType<Engine["context"]>): Context {
+function toContext([tokens, held, system, ...contents]: ReturnType<Engine["context"]>): Context {
   let report: Report | undefined;
   return {
     system,
@@ -359,7 +359,7 @@ function toContext([tokens, reportJson, system, ...contents]: ReturnType<Engine[
     tokens,
     // Most callers never look at it.
     get report() {
-      report ??= JSON.parse(reportJson) as Report;
+      report ??= JSON.parse(held.intoJson()) as Report;
       return report;
     },
   };

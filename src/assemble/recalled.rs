@@ -32,7 +32,7 @@ pub(super) struct Recall {
 impl Recall {
     pub fn new(selection: &Selection, question: Phrase) -> Self {
         let index = &selection.renderer.state.index;
-        let mut query = Query::new(question, index, selection.request.now.day());
+        let mut query = Query::new(question, index, selection.request.now.day()).to_fill(selection.room);
         query.skip = index.of_turns_from(selection.end);
         let mut waiting = index.rank(&query, &selection.request.hints);
         // The likeliest stays first whatever its size, or small scraps could crowd out the one answer.
@@ -56,7 +56,7 @@ impl Recall {
         let budget = selection.request.budget;
         let asks = question.sentences().count() <= 2 && question.has_any(&[Cue::Question, Cue::Reference]);
         let share =
-            if asks || budget < SMALLEST_CACHED { SMALLEST_CACHED.max(budget / 5) } else { budget / 8 };
+            if asks || budget < SMALLEST_CACHED { SMALLEST_CACHED.max(budget / 5) } else { budget / 11 };
         let spare = selection.room.saturating_sub(if budget < 4096 && asks { 0 } else { budget / 24 });
         self.take(selection, share.min(spare), FAINT);
         self.take(selection, selection.room, STRONG);

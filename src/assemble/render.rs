@@ -25,6 +25,9 @@ const UNIT_ORDER: [UnitKind; 8] = {
     ]
 };
 
+/// Bytes enough for a line's usual label and note, so that it is allocated once.
+const AROUND_A_LINE: usize = 48;
+
 #[derive(Clone, Copy)]
 pub(crate) struct Renderer<'a> {
     pub log: &'a Log,
@@ -55,7 +58,8 @@ impl<'a> Renderer<'a> {
             system.truncate(system.trim_end().len());
         }
 
-        let mut messages = self.window(&of(&|entry| entry.reason == Reason::Recent), plan.now.day());
+        let (mut messages, estimates) =
+            self.window(&of(&|entry| entry.reason == Reason::Recent), plan.now.day());
         let mut last = messages
             .pop_if(|message| message.role == Role::User)
             .map_or_else(String::new, |unanswered| unanswered.content + "\n\n");
@@ -78,32 +82,42 @@ impl<'a> Renderer<'a> {
         messages.push(Message { role: Role::User, content: last });
 
         let size = |role, text: &str| self.counter.count(text).saturating_add(self.counter.framing(role));
-        let tokens = messages.iter().fold(size(None, &system), |sum, message| {
-            sum.saturating_add(size(Some(message.role), &message.content))
+        let known =
+            estimates[..messages.len() - 1].iter().map(|&estimate| self.counter.of_estimate(estimate?));
+        let sizes = messages.iter().zip(known.chain([None]));
+        let tokens = sizes.fold(size(None, &system), |sum, (message, known)| {
+            sum.saturating_add(known.unwrap_or_else(|| size(Some(message.role), &message.content)))
         });
         report.layers = apportion(&report.included, size(None, header), tokens);
         Context { system, messages, tokens, report, plan }
     }
 
     /// Neighbouring turns of one role become one message, and a reply whose question is gone is dropped.
-    fn window(self, entries: &[&Entry], today: Day) -> Vec<Message> {
+    /// A message that is one turn as it was stored comes with that turn's estimate.
+    fn window(self, entries: &[&Entry], today: Day) -> (Vec<Message>, Vec<Option<usize>>) {
         let timeline = &self.state.timeline;
         let mut turns: Vec<_> = entries
             .iter()
             .filter_map(|entry| Some((timeline.position(&entry.id.record)?, entry.id.span)))
             .collect();
         turns.sort_on(|&(position, _)| position);
-        let mut messages: Vec<Message> = Vec::new();
+        let (mut messages, mut estimates) = (Vec::<Message>::new(), Vec::new());
         for (position, span) in turns {
-            let (role, content) = (timeline.turns[position].role, self.turn_text(position, span, today));
-            match messages.last_mut() {
+            let (turn, content) = (&timeline.turns[position], self.turn_text(position, span, today));
+            match messages.last_mut().zip(estimates.last_mut()) {
                 _ if content.is_empty() => {}
-                Some(last) if last.role == role => last.content.extend(["\n\n", &content]),
-                None if role == Role::Assistant => {}
-                _ => messages.push(Message { role, content }),
+                Some((last, estimate)) if last.role == turn.role => {
+                    last.content.extend(["\n\n", &content]);
+                    *estimate = None;
+                }
+                None if turn.role == Role::Assistant => {}
+                _ => {
+                    estimates.push((content == turn.record.content()).then(|| timeline.tokens_of(position)));
+                    messages.push(Message { role: turn.role, content });
+                }
             }
         }
-        messages
+        (messages, estimates)
     }
 
     /// What the student said on another day is dated, or its "tomorrow" would be misread.
@@ -145,7 +159,7 @@ impl<'a> Renderer<'a> {
     }
 
     pub fn unit_line(self, unit: &UnitState) -> String {
-        let mut line = String::from("- ");
+        let mut line = String::with_capacity(unit.summary.len() + AROUND_A_LINE) + "- ";
         let label = &unit.subject.label;
         let named_apart = unit.kind == UnitKind::UserContext
             || (unit.kind == UnitKind::DocSummary && !unit.summary.starts_with(label));
@@ -209,7 +223,7 @@ impl<'a> Renderer<'a> {
     }
 
     pub fn passage_line(self, record: &Record, span: Span, meant: Option<Day>) -> String {
-        let (text, mut line) = (record.visible(span), String::new());
+        let (text, mut line) = (record.visible(span), String::with_capacity(span.len() + AROUND_A_LINE));
         match &record.kind {
             _ if text.is_empty() => return line,
             Kind::Turn { speaker: Some(name), .. } => push_text(&mut line, name),

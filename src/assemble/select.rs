@@ -126,15 +126,17 @@ impl Selection<'_> {
         };
         let in_system = in_system.filter(stood).map(|entry| entry.id.clone()).collect();
 
-        let mut recall = Recall::new(self, question);
+        let mut recall;
         if idle {
             self.units_asked_for(question);
+            recall = Recall::new(self, question);
             recall.take_likely(self);
             self.recent_turns(checkpoint);
             recall.drop_repeats_of_window(self);
         } else {
             self.recent_turns(checkpoint);
             self.units_asked_for(question);
+            recall = Recall::new(self, question);
             recall.take_beside_window(self, question);
         }
         self.key_turn();

@@ -47,7 +47,7 @@ impl Selection<'_> {
             }
             let is_plain =
                 span == turn.record.whole() && turn.speaker().is_none() && turn.record.at.day() == today;
-            let estimate = turn.tokens_through - timeline.tokens_before(position);
+            let estimate = timeline.tokens_of(position);
             let tokens = counter.of_estimate(estimate).filter(|_| is_plain).unwrap_or_else(|| {
                 let text = self.renderer.turn_text(position, span, today);
                 counter.count(&text).saturating_add(counter.framing(Some(turn.role)))

@@ -125,7 +125,17 @@ fn stance(clause: Phrase, sentence: Phrase, standing: bool) -> Option<Stance> {
 
 /// Whether a sentence that no rule reads as a wish has the makings of one.
 pub(super) fn may_be_wish(sentence: Phrase) -> bool {
-    let describes = sentence.has(Cue::Is) && !sentence.has(Cue::Teaching);
+    // "Dogs always cheer us up" has its cue between a subject and a verb.
+    let has_subject = |clause: Phrase| {
+        clause.find(&[Cue::Always]).is_some_and(|hit| {
+            let has_content =
+                |side: Phrase| side.without(|cue| cue == Cue::Filler).iter().any(Token::is_content);
+            has_content(clause.until(hit.tokens.start)) && has_content(clause.from(hit.tokens.end))
+        })
+    };
+    let instructs = sentence.has_any(&[Cue::Directive, Cue::Prohibition]);
+    let describes = (sentence.has(Cue::Is) || !instructs && sentence.clauses().any(has_subject))
+        && !sentence.has(Cue::Teaching);
     let lasts = sentence.has(Cue::Standing) || sentence.has(Cue::Always) && !describes;
     let tells = |clause: Phrase| clause.has(Cue::AboutSelf) && clause.has_any(LASTING);
     lasts

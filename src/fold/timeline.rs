@@ -68,6 +68,11 @@ impl Timeline {
         self.turns[..position].last().map_or(0, |turn| turn.tokens_through)
     }
 
+    /// The estimated size of one turn, as a message.
+    pub fn tokens_of(&self, position: usize) -> usize {
+        self.turns[position].tokens_through - self.tokens_before(position)
+    }
+
     /// The student's last turn before this position.
     pub fn question_before(&self, position: usize) -> Option<usize> {
         self.turns[..position].iter().rposition(|turn| turn.role == Role::User)

@@ -10,7 +10,6 @@ use crate::{
     text::{self, Sym, TermKind},
 };
 
-const CANDIDATES: usize = 256;
 /// The best few passages lend their rarest terms to a second search.
 const LEADERS: usize = 4;
 const LENT_TERMS: usize = 24;
@@ -20,27 +19,27 @@ const FAINT: f32 = 0.15;
 impl Index {
     /// The candidates, best first, and how each passage matches the terms that the leaders lent.
     pub(super) fn shortlist(&self, query: &Query, matches: &Matches) -> (Vec<usize>, Scores) {
-        let mut guesses = self.first_guesses(query, matches);
-        let feedback = self.own_matches(&self.lent_terms(query, &top(&guesses, LEADERS)));
+        let guesses = self.first_guesses(query, matches);
+        let leaders = top(&guesses, LEADERS, |_| 0.0);
+        let feedback = self.own_matches(&self.lent_terms(query, &leaders));
         let share = 0.5 * feedback.scale();
-        for (guess, echo) in guesses.iter_mut().zip(&feedback.raw) {
-            *guess += if *guess > FAINT { share * echo } else { 0.0 };
-        }
-        (top(&guesses, CANDIDATES), feedback)
+        (top(&guesses, query.candidates, |passage| share * feedback.raw[passage]), feedback)
     }
 
     /// A cheap score for every passage.
     fn first_guesses(&self, query: &Query, matches: &Matches) -> Vec<f32> {
         let [_, sessions, days] = &matches.groups;
         let [own, near, session, day] = [&matches.own, &matches.near, sessions, days].map(Scores::scale);
-        let scores = matches.own.raw.iter().zip(&matches.near.raw).zip(&self.groups);
-        let mut guesses: Vec<_> = scores
-            .map(|((by_itself, around), groups)| {
-                let wider = 0.5 * session * sessions.raw[groups[1] as usize]
-                    + 0.25 * day * days.raw[groups[2] as usize];
-                own * by_itself + near * around + wider
-            })
-            .collect();
+        let (mut guesses, mut end) = (vec![0.0; self.passages.len()], self.passages.len());
+        for &start in self.stretches.iter().rev() {
+            let [_, in_session, on_day] = self.groups[start].map(|group| group as usize);
+            let wider = 0.5 * session * sessions.raw[in_session] + 0.25 * day * days.raw[on_day];
+            let scores = matches.own.raw[start..end].iter().zip(&matches.near.raw[start..end]);
+            for (guess, (by_itself, around)) in guesses[start..end].iter_mut().zip(scores) {
+                *guess = own * by_itself + near * around + wider;
+            }
+            end = start;
+        }
         if !query.dates.is_empty() {
             let mut said = (Day(i32::MIN), 0.0);
             for (guess, passage) in guesses.iter_mut().zip(&self.passages) {
@@ -83,13 +82,14 @@ impl Index {
     }
 }
 
-/// The positions of the best `count` that are not faint, best first. Of equals, the later.
-fn top(guesses: &[f32], count: usize) -> Vec<usize> {
+/// The positions of the best `count` that are not faint, each with its bonus, best first. Of equals, the later.
+fn top(guesses: &[f32], count: usize, bonus: impl Fn(usize) -> f32) -> Vec<usize> {
     // Positive floats order as their bits do, so one integer holds both the score and the position.
     let (mut kept, mut least) = (Vec::with_capacity(2 * count), FAINT);
     for (position, &guess) in guesses.iter().enumerate().rev() {
-        if guess > least {
-            kept.push(!(u64::from(guess.to_bits()) << 32 | position as u64));
+        let score = guess + bonus(position);
+        if score > least && guess > FAINT {
+            kept.push(!(u64::from(score.to_bits()) << 32 | position as u64));
             if kept.len() == 2 * count {
                 least = f32::from_bits((!*kept.select_nth_unstable(count - 1).1 >> 32) as u32);
                 kept.truncate(count);

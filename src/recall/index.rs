@@ -25,6 +25,8 @@ pub(crate) struct Index {
     pub(super) lengths: Vec<f32>,
     pub(super) groups: Vec<[u32; LEVELS]>,
     pub(super) group_lengths: [Vec<f32>; LEVELS],
+    /// The passages that begin a session, a document or a day.
+    pub(super) stretches: Vec<usize>,
     pub(super) total_length: f32,
     pub(super) speakers: Vec<Vec<Sym>>,
     by_record: FxHashMap<Id, Range<u32>>,
@@ -174,6 +176,7 @@ impl Index {
 
         let last = self.passages.last();
         let starts = [starts[0], starts[1], last.is_none_or(|last| last.day != day)];
+        self.stretches.extend((starts[1] || starts[2]).then_some(id));
         let groups = std::array::from_fn(|level| {
             let lengths = &mut self.group_lengths[level];
             lengths.resize(lengths.len() + usize::from(starts[level] || lengths.is_empty()), 0.0);

@@ -11,6 +11,20 @@ const B: f32 = 0.5;
 /// How much of a term's count reaches the passages around it, from two before to three after.
 const SPREAD: [f32; 6] = [0.35, 0.6, 1.0, 0.8, 0.5, 0.25];
 const SPREAD_BEFORE: usize = 2;
+/// The saturated count that reaches a passage, by which of its six neighbours have the term, a bit each.
+const REACHING: [f32; 64] = {
+    let (mut table, mut bits) = ([0.0; 64], 0);
+    while bits < 64 {
+        let (mut count, mut bit) = (0.0, 0);
+        while bit < SPREAD.len() {
+            count += SPREAD[bit] * (bits >> bit & 1) as f32;
+            bit += 1;
+        }
+        table[bits] = saturate(count, 1.0);
+        bits += 1;
+    }
+    table
+};
 
 pub(super) struct Matches {
     /// By passage: its own score, the weight of the terms it has, and the score of its surroundings.
@@ -34,10 +48,26 @@ impl Scores {
         Self { raw: vec![0.0; size], best: 1e-6 }
     }
 
+    #[inline(always)]
     fn add(&mut self, at: usize, amount: f32) {
         self.raw[at] += amount;
         if self.raw[at] > self.best {
             self.best = self.raw[at];
+        }
+    }
+
+    /// Adds a term to the passages that have it, and to those around them.
+    fn add_around(&mut self, postings: &[Posting], worth: f32) {
+        let (end, mut bits) = (self.raw.len() + SPREAD_BEFORE, 0);
+        for (i, posting) in postings.iter().enumerate() {
+            let next = postings.get(i + 1).map_or(end, |next| next.passage());
+            bits |= 1;
+            for reach in posting.passage()..next.min(posting.passage() + SPREAD.len()) {
+                if let Some(at) = reach.checked_sub(SPREAD_BEFORE) {
+                    self.add(at, worth * REACHING[bits]);
+                }
+                bits = bits * 2 % REACHING.len();
+            }
         }
     }
 
@@ -55,7 +85,7 @@ pub(super) fn idf(documents: usize, with_term: usize) -> f32 {
     ((documents as f32 + 1.0) / (with_term as f32 + 0.5)).ln()
 }
 
-fn saturate(count: f32, relative_length: f32) -> f32 {
+const fn saturate(count: f32, relative_length: f32) -> f32 {
     count * (K1 + 1.0) / (count + K1 * (1.0 - B + B * relative_length))
 }
 
@@ -69,26 +99,15 @@ impl Index {
             groups: std::array::from_fn(|level| Scores::new(self.group_lengths[level].len())),
             sought: 0.0,
         };
-        let (mut spread, mut kept, mut counts) = (vec![0.0_f32; size + SPREAD.len()], Vec::new(), Vec::new());
+        let (mut kept, mut counts) = (Vec::new(), Vec::new());
         for &(term, weight) in terms {
             let postings = self.postings_without(term, skip, &mut kept);
             let worth = weight * idf(size, postings.len().max(1));
             matches.sought += worth;
+            self.add_own(&mut matches.own, postings, worth);
+            matches.near.add_around(postings, worth);
             for posting in postings {
-                matches.own.add(posting.passage(), worth * self.saturated(*posting));
                 matches.covered[posting.passage()] += worth;
-                spread[posting.passage()..].iter_mut().zip(SPREAD).for_each(|(count, share)| *count += share);
-            }
-            let mut done = SPREAD_BEFORE;
-            for posting in postings {
-                let reached =
-                    done.max(posting.passage())..(posting.passage() + SPREAD.len()).min(size + SPREAD_BEFORE);
-                done = reached.end;
-                for at in reached {
-                    matches
-                        .near
-                        .add(at - SPREAD_BEFORE, worth * saturate(std::mem::take(&mut spread[at]), 1.0));
-                }
             }
             for level in 0..LEVELS {
                 counts.clear();
@@ -116,16 +135,17 @@ impl Index {
     pub(super) fn own_matches(&self, terms: &[(Sym, f32)]) -> Scores {
         let mut scores = Scores::new(self.passages.len());
         for (term, worth) in terms {
-            for posting in self.postings.get(term).into_iter().flatten() {
-                scores.add(posting.passage(), worth * self.saturated(*posting));
-            }
+            self.add_own(&mut scores, self.postings.get(term).map_or(&[], Vec::as_slice), *worth);
         }
         scores
     }
 
-    fn saturated(&self, posting: Posting) -> f32 {
+    fn add_own(&self, scores: &mut Scores, postings: &[Posting], worth: f32) {
         let scale = self.lengths.len() as f32 / self.total_length.max(1.0);
-        saturate(posting.count(), self.lengths[posting.passage()] * scale)
+        for posting in postings {
+            let length = self.lengths[posting.passage()] * scale;
+            scores.add(posting.passage(), worth * saturate(posting.count(), length));
+        }
     }
 
     fn postings_without<'a>(

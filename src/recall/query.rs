@@ -13,6 +13,8 @@ use crate::{
 
 /// A pasted page is searched for by its rarest terms, so that its length does not slow recall.
 const MOST_TERMS: usize = 64;
+const MOST_CANDIDATES: usize = 256;
+const FEWEST_CANDIDATES: usize = 96;
 
 pub(crate) struct Query {
     /// Each with its weight.
@@ -26,6 +28,8 @@ pub(crate) struct Query {
     pub(super) asks_name: bool,
     /// Passages to pass over: the question's own, if it has been added.
     pub skip: Range<usize>,
+    /// How many passages are weighed in full.
+    pub(super) candidates: usize,
 }
 
 pub(super) fn weight(kind: TermKind) -> f32 {
@@ -70,7 +74,13 @@ impl Query {
             asks_tutor: question.has(Cue::AsksTutor),
             asks_name: question.has(Cue::AsksName),
             skip: 0..0,
+            candidates: MOST_CANDIDATES,
         }
+    }
+
+    /// The same query, weighing only a few times as many passages as this many tokens could hold.
+    pub fn to_fill(self, tokens: usize) -> Self {
+        Self { candidates: (tokens / 7).clamp(FEWEST_CANDIDATES, MOST_CANDIDATES), ..self }
     }
 
     pub(super) fn names(&self, passage: &Indexed) -> bool {

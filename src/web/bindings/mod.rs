@@ -14,8 +14,8 @@ use self::storage::Storage;
 pub(super) use super::json;
 use super::{StoreError, assist::Assist, random_seed};
 use crate::{
-    Change, Counter, Error, Event, Forget, Id, Markers, Memory, Moment, NewTurn, Request, Role, Unit, UnitId,
-    limits,
+    Change, Counter, Error, Event, Forget, Id, Markers, Memory, Moment, NewTurn, Report, Request, Role, Unit,
+    UnitId, limits,
 };
 
 /// One memory, and where its changes go.
@@ -88,9 +88,9 @@ impl Engine {
         Ok(self.commit(change))
     }
 
-    /// The prompt's texts cross as they are. The report is parsed only if someone looks at it.
+    /// The prompt's texts cross as they are. The report crosses only if someone looks at it.
     #[wasm_bindgen(
-        unchecked_return_type = "[tokens: number, report: string, system: string, ...contents: string[]]"
+        unchecked_return_type = "[tokens: number, report: HeldReport, system: string, ...contents: string[]]"
     )]
     pub fn context(
         &self,
@@ -114,7 +114,7 @@ impl Engine {
         });
         given.map_or(Ok(()), JsCounter::finish)?;
         let context = context?;
-        let mut parts = vec![context.tokens.into(), json(&context.report).into(), context.system.into()];
+        let mut parts = vec![context.tokens.into(), HeldReport(context.report).into(), context.system.into()];
         parts.extend(context.messages.into_iter().map(|message| message.content.into()));
         Ok(parts)
     }
@@ -181,6 +181,18 @@ impl Engine {
             _ => None,
         };
         json(&Outline { changed: !records.is_empty(), cause, turns, units, removed, events })
+    }
+}
+
+/// A prompt's report, which holds ids and no words. It is freed once read, or with its prompt.
+#[wasm_bindgen]
+pub struct HeldReport(Report);
+
+#[wasm_bindgen]
+impl HeldReport {
+    #[wasm_bindgen(js_name = intoJson)]
+    pub fn into_json(self) -> String {
+        json(&self.0)
     }
 }
 
