@@ -57,7 +57,7 @@ need_trunk() {
 
 need_cargo_fuzz() {
   need_rust
-  have cargo-fuzz || cargo_install cargo-fuzz
+  have cargo-fuzz || cargo_install cargo-fuzz --version 0.13.2 --locked
 }
 
 need_node() {

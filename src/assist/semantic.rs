@@ -14,7 +14,7 @@ use crate::{
 /// Sentence models read no more than this.
 const TEXT_BYTES: usize = 2000;
 /// This many of the most similar passages are favoured, if they are more similar than `UNRELATED`.
-const FAVOURED: usize = 64;
+const FAVOURED: usize = 200;
 const UNRELATED: f32 = 0.2;
 /// What a cosine greater by 1 adds to a passage's log-odds.
 const SLOPE: f32 = 10.0;
