@@ -32,7 +32,7 @@ pub(super) struct Recall {
 impl Recall {
     pub fn new(selection: &Selection, question: Phrase) -> Self {
         let index = &selection.renderer.state.index;
-        let mut query = Query::new(question, index, selection.request.now.day()).to_fill(selection.room);
+        let mut query = Query::new(question, index, selection.request.now.day()).filling(selection.room);
         query.skip = index.of_turns_from(selection.end);
         let mut waiting = index.rank(&query, &selection.request.hints);
         // The likeliest stays first whatever its size, or small scraps could crowd out the one answer.

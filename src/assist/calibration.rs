@@ -46,8 +46,8 @@ const HIGHEST: [f32; 3] = [4.0, 3.0, 16.0];
 const DOUBT: [f32; 3] = [0.6, 0.25, 1.5];
 const DRIFT: [f32; 3] = [0.03, 0.03, 0.1];
 /// Counts aim this far above the truth, and are left alone while they are within `SETTLED` of it.
-const AIM: f32 = 1.02;
-const SETTLED: RangeInclusive<f32> = 1.005..=1.035;
+const AIM: f32 = 1.01;
+const SETTLED: RangeInclusive<f32> = 1.0..=1.02;
 /// The noise in one report, as a share of it.
 const NOISE: f32 = 0.005;
 

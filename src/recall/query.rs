@@ -79,7 +79,7 @@ impl Query {
     }
 
     /// The same query, weighing only a few times as many passages as this many tokens could hold.
-    pub fn to_fill(self, tokens: usize) -> Self {
+    pub fn filling(self, tokens: usize) -> Self {
         Self { candidates: (tokens / 7).clamp(FEWEST_CANDIDATES, MOST_CANDIDATES), ..self }
     }
 
