@@ -226,6 +226,7 @@ test("a paired device is the same student, and what it takes back stays back", a
   await talk(phone, provider, DEFINITION, MISTAKES[0]);
   expect(provider.requests.at(-1).system).toContain("Never give the final answer.");
   await expect(questions(laptop)).toHaveCount(2);
+  await expect(laptop.locator(".unit[data-kind=error_correction]")).toHaveCount(1);
   await shareAll(laptop);
   await expect(page.locator(".finding")).toHaveText([/^Capacitance1 student/]);
 

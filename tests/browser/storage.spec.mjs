@@ -1,6 +1,7 @@
 // Nothing that was shown as saved is lost, and what is not saved says so.
 import { randomBytes } from "node:crypto";
 import { readFile } from "node:fs/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "@playwright/test";
 import { startRelay } from "../support/relay.mjs";
 import { launchOptions } from "./chromium.mjs";
@@ -124,7 +125,12 @@ test("a database that the browser drops is written again", async ({ page, relay 
   await ask(page, "Before the drop");
   const devtools = await page.context().newCDPSession(page);
   await devtools.send("Storage.clearDataForOrigin", { origin: relay.url, storageTypes: "all" });
-  await expect.poll(() => stored(page), "with no further write").toContain("Before the drop");
+  // Reading fails, or never ends, while the browser is still clearing.
+  await expect(async () => {
+    expect(await Promise.race([stored(page), sleep(2000, "")]), "with no further write").toContain(
+      "Before the drop",
+    );
+  }).toPass({ timeout: 30_000 });
   await ask(page, "After the drop");
   await expect(saveState(page)).toHaveText("Saved");
   await page.reload();

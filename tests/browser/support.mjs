@@ -128,7 +128,11 @@ export async function importCourse(page, content, label = "Import into this cour
 /** Everything in IndexedDB and localStorage, as one string. */
 export function stored(page) {
   return page.evaluate(async () => {
-    const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+    const done = (request) =>
+      new Promise((resolve, reject) => {
+        request.onsuccess = () => resolve(request.result);
+        request.onerror = () => reject(request.error);
+      });
     const values = Object.values(localStorage);
     for (const { name } of await indexedDB.databases()) {
       const database = await done(indexedDB.open(name));
