@@ -125,7 +125,7 @@ fn stance(clause: Phrase, sentence: Phrase, standing: bool) -> Option<Stance> {
 
 /// Whether a sentence that no rule reads as a wish has the makings of one.
 pub(super) fn may_be_wish(sentence: Phrase) -> bool {
-    // "Dogs always cheer us up" has its cue between a subject and a verb.
+    // "Magnets always have two poles" has its cue between a subject and a verb.
     let has_subject = |clause: Phrase| {
         clause.find(&[Cue::Always]).is_some_and(|hit| {
             let has_content =

@@ -21,7 +21,7 @@ pub(super) const RULES: &[Rule] = &[
         unless "remember (when|how|what|where|why|which|who|if|whether|the time)", "(i|ill|we) (will|should|must|cant|can|dont|do|always|never|still|just|to|) (to|) (remember|keep * in mind)", "i (need|have|try|want) to remember",
             "^ remember _ vs", "^ remember (that|this|the) * * ?";
         yes "pls remember im dyslexic", "Remember: my exam is in May", "can you remember that i use python";
-        no "i cant remember the rule", "do you remember my exam", "remember when we did limits", "Remember that book I was talking about?", "I will keep that in mind";),
+        no "i cant remember the rule", "do you remember my exam", "remember when we did limits", "Remember that lab we did in March?", "I will keep that in mind";),
     rule!(Standing,
         "from (now|here|today) (on|onwards|onward)", "going forward", "in (the|) future", "(every|each) (single|) (reply|response|explanation|message)",
         "(for|in|across) (all|every|any) (of|) (my|your|our|) (future|) (answers|replies|subject|subjects|questions|problems|session|sessions|chats|lessons)",
