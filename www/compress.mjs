@@ -3,7 +3,8 @@
 
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { brotliCompressSync, gzipSync } from "node:zlib";
+import { brotliCompressSync } from "node:zlib";
+import { gzipAsync } from "@gfx/zopfli";
 
 const { TRUNK_PROFILE, TRUNK_STAGING_DIR: folder } = process.env;
 
@@ -11,6 +12,7 @@ if (folder && TRUNK_PROFILE === "release") {
   for (const name of readdirSync(folder).filter((name) => /\.(wasm|js|css)$/.test(name))) {
     const [path, content] = [join(folder, name), readFileSync(join(folder, name))];
     writeFileSync(`${path}.br`, brotliCompressSync(content));
-    writeFileSync(`${path}.gz`, gzipSync(content, { level: 9 }));
+    // Plain http gets no Brotli, and Zopfli's gzip is 6% smaller than zlib's.
+    writeFileSync(`${path}.gz`, await gzipAsync(content, { numiterations: 1, blocksplittingmax: 0 }));
   }
 }
