@@ -45,6 +45,7 @@ impl Selection<'_> {
                 let cap = (half / (self.end - last_exchange)).saturating_sub(8);
                 span = Span::whole(opening(&turn.record.text, cap, counter));
             }
+            // Near enough to choose by: escapes and joins are counted when the prompt is rendered.
             let is_plain =
                 span == turn.record.whole() && turn.speaker().is_none() && turn.record.at.day() == today;
             let estimate = timeline.tokens_of(position);

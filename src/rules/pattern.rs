@@ -47,8 +47,8 @@ impl Captured {
         &self.0[..self.1]
     }
 
-    fn and(mut self, value: Option<u32>) -> Self {
-        if let (Some(slot), Some(value)) = (self.0.get_mut(self.1), value) {
+    fn and(mut self, value: u32) -> Self {
+        if let Some(slot) = self.0.get_mut(self.1) {
             (*slot, self.1) = (value, self.1 + 1);
         }
         self
@@ -57,6 +57,8 @@ impl Captured {
 
 enum Step {
     Token(Sym),
+    /// One of the [`SLOTS`].
+    Slot(Sym),
     Any,
     Gap,
     Start,
@@ -78,6 +80,8 @@ struct Entry {
 #[derive(Default)]
 struct Program {
     steps: Vec<Step>,
+    /// By step, the [`bit`]s of the tokens that a match from there may begin with.
+    openers: Vec<u64>,
     entries: FxHashMap<Sym, Vec<Entry>>,
 }
 
@@ -96,6 +100,7 @@ static PROGRAM: LazyLock<Program> = LazyLock::new(|| {
             }
         }
     }
+    program.find_openers();
     program
 });
 
@@ -105,14 +110,18 @@ pub(crate) fn find_hits(tokens: &[Token], clause: Range<usize>, hits: &mut Vec<H
     let (first_hit, mut lead, mut vetoed) = (hits.len(), clause.start, Vec::new());
     for at in clause {
         let token = &tokens[at];
-        let at_start = at <= lead;
+        let (at_start, next) = (at <= lead, bit_at(tokens, at + 1));
         if at == lead && token.class == Class::Mark {
             lead += 1;
         }
         let slots = SLOTS.into_iter().filter(|&slot| capture(slot, token).is_some());
         for entry in slots.chain([token.sym]).filter_map(|sym| program.entries.get(&sym)).flatten() {
-            let run = || program.run(entry.step, tokens, at, Captured::default());
-            let Some((end, captured)) = (at_start || !entry.anchored).then(run).flatten() else { continue };
+            if (entry.anchored && !at_start) || program.openers[entry.step + 1] & next == 0 {
+                continue;
+            }
+            let Some((end, captured)) = program.run(entry.step, tokens, at, Captured::default()) else {
+                continue;
+            };
             let Some(cue) = entry.cue else {
                 vetoed.push(entry.rule);
                 continue;
@@ -125,6 +134,16 @@ pub(crate) fn find_hits(tokens: &[Token], clause: Range<usize>, hits: &mut Vec<H
     }
     vetoed.sort_unstable();
     hits.extract_if(first_hit.., |hit| vetoed.binary_search(&hit.rule).is_ok()).for_each(drop);
+}
+
+/// One bit of 64 for a token. Most ways through the program are ruled out by this alone.
+fn bit(sym: Sym) -> u64 {
+    1 << (sym.0 % 64)
+}
+
+/// Past the end any bit will do, since only a step that admits them all can match there.
+fn bit_at(tokens: &[Token], at: usize) -> u64 {
+    tokens.get(at).map_or(1, |token| bit(token.sym))
 }
 
 fn capture(slot: Sym, token: &Token) -> Option<u32> {
@@ -164,6 +183,7 @@ impl Program {
                 '*' => self.steps.push(Step::Gap),
                 '^' => self.steps.push(Step::Start),
                 '$' => self.steps.push(Step::End),
+                _ if SLOTS.contains(&token.sym) => self.steps.push(Step::Slot(token.sym)),
                 _ => self.steps.push(Step::Token(token.sym)),
             }
         }
@@ -175,23 +195,41 @@ impl Program {
 
     fn enter(&mut self, entry: Entry) {
         match &self.steps[entry.step] {
-            Step::Token(sym) => self.entries.entry(*sym).or_default().push(entry),
+            Step::Token(sym) | Step::Slot(sym) => self.entries.entry(*sym).or_default().push(entry),
             Step::Start => self.enter(Entry { step: entry.step + 1, anchored: true, ..entry }),
             Step::Fork(ways) => ways.clone().into_iter().for_each(|step| self.enter(Entry { step, ..entry })),
             _ => unreachable!("the rules' tests check that every pattern begins with a token"),
         }
     }
 
+    /// Every fork leads forward, so one pass from the end settles them all.
+    fn find_openers(&mut self) {
+        self.openers = vec![u64::MAX; self.steps.len()];
+        for (index, step) in self.steps.iter().enumerate().rev() {
+            self.openers[index] = match step {
+                Step::Token(sym) => bit(*sym),
+                Step::Fork(ways) => ways.iter().fold(0, |bits, &way| bits | self.openers[way]),
+                _ => u64::MAX,
+            };
+        }
+    }
+
     /// The longest match from `step` at token `at`.
     fn run(&self, step: usize, tokens: &[Token], at: usize, captured: Captured) -> Option<(usize, Captured)> {
-        let go = |step, at| self.run(step, tokens, at, captured);
+        let go = |step: usize, at| {
+            if self.openers[step] & bit_at(tokens, at) == 0 {
+                None
+            } else {
+                self.run(step, tokens, at, captured)
+            }
+        };
         match &self.steps[step] {
             Step::Accept => Some((at, captured)),
             Step::Token(sym) => {
-                let token = tokens.get(at)?;
-                let value = capture(*sym, token);
-                let matches = value.is_some() || (token.sym == *sym && !SLOTS.contains(sym));
-                matches.then(|| self.run(step + 1, tokens, at + 1, captured.and(value)))?
+                tokens.get(at).filter(|token| token.sym == *sym).and_then(|_| go(step + 1, at + 1))
+            }
+            Step::Slot(slot) => {
+                self.run(step + 1, tokens, at + 1, captured.and(capture(*slot, tokens.get(at)?)?))
             }
             Step::Any => tokens.get(at).and_then(|_| go(step + 1, at + 1)),
             Step::Gap => (at..=tokens.len().min(at + LONGEST_GAP)).find_map(|at| go(step + 1, at)),
@@ -199,7 +237,11 @@ impl Program {
             Step::End => {
                 tokens[at..].iter().all(|token| token.class == Class::Mark).then(|| go(step + 1, at))?
             }
-            Step::Fork(ways) => ways.iter().filter_map(|&step| go(step, at)).max_by_key(|&(end, _)| end),
+            Step::Fork(ways) => {
+                let bit = bit_at(tokens, at);
+                let open = ways.iter().filter(|&&way| self.openers[way] & bit != 0);
+                open.filter_map(|&way| self.run(way, tokens, at, captured)).max_by_key(|&(end, _)| end)
+            }
         }
     }
 }

@@ -12,7 +12,7 @@ use js_sys::Array;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{IdbDatabase, IdbObjectStore};
+use web_sys::{IdbDatabase, IdbKeyRange, IdbObjectStore};
 
 use super::{idb, json};
 use crate::{Id, RULES_VERSION, Record, Unit, UnitId};
@@ -29,13 +29,32 @@ pub fn create(database: &IdbDatabase) -> Result<(), JsValue> {
 }
 
 /// Every readable record, and the number of the others.
+///
+/// They are asked for in several ranges at once, so that one is parsed while the browser reads the next.
 pub async fn read(database: &IdbDatabase) -> Result<(Vec<Record>, usize), JsValue> {
-    let request = database.transaction_with_str(RECORDS)?.object_store(RECORDS)?.get_all()?;
-    let values: Array = idb::result(&request).await?.unchecked_into();
-    // One long string crosses into wasm several times faster than many short ones.
-    let records = parse_lines(&String::from(values.join("\n")));
-    let unreadable = (values.length() as usize).saturating_sub(records.len());
+    let store = database.transaction_with_str(RECORDS)?.object_store(RECORDS)?;
+    let requests: Vec<_> =
+        ranges()?.iter().map(|range| store.get_all_with_key(range)).collect::<Result<_, _>>()?;
+    let (mut records, mut stored) = (Vec::new(), 0);
+    // Requests finish in the order they were made.
+    for request in requests {
+        let values: Array = idb::result(&request).await?.unchecked_into();
+        stored += values.length() as usize;
+        // One long string crosses into wasm several times faster than many short ones.
+        records.extend(parse_lines(&String::from(values.join("\n"))));
+    }
+    let unreadable = stored.saturating_sub(records.len());
     Ok((records, unreadable))
+}
+
+/// All keys, in parts over which the engine's own ids spread evenly.
+fn ranges() -> Result<Vec<IdbKeyRange>, JsValue> {
+    let cuts = ["b", "f", "j", "m", "q", "t", "x"].map(JsValue::from);
+    let [first, .., last] = &cuts;
+    let between =
+        |[from, to]: &[JsValue; 2]| IdbKeyRange::bound_with_lower_open_and_upper_open(from, to, false, true);
+    let ranges = [IdbKeyRange::upper_bound_with_open(first, true)].into_iter();
+    ranges.chain(cuts.array_windows().map(between)).chain([IdbKeyRange::lower_bound(last)]).collect()
 }
 
 /// The readable records of a text that has one on each line.

@@ -34,7 +34,6 @@ const TURNS_A_DAY = 80;
 
 export function term(turns) {
   const start = Date.now() - (Math.ceil(turns / TURNS_A_DAY) + 1) * 86_400_000;
-  const id = (index) => (Math.imul(index + 1, 2654435761) >>> 0).toString(36).padEnd(18, "x");
   const records = [];
   for (let index = 0; index < turns; index++) {
     const [n, isReply] = [index >> 1, index % 2];
@@ -44,9 +43,18 @@ export function term(turns) {
     const text = EXCHANGES[n % EXCHANGES.length](QUANTITIES[n % QUANTITIES.length], n)[isReply];
     if (index === 0) add("header", "header", "You are a tutor.");
     add(id(index), { turn: { role: isReply ? "assistant" : "user" } }, text);
-    if (isReply) add(`${id(index)}p`, { prompt: id(index) }, keptPrompt(id(index - 1), at));
+    if (isReply) add(id(turns + index), { prompt: id(index) }, keptPrompt(id(index - 1), at));
   }
   return JSON.stringify({ format: "wengu", version: 1, records });
+}
+
+/** Scattered consonants, like the engine's own ids. */
+function id(index) {
+  const digits = [...(Math.imul(index + 1, 2654435761) >>> 0).toString(20)].reverse();
+  return digits
+    .map((digit) => "bcdfghjklmnpqrstvwxz"[parseInt(digit, 20)])
+    .join("")
+    .padEnd(18, "y");
 }
 
 /** The app keeps the plan of its prompt with each reply, and these outweigh the turns themselves. */
