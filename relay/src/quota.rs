@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use crate::Relay;
 use crate::access::Caller;
-use crate::error::{Code, Result};
-use crate::store::Store;
+use crate::classes::Member;
+use crate::error::{Code, Error, Result};
+use crate::store::{Charge, Spent, Store};
 
 pub const MINUTE: Duration = Duration::from_secs(60);
 pub const DAY: Duration = Duration::from_secs(86_400);
@@ -21,12 +22,17 @@ pub async fn throttle(
     period: Duration,
 ) -> Result<()> {
     let Caller::Member(member) = caller else { return Ok(()) };
-    let tally = store.count(&format!("{what}:{}", member.account()), 1, period).await?;
-    if tally.total > limit.into() {
-        let error = Code::RateLimited.because("That is too many requests. Wait a little and try again.");
-        return Err(error.retry_after(tally.left));
-    }
-    Ok(())
+    store.charge(&[one_use(member, what, limit, period)]).await?.map_or(Ok(()), |spent| Err(too_many(spent)))
+}
+
+fn one_use(member: &Member, what: &str, limit: u32, period: Duration) -> Charge {
+    Charge { counter: format!("{what}:{}", member.account()), amount: 1, period, limit: limit.into() }
+}
+
+fn too_many(spent: Spent) -> Error {
+    Code::RateLimited
+        .because("That is too many requests. Wait a little and try again.")
+        .retry_after(spent.left)
 }
 
 /// The tokens that one model call costs its caller.
@@ -43,32 +49,34 @@ pub struct Bill {
 impl Bill {
     pub async fn open(relay: &Arc<Relay>, caller: &Caller, prompt_tokens: u32) -> Result<Self> {
         let booked = prompt_tokens.into();
-        // Until it is admitted the call costs nothing, so an early return refunds it.
-        let mut bill = Self { relay: relay.clone(), counters: Vec::new(), booked, tokens: 0 };
-        if let Caller::Member(member) = caller {
-            let Relay { store, config, .. } = &**relay;
-            throttle(store, caller, "calls", config.rate_limit, MINUTE).await?;
-            let seconds = crate::now() as u64 / 1000;
-            let (day, elapsed) = (seconds / DAY.as_secs(), seconds % DAY.as_secs());
-            for (account, limit, whose) in [
-                (member.account(), config.daily_tokens, "Your"),
-                (member.class_id().to_owned(), config.class_daily_tokens, "The class's"),
-            ] {
-                let counter = format!("tokens:{day}:{account}");
-                let spent = store.count(&counter, booked, DAY).await?.total - booked;
-                bill.counters.push(counter);
-                if spent >= limit.into() {
-                    bill.settle().await;
-                    let message =
-                        format!("{whose} allowance for today is used up. It renews at midnight UTC.");
-                    return Err(Code::QuotaExceeded
-                        .because(message)
-                        .retry_after(DAY - Duration::from_secs(elapsed)));
-                }
+        let mut bill = Self { relay: relay.clone(), counters: Vec::new(), booked, tokens: booked };
+        let Caller::Member(member) = caller else { return Ok(bill) };
+
+        let Relay { store, config, .. } = &**relay;
+        let seconds = crate::now() as u64 / 1000;
+        let (day, elapsed) = (seconds / DAY.as_secs(), seconds % DAY.as_secs());
+        let tokens = |account: &str, limit: u32| Charge {
+            counter: format!("tokens:{day}:{account}"),
+            amount: booked,
+            period: DAY,
+            limit: limit.into(),
+        };
+        let charges = [
+            one_use(member, "calls", config.rate_limit, MINUTE),
+            tokens(&member.account(), config.daily_tokens),
+            tokens(member.class_id(), config.class_daily_tokens),
+        ];
+        let whose = match store.charge(&charges).await? {
+            None => {
+                bill.counters.extend(charges.into_iter().skip(1).map(|charge| charge.counter));
+                return Ok(bill);
             }
-        }
-        bill.tokens = booked;
-        Ok(bill)
+            Some(spent @ Spent { charge: 0, .. }) => return Err(too_many(spent)),
+            Some(Spent { charge: 1, .. }) => "Your",
+            Some(_) => "The class's",
+        };
+        let message = format!("{whose} allowance for today is used up. It renews at midnight UTC.");
+        Err(Code::QuotaExceeded.because(message).retry_after(DAY - Duration::from_secs(elapsed)))
     }
 
     pub async fn settle(&mut self) {
@@ -76,12 +84,13 @@ impl Bill {
     }
 
     fn balance(&mut self) -> impl Future<Output = ()> + use<> {
-        let (relay, counters) = (self.relay.clone(), std::mem::take(&mut self.counters));
-        let difference = self.tokens - self.booked;
+        let (relay, amount) = (self.relay.clone(), self.tokens - self.booked);
+        let charge = |counter| Charge { counter, amount, period: DAY, limit: i64::MAX };
+        let charges: Vec<_> = self.counters.drain(..).map(charge).collect();
         async move {
-            for counter in counters {
+            if !charges.is_empty() {
                 // The store logs its own failure, and the reply should not be lost to one.
-                let _ = relay.store.count(&counter, difference, DAY).await;
+                let _ = relay.store.charge(&charges).await;
             }
         }
     }

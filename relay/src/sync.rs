@@ -141,7 +141,9 @@ impl<'a> Space<'a> {
         // Each further round follows a repair: of the space, its epoch, or the place to read from.
         loop {
             let after = known.as_ref().map_or(0, |known| known.seq);
-            let Some(page) = self.store.since(&self.shelf, after).await? else {
+            let (page, ()) =
+                tokio::try_join!(self.store.since(&self.shelf, after), self.store.touch(&self.shelf))?;
+            let Some(page) = page else {
                 quota::throttle(self.store, self.caller, "spaces", limits::NEW_SPACES_A_DAY, quota::DAY)
                     .await?;
                 self.store.create(&self.shelf).await?;
@@ -155,7 +157,6 @@ impl<'a> Space<'a> {
                 }
                 continue;
             }
-            self.store.touch(&self.shelf).await?;
             let token_now = Head { seq: page.cursor(), epoch: page.head.epoch }.to_string();
             let records = page.entries.into_iter().map(|e| Record { id: e.key, seq: e.seq, data: e.value });
             let reset = token.is_some() && known.is_none();

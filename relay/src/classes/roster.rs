@@ -21,7 +21,7 @@ use crate::access::unauthorized;
 use crate::error::{Code, Error, Result};
 use crate::http::{Body, ClientAddress, Path, Query};
 use crate::secret::Hash;
-use crate::store::{self, Batch, Capacity, Entry, Store, Write, Written};
+use crate::store::{self, Batch, Capacity, Charge, Entry, Store, Write, Written};
 use crate::{Relay, limits, quota};
 
 const GROUPS: &str = "groups";
@@ -80,12 +80,16 @@ pub async fn join(
     // Only wrong codes count: a whole class joins at once from behind one school's address. Counting and
     // checking are one step, so that guesses made at once cannot all slip under the limit.
     let class_id = class_with(store, &JoinCode::typed(&join.code)).await?;
-    let wrong = i64::from(class_id.is_none());
-    let tally = store.count(&format!("guesses:{address}"), wrong, quota::MINUTE).await?;
-    if tally.total - wrong >= limits::WRONG_CODES_A_MINUTE.into() {
+    let guess = Charge {
+        counter: format!("guesses:{address}"),
+        amount: class_id.is_none().into(),
+        period: quota::MINUTE,
+        limit: limits::WRONG_CODES_A_MINUTE.into(),
+    };
+    if let Some(spent) = store.charge(&[guess]).await? {
         let error =
             Code::RateLimited.because("Too many wrong codes were tried. Wait a minute and try again.");
-        return Err(error.retry_after(tally.left));
+        return Err(error.retry_after(spent.left));
     }
 
     let (student, token) = Student::new(class_id.ok_or_else(no_such_class)?, nickname);

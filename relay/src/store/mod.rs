@@ -97,9 +97,19 @@ pub enum Written {
     NoShelf,
 }
 
-/// A counter's value, and the time until it starts again from zero.
-pub struct Tally {
-    pub total: i64,
+/// An amount to add to a counter, which lives for `period` from its first use.
+pub struct Charge {
+    pub counter: String,
+    pub amount: i64,
+    pub period: Duration,
+    /// The counter takes no more once it has reached this.
+    pub limit: i64,
+}
+
+/// Which of the charges met its limit, and the time until that counter starts again from zero.
+#[derive(Debug)]
+pub struct Spent {
+    pub charge: usize,
     pub left: Duration,
 }
 
@@ -189,9 +199,9 @@ impl Store {
         backend!(self.touch(shelf))
     }
 
-    /// Adds to a counter that lives for `period` from its first use.
-    pub async fn count(&self, counter: &str, amount: i64, period: Duration) -> Result<Tally> {
-        backend!(self.count(counter, amount, period))
+    /// Makes all the charges in one step, or none if one of their counters is spent.
+    pub async fn charge(&self, charges: &[Charge]) -> Result<Option<Spent>> {
+        backend!(self.charge(charges))
     }
 
     /// Hears of changes from now on, made through any relay. Watch first and then read, to miss none.

@@ -1,4 +1,4 @@
-//! Shelves in Redis, which several relays can share. The logic is in `shelf.lua`.
+//! Shelves in Redis, which several relays can share. The logic is in `shelf.lua` and `charge.lua`.
 
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
@@ -8,15 +8,10 @@ use redis::aio::{ConnectionManager, ConnectionManagerConfig, PubSub};
 use redis::{Client, FromRedisValue, RedisResult as Result, Script, ScriptInvocation, ToRedisArgs};
 
 use super::watch::Watchers;
-use super::{Batch, Entry, FORMAT, Head, PAGE, Page, Tally, Written, check_format};
+use super::{Batch, Charge, Entry, FORMAT, Head, PAGE, Page, Spent, Written, check_format};
 
 static SHELF: LazyLock<Script> = LazyLock::new(|| Script::new(include_str!("shelf.lua")));
-static COUNT: LazyLock<Script> = LazyLock::new(|| {
-    Script::new(
-        "redis.call('SET', KEYS[1], 0, 'NX', 'PX', ARGV[2])
-         return { redis.call('INCRBY', KEYS[1], ARGV[1]), redis.call('PTTL', KEYS[1]) }",
-    )
-});
+static CHARGE: LazyLock<Script> = LazyLock::new(|| Script::new(include_str!("charge.lua")));
 /// Marks an empty database with our version, and returns the version that it has.
 static STAMP: LazyLock<Script> =
     LazyLock::new(|| Script::new("redis.call('SETNX', KEYS[1], ARGV[1]) return redis.call('GET', KEYS[1])"));
@@ -104,10 +99,13 @@ impl Redis {
         })
     }
 
-    pub async fn count(&self, counter: &str, amount: i64, period: Duration) -> Result<Tally> {
-        let key = format!("wengu:counter:{counter}");
-        let (total, left) = self.run(COUNT.key(key).arg(amount).arg(period.as_millis() as u64)).await?;
-        Ok(Tally { total, left: Duration::from_millis(left) })
+    pub async fn charge(&self, charges: &[Charge]) -> Result<Option<Spent>> {
+        let mut call = CHARGE.prepare_invoke();
+        for Charge { counter, amount, period, limit } in charges {
+            call.key(format!("wengu:counter:{counter}")).arg((amount, period.as_millis() as u64, limit));
+        }
+        let spent: Option<_> = self.run(&call).await?;
+        Ok(spent.map(|(charge, left)| Spent { charge, left: Duration::from_millis(left) }))
     }
 
     async fn stamp(&self) -> Result<u32> {

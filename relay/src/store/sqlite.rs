@@ -11,7 +11,7 @@ use rusqlite::{Connection, OptionalExtension, Result, TransactionBehavior, param
 use tokio::sync::Mutex;
 
 use super::watch::Watchers;
-use super::{Batch, Entry, FORMAT, Head, PAGE, Page, Tally, Write, Written, check_format};
+use super::{Batch, Charge, Entry, FORMAT, Head, PAGE, Page, Spent, Write, Written, check_format};
 use crate::now;
 
 #[derive(Clone)]
@@ -24,7 +24,7 @@ pub struct Sqlite {
     watchers: Arc<Watchers>,
 }
 
-/// A connection that does one job at a time, off the async threads.
+/// A connection that does one job at a time.
 #[derive(Clone)]
 struct Lane(Arc<Mutex<Connection>>);
 
@@ -33,6 +33,12 @@ impl Lane {
         Self(Arc::new(Mutex::new(connection)))
     }
 
+    /// For a job of a few rows that syncs nothing, which takes less time than waking another thread would.
+    async fn quickly<T>(&self, job: impl FnOnce(&mut Connection) -> Result<T>) -> Result<T> {
+        job(&mut *self.0.lock().await)
+    }
+
+    /// Runs a job off the async threads.
     async fn run<T: Send + 'static>(
         &self,
         job: impl FnOnce(&mut Connection) -> Result<T> + Send + 'static,
@@ -59,7 +65,8 @@ impl Sqlite {
         let table =
             "CREATE TABLE counters (name TEXT PRIMARY KEY, total INTEGER, expires INTEGER) WITHOUT ROWID";
         let counters = prepare(&folder.join("counters.sqlite"), table)?;
-        counters.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 10000")?;
+        // The sweep makes the checkpoints, which are all that syncs this file.
+        counters.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 0")?;
         Ok(Self {
             lookups: Lane::new(Connection::open(&file)?),
             pages: Lane::new(Connection::open(&file)?),
@@ -91,16 +98,15 @@ impl Sqlite {
     }
 
     pub async fn head(&self, shelf: &str) -> Result<Option<Head>> {
-        let shelf = shelf.to_owned();
-        self.lookups.run(move |db| Ok(find(db, &shelf)?.map(|found| found.head))).await
+        self.lookups.quickly(|db| Ok(find(db, shelf)?.map(|found| found.head))).await
     }
 
     pub async fn get(&self, shelf: &str, key: &str) -> Result<Option<(u64, String)>> {
-        let arguments = (shelf.to_owned(), key.to_owned(), now());
+        let arguments = (shelf, key, now());
         let query = "SELECT entries.seq, value FROM entries JOIN shelves ON name = shelf
                      WHERE shelf = ? AND key = ? AND expires > ?";
         self.lookups
-            .run(move |db| db.prepare_cached(query)?.query_row(arguments, |row| row.try_into()).optional())
+            .quickly(|db| db.prepare_cached(query)?.query_row(arguments, |row| row.try_into()).optional())
             .await
     }
 
@@ -132,11 +138,10 @@ impl Sqlite {
     }
 
     pub async fn touch(&self, shelf: &str) -> Result<()> {
-        let (name, expires) = (shelf.to_owned(), now() + self.keep);
+        let expires = now() + self.keep;
         // Most touches would move the date by too little to be worth a write to the disk.
         let worthwhile = expires - self.keep / 1000;
-        if self.lookups.run(move |db| find(db, &name)).await?.is_some_and(|found| found.expires < worthwhile)
-        {
+        if self.lookups.quickly(|db| find(db, shelf)).await?.is_some_and(|found| found.expires < worthwhile) {
             let arguments = (expires, shelf.to_owned());
             self.writes
                 .run(|db| db.execute("UPDATE shelves SET expires = ? WHERE name = ?", arguments))
@@ -145,23 +150,18 @@ impl Sqlite {
         Ok(())
     }
 
-    pub async fn count(&self, counter: &str, amount: i64, period: Duration) -> Result<Tally> {
-        let upsert = "INSERT INTO counters VALUES (?1, ?2, ?3 + ?4) ON CONFLICT DO UPDATE
-                      SET total = iif(expires > ?3, total, 0) + ?2, expires = iif(expires > ?3, expires, ?3 + ?4)
-                      RETURNING total, expires - ?3";
-        let arguments = (counter.to_owned(), amount, now(), period.as_millis() as i64);
-        let (total, left) = self
-            .counters
-            .run(|db| db.prepare_cached(upsert)?.query_row(arguments, |row| row.try_into()))
-            .await?;
-        Ok(Tally { total, left: Duration::from_millis(left) })
+    pub async fn charge(&self, charges: &[Charge]) -> Result<Option<Spent>> {
+        self.counters.quickly(|db| charge(db, charges, now())).await
     }
 
-    /// Erases what has expired, and empties the write-ahead log, where replaced values linger.
+    /// Erases what has expired, and empties the write-ahead logs, where replaced values linger.
     pub async fn sweep(&self) -> Result<()> {
         self.counters.run(|db| db.execute("DELETE FROM counters WHERE expires <= ?", [now()])).await?;
         self.writes.run(|db| db.execute("DELETE FROM shelves WHERE expires <= ?", [now()])).await?;
-        self.writes.run(|db| db.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")).await
+        for lane in [&self.writes, &self.counters] {
+            lane.run(|db| db.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")).await?;
+        }
+        Ok(())
     }
 
     /// The wake is part of the job, so that it happens even if the request is dropped meanwhile.
@@ -239,4 +239,20 @@ fn apply(db: &mut Connection, name: &str, batch: &Batch, expires: i64) -> Result
     transaction.prepare_cached(update)?.execute(params![seq, entries, bytes, expires, name])?;
     transaction.commit()?;
     Ok(Written::After(shelf.head.seq))
+}
+
+fn charge(db: &mut Connection, charges: &[Charge], now: i64) -> Result<Option<Spent>> {
+    let upsert = "INSERT INTO counters VALUES (?1, ?2, ?3 + ?4) ON CONFLICT DO UPDATE
+                  SET total = iif(expires > ?3, total, 0) + ?2, expires = iif(expires > ?3, expires, ?3 + ?4)
+                  RETURNING total - ?2, expires - ?3";
+    let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    for (charge, Charge { counter, amount, period, limit }) in charges.iter().enumerate() {
+        let arguments = (counter, amount, now, period.as_millis() as i64);
+        let (before, left): (i64, u64) =
+            transaction.prepare_cached(upsert)?.query_row(arguments, |row| row.try_into())?;
+        if before >= *limit {
+            return Ok(Some(Spent { charge, left: Duration::from_millis(left) }));
+        }
+    }
+    transaction.commit().map(|()| None)
 }

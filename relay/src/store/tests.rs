@@ -33,6 +33,7 @@ async fn check(flags: &[&str]) {
     a_full_shelf_can_change_and_shrink_but_not_grow(&store).await;
     a_removed_shelf_stays_gone_until_it_is_created_anew(&store).await;
     a_counter_starts_again_after_its_period(&store).await;
+    a_refused_charge_adds_to_no_counter(&store).await;
 }
 
 fn put(key: &str, value: &str) -> Write {
@@ -102,15 +103,29 @@ async fn a_removed_shelf_stays_gone_until_it_is_created_anew(store: &Store) {
     assert_eq!(store.get("gone", "a").await.unwrap(), None);
 }
 
-async fn a_counter_starts_again_after_its_period(store: &Store) {
-    let count = async |name, amount, period| store.count(name, amount, period).await.unwrap();
-    let (hour, instant) = (Duration::from_secs(3600), Duration::from_millis(1));
-    count("long", 5, hour).await;
-    let Tally { total, left } = count("long", -2, 2 * hour).await;
-    assert_eq!(total, 3);
-    assert!(left <= hour, "use does not prolong the period");
+const HOUR: Duration = Duration::from_secs(3600);
 
-    count("short", 5, instant).await;
+fn charge(counter: &str, amount: i64, period: Duration) -> Charge {
+    Charge { counter: counter.into(), amount, period, limit: 5 }
+}
+
+async fn a_counter_starts_again_after_its_period(store: &Store) {
+    let spend = async |name, amount, period| store.charge(&[charge(name, amount, period)]).await.unwrap();
+    for amount in [4, -2, 2, 1] {
+        assert!(spend("long", amount, if amount == 4 { HOUR } else { 2 * HOUR }).await.is_none());
+    }
+    assert!(spend("long", 0, HOUR).await.unwrap().left <= HOUR, "use does not prolong the period");
+
+    let instant = Duration::from_millis(1);
+    spend("short", 5, instant).await;
     tokio::time::sleep(20 * instant).await;
-    assert_eq!(count("short", 1, hour).await.total, 1);
+    assert!(spend("short", 5, HOUR).await.is_none());
+    assert!(spend("short", 1, HOUR).await.is_some());
+}
+
+async fn a_refused_charge_adds_to_no_counter(store: &Store) {
+    let both = [charge("student", 3, HOUR), charge("class", 5, HOUR)];
+    assert!(store.charge(&both).await.unwrap().is_none());
+    assert_eq!(store.charge(&both).await.unwrap().unwrap().charge, 1);
+    assert!(store.charge(&both[..1]).await.unwrap().is_none(), "the student's stands at 3, and not 6");
 }
