@@ -71,6 +71,7 @@ pub async fn establish_key(
     address: SocketAddr,
 ) -> anyhow::Result<Option<Hash>> {
     if let Some(key) = config::variable("WENGU_ACCESS_KEY") {
+        ensure!(!config.new_access_key, "WENGU_ACCESS_KEY sets the access key: change that to replace it");
         let usable = key.len() >= 12 && key.bytes().all(|byte| byte.is_ascii_graphic());
         ensure!(usable, "WENGU_ACCESS_KEY must be at least 12 ASCII characters, without spaces");
         return Ok(Some(Hash::of(&key)));
@@ -82,7 +83,10 @@ pub async fn establish_key(
     let kept = offer(store, &Hash::of(&key), config.new_access_key).await.ok().flatten();
     let kept = kept.context("cannot keep the access key in the store")?;
     if kept == Hash::of(&key) {
-        let site = config.public_origin().unwrap_or_else(|| format!("http://{address}"));
+        let site = config.public_origin().unwrap_or_else(|| match address.ip().is_unspecified() {
+            true => format!("http://THIS-COMPUTER:{}", address.port()),
+            false => format!("http://{address}"),
+        });
         println!("Give this link to teachers, and keep it: it is shown only once.\n  {site}/#access={key}");
     } else {
         log!("Teachers need the access link from the first start. If it is lost, pass --new-access-key.");

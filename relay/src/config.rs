@@ -69,7 +69,7 @@ pub struct Config {
     /// "sqlite", or a redis:// address that several relays share
     #[arg(long, env = "WENGU_STORE", default_value = "sqlite", hide_env_values = true)]
     pub(crate) store: String,
-    /// Take each user's address from the X-Forwarded-For header of the proxy in front
+    /// Take each user's address from the X-Forwarded-For header of the proxy in front. With it, they need credentials
     #[arg(long, env = "WENGU_BEHIND_PROXY")]
     pub(crate) behind_proxy: bool,
     /// Replace the access key that the relay made, and print the new one
@@ -93,7 +93,7 @@ const SECRETS: &str = "Secrets come from the environment only, where other users
   WENGU_API_KEY     The provider's key
   WENGU_ACCESS_KEY  The key that lets teachers in [default: made and printed at the first start]";
 
-pub(crate) const DEFAULT_EMBEDDER: &str = "Xenova/all-MiniLM-L6-v2";
+const DEFAULT_EMBEDDER: &str = "Xenova/all-MiniLM-L6-v2";
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -107,7 +107,7 @@ impl Config {
     /// Decided by how the relay was started, never by where a request seems to come from: behind a
     /// local proxy every request comes from loopback.
     pub(crate) fn needs_credential(&self) -> bool {
-        self.public_url.is_some() || !self.host.is_loopback()
+        self.public_url.is_some() || self.behind_proxy || !self.host.is_loopback()
     }
 
     pub(crate) fn public_origin(&self) -> Option<String> {

@@ -33,6 +33,7 @@ pub enum Code {
     Full,
     RateLimited,
     QuotaExceeded,
+    ClassQuotaExceeded,
     ProviderRateLimited,
     ProviderAuth,
     ProviderBilling,
@@ -61,7 +62,7 @@ impl Code {
             NotFound | NoSuchClass => (StatusCode::NOT_FOUND, "not_found_error"),
             StaleState | NicknameTaken => (StatusCode::CONFLICT, "invalid_request_error"),
             TooLarge | Full => (StatusCode::PAYLOAD_TOO_LARGE, "request_too_large"),
-            RateLimited | QuotaExceeded | ProviderRateLimited => {
+            RateLimited | QuotaExceeded | ClassQuotaExceeded | ProviderRateLimited => {
                 (StatusCode::TOO_MANY_REQUESTS, "rate_limit_error")
             }
             // Not 401: that would tell a student that their own credential is wrong.

@@ -4,6 +4,7 @@
 //! the same file take turns.
 
 use std::collections::HashMap;
+use std::fs::TryLockError;
 use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -16,7 +17,7 @@ use tokio::fs;
 use tokio::io::AsyncWriteExt;
 
 use crate::config::Config;
-use crate::provider::client_for;
+use crate::net::client_for;
 
 pub struct Hub {
     client: Client,
@@ -133,10 +134,13 @@ pub async fn claim(path: &Path) -> anyhow::Result<Option<std::fs::File>> {
         .and_then(|()| std::fs::File::create(path.with_added_extension("lock")))
         .with_context(|| format!("cannot write to {} (choose another with --cache-dir)", folder.display()))?;
     // Polling holds no thread, however many students wait for the same file.
-    while let Err(std::fs::TryLockError::WouldBlock) = lock.try_lock() {
-        tokio::time::sleep(Duration::from_millis(100)).await;
+    loop {
+        match lock.try_lock() {
+            Ok(()) => return Ok((!path.exists()).then_some(lock)),
+            Err(TryLockError::WouldBlock) => tokio::time::sleep(Duration::from_millis(100)).await,
+            Err(error) => return Err(error).context(format!("cannot lock a file in {}", folder.display())),
+        }
     }
-    Ok((!path.exists()).then_some(lock))
 }
 
 /// Progress for the operator: one line that counts up on a terminal, a line for each tenth in a log.

@@ -11,7 +11,6 @@ use serde_json::{Value, json};
 use tokio_util::io::ReaderStream;
 
 use crate::Relay;
-use crate::config::DEFAULT_EMBEDDER;
 use crate::error::{Code, Result};
 use crate::http::{self, Path};
 use crate::hub::HubFile;
@@ -35,7 +34,7 @@ pub async fn info(State(relay): State<Arc<Relay>>) -> Json<Value> {
             "name": name,
             "modelUrl": url(&model.name()),
             "tokenizerUrl": url(&tokenizer.name()),
-            "englishOnly": name == DEFAULT_EMBEDDER,
+            "englishOnly": name.to_lowercase().contains("all-minilm"),
             "download": relay.hub.progress(&model),
         })
     }));

@@ -23,6 +23,7 @@ mod hub;
 mod info;
 mod limits;
 mod local;
+mod net;
 mod provider;
 mod quota;
 mod secret;

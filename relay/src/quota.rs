@@ -66,17 +66,17 @@ impl Bill {
             tokens(&member.account(), config.daily_tokens),
             tokens(member.class_id(), config.class_daily_tokens),
         ];
-        let whose = match store.charge(&charges).await? {
+        let (code, whose) = match store.charge(&charges).await? {
             None => {
                 bill.counters.extend(charges.into_iter().skip(1).map(|charge| charge.counter));
                 return Ok(bill);
             }
             Some(spent @ Spent { charge: 0, .. }) => return Err(too_many(spent)),
-            Some(Spent { charge: 1, .. }) => "Your",
-            Some(_) => "The class's",
+            Some(Spent { charge: 1, .. }) => (Code::QuotaExceeded, "Your"),
+            Some(_) => (Code::ClassQuotaExceeded, "The class's"),
         };
         let message = format!("{whose} allowance for today is used up. It renews at midnight UTC.");
-        Err(Code::QuotaExceeded.because(message).retry_after(DAY - Duration::from_secs(elapsed)))
+        Err(code.because(message).retry_after(DAY - Duration::from_secs(elapsed)))
     }
 
     pub async fn settle(&mut self) {

@@ -22,7 +22,7 @@ onEachStore("classes", (world) => {
       student: { id: student.id, nickname: "小 明" },
     });
 
-    const waiting = student.ok(`GET /api/class?after=${version}`);
+    const waiting = student.ok(`GET /api/class?after=${version}&wait=true`);
     const document = { name: "讲义.pdf", pages: ["C = Q/U", "\u0000"] };
     await teacher.ok("PUT /api/class/documents/notes", document);
     assert.deepEqual((await waiting).documents, [{ id: "notes", name: "讲义.pdf", bytes: 8 }]);
@@ -77,8 +77,7 @@ onEachStore("classes", (world) => {
     assert.deepEqual(shares(await after(() => one.ok(SHARE, { claim: "C ∝ U" }))), {
       one: { claim: "C ∝ U" },
     });
-    assert.deepEqual(await one.ok("GET /api/class/share"), { claim: "C ∝ U" });
-    assert.equal(await other.ok("GET /api/class/share"), null);
+    await other.refused("403 forbidden", ROSTER);
     assert.deepEqual(shares(await after(() => one.ok("DELETE /api/class/share"))), { one: null });
     assert.deepEqual((await after(() => teacher.ok("PUT /api/class/groups", { a: "b" }))).groups, { a: "b" });
     const left = await after(() => other.ok("DELETE /api/class/me"));
@@ -139,7 +138,7 @@ onEachStore("classes", (world) => {
     const [removed, staying] = [await join("removed"), await join("staying")];
     const { version } = await removed.ok("GET /api/class");
     await Promise.all([
-      removed.refused("401 unauthorized", `GET /api/class?after=${version}`),
+      removed.refused("401 unauthorized", `GET /api/class?after=${version}&wait=true`),
       ...[1, 2, 3, 4].map((n) => removed(SHARE, { n })),
       teacher.ok(`DELETE /api/class/students/${removed.id}`),
       ...[5, 6, 7, 8].map((n) => removed(SHARE, { n })),

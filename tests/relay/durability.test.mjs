@@ -1,9 +1,11 @@
 // What was acknowledged is still there: after a crash, on another relay, and in a later version.
 import assert from "node:assert/strict";
+import { exec } from "node:child_process";
 import { mkdtemp, readFile, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
+import { promisify } from "node:util";
 import { gate } from "../support/provider.mjs";
 import { startRelay } from "../support/relay.mjs";
 import { ACCESS_KEY, client, collect, firstText, newClass, question, syncKey, until } from "./client.mjs";
@@ -81,6 +83,20 @@ onEachStore("durability", (world, store) => {
   if (store === "Redis") {
     test("killing Redis in mid-write loses nothing that was acknowledged", () =>
       crashWhileWriting(world.relay, world.redis));
+
+    test("the manual's command for a restored backup has devices send their records again", async () => {
+      const device = client(world.relay, ACCESS_KEY, syncKey());
+      const records = [{ id: "a", seq: 0, data: "x" }];
+      const { token } = await device.ok("POST /api/sync", {
+        after: (await device.ok("GET /api/sync")).token,
+        records,
+      });
+      const manual = await readFile(new URL("../../docs/deployment.md", import.meta.url), "utf8");
+      const [command] = manual.match(/^redis-cli --scan.*/m);
+      await promisify(exec)(command.replaceAll("redis-cli", `redis-cli -p ${world.redis.port}`));
+      const state = await device.ok(`GET /api/sync?after=${token}`);
+      assert.deepEqual([state.reset, state.records], [true, [{ id: "a", seq: 1, data: "x" }]]);
+    });
 
     test("a Redis that is out of memory refuses writes, and keeps what it had", async (t) => {
       const { teacher, join } = await newClass(world.relay);

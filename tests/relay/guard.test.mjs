@@ -46,6 +46,7 @@ describe("the guard", { timeout: 120_000 }, () => {
   test("behind a local proxy, or off loopback, nothing is spent or created without a credential", async (t) => {
     for (const args of [
       ["--public-url", "https://tutor.example"],
+      ["--behind-proxy"],
       ["--host", "0.0.0.0"],
     ]) {
       const relay = await start(t, { args, env: { WENGU_ACCESS_KEY: ACCESS_KEY } });
@@ -86,5 +87,6 @@ describe("the guard", { timeout: 120_000 }, () => {
     await relay.restart();
     await client(relay, keys()[0]).refused("401 unauthorized", "GET /api/me");
     await client(relay, keys()[1]).ok("GET /api/me");
+    await assert.rejects(start(t, { args, env: { WENGU_ACCESS_KEY: ACCESS_KEY } }), /change that/);
   });
 });

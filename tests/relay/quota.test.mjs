@@ -42,7 +42,7 @@ onEachStore("limits on use", (world) => {
     assert.match((await one.refused("429 quota_exceeded", CHAT, question())).body.error.message, /^Your/);
     await other.ok(CHAT, question());
     assert.match(
-      (await third.refused("429 quota_exceeded", CHAT, question())).body.error.message,
+      (await third.refused("429 class_quota_exceeded", CHAT, question())).body.error.message,
       /^The class/,
     );
   });

@@ -8,9 +8,8 @@ use axum::response::{IntoResponse, Response};
 use futures_util::{StreamExt, stream};
 use serde_json::{Value, json};
 
-use super::prompt::estimate;
 use crate::error::{Code, Result};
-use crate::provider::{Event, Reply, Usage};
+use crate::provider::{Event, Reply, Usage, estimate};
 use crate::quota::Bill;
 use crate::secret;
 
@@ -86,7 +85,8 @@ impl Answer {
             _ => error,
         });
         match &event {
-            Ok(Event::Working) => {}
+            // Thinking is paid for too. This stands only if the reply ends before the provider's own count.
+            Ok(Event::Working) => self.bill.tokens += 1,
             Ok(Event::Text(text)) => self.bill.tokens += i64::from(estimate(text)),
             Ok(Event::End(ending)) => {
                 if ending.usage.total() > 0 {

@@ -1,7 +1,6 @@
 //! `/v1/messages`: the text subset of Anthropic's protocol, whatever the provider behind it.
 
 mod answer;
-mod prompt;
 
 use std::sync::Arc;
 
@@ -12,11 +11,11 @@ use axum::response::Response;
 use serde_json::{Value, json};
 
 use self::answer::Answer;
-pub use self::prompt::{Message, Prompt, Role};
 use crate::access::Caller;
 use crate::error::Result;
 use crate::http::Body;
 use crate::limits::CHAT_BYTES;
+use crate::provider::Prompt;
 use crate::quota::{self, Bill};
 use crate::{Relay, sync};
 

@@ -56,6 +56,8 @@ pub struct Settings {
 #[derive(Deserialize)]
 pub struct Known {
     after: Option<u64>,
+    #[serde(default)]
+    wait: bool,
 }
 
 /// `POST /api/classes`
@@ -96,7 +98,7 @@ pub async fn show(
     loop {
         member.confirm(store).await?;
         let view = view(store, &member).await?;
-        if view["version"].as_u64() != known.after || !watch.changed().await {
+        if view["version"].as_u64() != known.after || !known.wait || !watch.changed().await {
             return Ok(Json(view));
         }
     }

@@ -110,12 +110,6 @@ pub async fn join(
     }
 }
 
-/// `GET /api/class/share`
-pub async fn shared(State(relay): State<Arc<Relay>>, student: Student) -> Result<Json<Option<Opaque>>> {
-    let row = relay.store.get_json::<Row>(&shelf(&student.class_id), &row_key(&student.id)).await?;
-    Ok(Json(row.and_then(|(_, row)| row.share)))
-}
-
 /// `PUT /api/class/share`
 pub async fn share(
     State(relay): State<Arc<Relay>>,

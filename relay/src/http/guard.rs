@@ -3,7 +3,6 @@
 //! Any page can send requests to a relay on loopback. Its `Origin` gives it away; if it has pointed its
 //! own name at 127.0.0.1 to look like the same origin, its `Host` does.
 
-use std::net::IpAddr;
 use std::sync::Arc;
 
 use axum::extract::{Request, State};
@@ -12,9 +11,9 @@ use axum::http::{HeaderValue, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
-use crate::Relay;
 use crate::config::Config;
 use crate::error::Code;
+use crate::{Relay, net};
 
 /// Style attributes are allowed because KaTeX lays formulas out with them.
 const POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; \
@@ -57,8 +56,7 @@ fn objection(config: &Config, request: &Request) -> Option<&'static str> {
 fn is_our_host(config: &Config, host: &str) -> bool {
     let Ok(authority) = host.parse::<Authority>() else { return false };
     let name = authority.host();
-    let loopback = name.eq_ignore_ascii_case("localhost")
-        || name.trim_matches(['[', ']']).parse().is_ok_and(|address: IpAddr| address.is_loopback());
+    let loopback = net::is_loopback(name);
     match config.public_url.as_ref().and_then(|url| url.host_str()) {
         Some(public) => loopback || name.eq_ignore_ascii_case(public),
         // On a network the relay cannot know all its names, and credentials guard it instead.

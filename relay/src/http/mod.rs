@@ -32,7 +32,7 @@ pub fn router(relay: Arc<Relay>) -> Router {
             "/api/class/documents/{id}",
             get(documents::show).put(documents::put).delete(documents::remove),
         )
-        .route("/api/class/share", get(roster::shared).put(roster::share).delete(roster::unshare))
+        .route("/api/class/share", put(roster::share).delete(roster::unshare))
         .route("/api/class/me", delete(roster::leave))
         .route("/api/class/students/{id}", delete(roster::remove))
         .route("/api/class/groups", put(roster::put_groups))

@@ -12,8 +12,8 @@ use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, ChildStderr, Command};
 
 use super::weights::Weights;
-use crate::chat::{Message, Prompt, Role};
 use crate::config::Config;
+use crate::provider::{Message, Prompt, Role};
 use crate::provider::{Model, Protocol, Template, Upstream};
 use crate::secret;
 

@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
+use super::Prompt;
 use super::failure;
 use super::reply::{Ending, Event, Usage, number};
-use crate::chat::Prompt;
 use crate::error::Result;
 
 pub fn countable(model: &str, prompt: &Prompt) -> Value {

@@ -6,6 +6,7 @@ mod failure;
 mod model;
 mod openai;
 pub mod probe;
+mod prompt;
 mod reply;
 mod upstream;
 
@@ -15,11 +16,11 @@ use std::time::Duration;
 use anyhow::{Context, bail};
 
 pub use self::model::{Facts, Model, Status, Template, Tokenizer};
+pub use self::prompt::{Message, Prompt, Role, estimate};
 #[cfg(fuzzing)]
 pub use self::reply::fuzz_reply;
 pub use self::reply::{Event, Reply, Usage};
-pub use self::upstream::{Protocol, Upstream, client_for};
-use crate::chat::Prompt;
+pub use self::upstream::{Protocol, Upstream};
 use crate::config::{self, Config, ProviderKind};
 use crate::error::{Code, Result};
 use crate::hub::Hub;

@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
+use super::Prompt;
 use super::failure;
 use super::reply::{Ending, Event, Usage, number};
-use crate::chat::Prompt;
 use crate::error::Result;
 
 pub fn request(model: &str, prompt: &Prompt, max_tokens: u32, effort: Option<&str>, official: bool) -> Value {

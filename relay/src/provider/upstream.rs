@@ -1,20 +1,20 @@
 //! The connection to a model server: its address, its key, and the retrying.
 
-use std::net::IpAddr;
 use std::time::Duration;
 
 use anyhow::Context;
 use axum::body::Bytes;
 use axum::http::{HeaderMap, HeaderValue};
 use futures_util::StreamExt;
-use reqwest::{Client, ClientBuilder, Response, Url, redirect};
+use reqwest::{Client, Response, Url, redirect};
 use serde_json::Value;
 
+use super::Prompt;
 use super::failure::{self, Failure};
 use super::{Model, Reply, anthropic, openai};
-use crate::chat::Prompt;
 use crate::error::{Code, Result};
 use crate::http::header;
+use crate::net::client_for;
 
 /// The pauses before the second and third attempts, unless the provider names its own.
 const PAUSES: [Duration; 2] = [Duration::from_millis(300), Duration::from_millis(1200)];
@@ -50,20 +50,6 @@ pub struct Upstream {
     api: Url,
     key: Option<String>,
     effort: Option<String>,
-}
-
-pub fn client_for(url: &Url) -> ClientBuilder {
-    let builder = Client::builder()
-        .user_agent(concat!("wengu/", env!("CARGO_PKG_VERSION")))
-        .connect_timeout(Duration::from_secs(10))
-        // A laptop can take minutes to read a long prompt.
-        .read_timeout(Duration::from_secs(300));
-    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
-    if host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback()) {
-        // The system's proxy cannot reach this computer's loopback, and should not see the prompts.
-        return builder.no_proxy();
-    }
-    builder
 }
 
 impl Upstream {

@@ -42,7 +42,7 @@ impl Prompt {
         Self { system: system.to_owned(), messages, ..Self::default() }
     }
 
-    pub(super) fn check(&self) -> Result<()> {
+    pub fn check(&self) -> Result<()> {
         let problem = if !self.tools.is_empty() {
             "This relay carries text only, without tools.".to_owned()
         } else if self.messages.is_empty() {
