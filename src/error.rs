@@ -9,6 +9,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 pub enum Error {
     /// The input is past one of the [`limits`](crate::limits).
     #[error("the {what} is {size} bytes, and the limit is {limit}")]
+    #[non_exhaustive]
     TooLarge {
         /// What was too large.
         what: &'static str,
@@ -19,6 +20,7 @@ pub enum Error {
     },
     /// Not even the header and the question fit, and neither is ever cut.
     #[error("the header and the question need {needed} tokens, and the budget is {budget}")]
+    #[non_exhaustive]
     BudgetTooSmall {
         /// The smallest budget that would do.
         needed: usize,

@@ -31,6 +31,7 @@ pub struct Turn {
 /// How much a turn is likely to matter later.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Label {
     /// It holds a definition, principle, step, formula, variable or value.
     High,

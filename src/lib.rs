@@ -64,7 +64,6 @@ pub mod web;
 pub use self::{
     assemble::{Context, Entry, Layer, Layers, Markers, Message, Reason, Report, Request, tutor_header},
     error::{Error, Result},
-    fold::RULES_VERSION,
     graph::{Edge, EdgeKind, Graph},
     history::{Document, Exchange, Label, Passage, Session, Turn},
     memory::{Action, Change, Event, EventKind, Forget, Memory, NewTurn},

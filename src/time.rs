@@ -40,9 +40,12 @@ impl Moment {
     }
 }
 
-/// A calendar day, counted from 1970-01-01. It is displayed as `YYYY-MM-DD`.
+/// A calendar day. It is displayed as `YYYY-MM-DD`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Day(pub i32);
+pub struct Day(
+    /// Counted from 1970-01-01.
+    pub(crate) i32,
+);
 
 /// Days from 0000-03-01 to 1970-01-01. Years that start in March end with their leap day.
 const MARCH_ZERO: i32 = 719_468;

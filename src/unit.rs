@@ -102,6 +102,7 @@ impl UnitKind {
 /// Whether a unit still holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Status {
     /// It holds.
     Active,
@@ -114,6 +115,7 @@ pub enum Status {
 /// Who wrote a unit's summary.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Author {
     /// A rule quoted it from the conversation.
     Rule,
@@ -126,6 +128,7 @@ pub enum Author {
 /// How a preference was learnt.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Origin {
     /// The onboarding asked.
     Guided,
@@ -153,6 +156,7 @@ pub struct Mistake {
 /// Where a mistake stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum MistakeState {
     /// Corrected once.
     Open,

@@ -2,16 +2,12 @@
 
 use std::time::Instant;
 
-use peak_alloc::PeakAlloc;
 use wengu::{Caps, Memory, Moment, NewTurn, Request, Role};
 
 use crate::{
-    Outcome,
+    HEAP, Outcome,
     data::{self, Conversation},
 };
-
-#[global_allocator]
-static HEAP: PeakAlloc = PeakAlloc;
 
 const TIMED_TURNS: usize = 1000;
 

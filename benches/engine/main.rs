@@ -4,14 +4,21 @@ mod cost;
 mod data;
 mod estimate;
 mod fit;
+mod growth;
 mod tutoring;
 
 use std::process::ExitCode;
+
+use peak_alloc::PeakAlloc;
+
+#[global_allocator]
+static HEAP: PeakAlloc = PeakAlloc;
 
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
 const USAGE: &str = "\
 ./dev bench engine cost FILE         the time to add a turn and to ask, and the memory used, as turns grow
+./dev bench engine growth FILE       a message, a document, an import and a class at 1, 10 and 100 times the size
 ./dev bench engine estimate FILE...  the token estimate against o200k, on the text in the files
 ./dev bench engine mathdial FILE     how often a lesson on one topic gains a profile unit or a switch
 ./dev bench engine cima FILE         how precisely and completely corrections are found
@@ -24,6 +31,7 @@ fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     let outcome = match arguments.split_first().map(|(name, files)| (name.as_str(), files)) {
         Some(("cost", [file])) => cost::measure(file),
+        Some(("growth", [file])) => growth::measure(file),
         Some(("estimate", files @ [_, ..])) => estimate::measure(files),
         Some(("mathdial", [file])) => tutoring::mathdial(file),
         Some(("cima", [file])) => tutoring::cima(file),

@@ -4,6 +4,7 @@ use crate::{Counter, Role};
 
 /// The tokens that a chat template adds to the texts of a prompt.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Template {
     /// Once: around the system text, and to open the reply.
     pub base: u16,
@@ -14,6 +15,11 @@ pub struct Template {
 }
 
 impl Template {
+    /// A template that adds so many tokens once, for each user message and for each reply.
+    pub fn new(base: u16, user: u16, assistant: u16) -> Self {
+        Self { base, user, assistant }
+    }
+
     /// A counter that frames messages as this template does, and leaves their text to `count`.
     pub fn around(self, count: impl Fn(&str) -> usize) -> impl Counter {
         Framed(self, count)

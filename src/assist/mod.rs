@@ -51,7 +51,7 @@ pub use self::{
 #[non_exhaustive]
 pub struct ModelRequest {
     /// The system text.
-    pub system: &'static str,
+    pub system: String,
     /// The one user message. Stored text in it is escaped.
     pub prompt: String,
     /// The most that the answer may take.

@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use super::ModelRequest;
 use crate::{
-    Estimate, Hints, Memory, Moment, assemble::escape, compress::opening, extract::Reading, recall::Query,
-    text,
+    Estimate, Hints, Memory, Moment, Place, assemble::escape, compress::opening, extract::Reading,
+    recall::Query, text,
 };
 
 const SYSTEM: &str = "For each numbered passage, say whether it is needed to answer the question. \
@@ -25,7 +25,7 @@ const ANSWER_TOKENS: usize = 200;
 #[derive(Debug)]
 pub struct RerankJob {
     request: ModelRequest,
-    passages: Vec<usize>,
+    passages: Vec<Place>,
 }
 
 impl Memory {
@@ -57,7 +57,8 @@ impl Memory {
         for (&id, number) in passages.iter().zip(1..) {
             _ = write!(prompt, "\n{number}. ({}) {}", index.passages[id].day, one_line(&text(id)));
         }
-        let request = ModelRequest { system: SYSTEM, prompt, max_tokens: ANSWER_TOKENS };
+        let request = ModelRequest { system: SYSTEM.into(), prompt, max_tokens: ANSWER_TOKENS };
+        let passages: Vec<_> = passages.into_iter().map(|id| index.passages[id].place()).collect();
         (passages.len() > 1).then_some(RerankJob { request, passages })
     }
 }

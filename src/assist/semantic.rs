@@ -21,6 +21,7 @@ const SLOPE: f32 = 10.0;
 
 /// An embedding model.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Embedder {
     /// Vectors are stored under this, and compared only with others of the same name.
     pub name: String,
@@ -29,6 +30,11 @@ pub struct Embedder {
 }
 
 impl Embedder {
+    /// The model of this name.
+    pub fn new(name: impl Into<String>, english_only: bool) -> Self {
+        Self { name: name.into(), english_only }
+    }
+
     /// What to embed for `text`, if this model can read it.
     pub fn input<'a>(&self, text: &'a str) -> Option<&'a str> {
         let text = text[..text.floor_char_boundary(TEXT_BYTES)].trim();
@@ -96,8 +102,6 @@ impl Memory {
     }
 
     /// Favours the passages that resemble a question, given the vector of its [`input`](Embedder::input).
-    ///
-    /// The hints hold for the memory as it is now, so use them at once.
     pub fn similar(&self, embedder: &Embedder, question: &str, vector: &[f32]) -> Result<Hints> {
         let asked = embedding(vector)?;
         let vectors = self.state.answers.vectors.get(&embedder.name).into_iter();
@@ -109,17 +113,17 @@ impl Memory {
         let mut rest: BinaryHeap<_> =
             similarities.map(|(cosine, passage)| (cosine.to_bits(), passage)).collect();
         let mut next = || rest.pop().map(|(bits, passage)| (passage, f32::from_bits(bits)));
-        let mut boosts: Vec<_> = std::iter::from_fn(&mut next).take(FAVOURED).collect();
+        let nearest: Vec<_> = std::iter::from_fn(&mut next).take(FAVOURED).collect();
         // Measuring from the first to miss out suits models whose cosines are all high, too.
         let floor = next().map_or(UNRELATED, |(_, similarity)| similarity);
 
         let sought = Identifiers::of(embedder.input(question).unwrap_or_default());
-        boosts.retain_mut(|(passage, boost)| {
-            let passage = &self.state.index.passages[*passage];
-            *boost = SLOPE * (*boost - floor);
-            !sought.rule_out(passage.span.of(&passage.record.text))
-        });
-        Ok(Hints { boosts })
+        let boost = |(passage, similarity): (usize, f32)| {
+            let passage = &self.state.index.passages[passage];
+            let is_ruled_out = sought.rule_out(passage.span.of(&passage.record.text));
+            (!is_ruled_out).then(|| (passage.place(), SLOPE * (similarity - floor)))
+        };
+        Ok(Hints { boosts: nearest.into_iter().filter_map(boost).collect() })
     }
 }
 

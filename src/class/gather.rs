@@ -122,6 +122,7 @@ fn learning_units(units: &[Unit]) -> Vec<SharedUnit> {
                 id: unit.id.to_string(),
                 kind: unit.kind,
                 summary: clip(unit.mistake.as_ref().map_or(&unit.summary, |it| &it.claim), QUOTE_CHARS),
+                author: unit.author,
                 subject: clip(&unit.subject, SUBJECT_CHARS),
                 turn: unit.turn.clone(),
                 session: unit.session.clone(),

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
-use crate::{EdgeKind, Error, Id, MistakeState, Moment, Origin, Result, UnitKind};
+use crate::{Author, EdgeKind, Error, Id, MistakeState, Moment, Origin, Result, UnitKind};
 
 const VERSION: u32 = 1;
 // These bound the work that one student's share can cause in the teacher's browser.
@@ -51,6 +51,8 @@ pub struct SharedUnit {
     pub kind: UnitKind,
     /// What was said. Of a mistake, what the student said.
     pub summary: String,
+    /// Who wrote it down.
+    pub author: Author,
     /// What it is about. It may be empty.
     pub subject: String,
     /// The turn it came from, which names its exchange.

@@ -33,9 +33,6 @@ use crate::{
     record::Kind,
 };
 
-/// The version of the rules that derive units. Units stored under another version are stale.
-pub const RULES_VERSION: u32 = 1;
-
 #[derive(Default)]
 pub(crate) struct State {
     pub caps: Caps,

@@ -1,7 +1,7 @@
 //! Forgetting erases whole sentences from the records themselves. Everything else is derived from
 //! those, and erased ranges only grow when records merge, so no backup or device brings them back.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Change, Memory, echo::Echo};
 use crate::{
@@ -19,7 +19,7 @@ pub enum Forget {
     Text(String),
     /// A unit in all its versions, wherever it was repeated, and the tutor's echoes of it.
     Unit(UnitId),
-    /// A whole turn or document, and the echoes of its units.
+    /// A whole turn or document, what its retracted versions share with it, and the echoes of its units.
     Turn(Id),
 }
 
@@ -33,13 +33,9 @@ impl Erasure {
     }
 
     fn sentences(&mut self, record: &Record, mut is_concerned: impl FnMut(Span, &[Token]) -> bool) {
-        let tokens = text::tokenize(&record.text);
-        // A sentence with no end in sight is cut up, so that one word does not take a page with it.
-        let pieces =
-            text::sentences(&tokens).into_iter().flat_map(|sentence| text::passages(&tokens, &[sentence]));
-        for piece in pieces {
-            let span = tokens[piece.start].span.to(tokens[piece.end - 1].span);
-            if is_concerned(span, &tokens[piece]) {
+        for sentence in sentences(&text::tokenize(&record.text)) {
+            let span = sentence[0].span.to(sentence[sentence.len() - 1].span);
+            if is_concerned(span, sentence) {
                 self.span(&record.id, span);
             }
         }
@@ -58,6 +54,12 @@ impl Erasure {
             }
         }
     }
+}
+
+/// A sentence with no end in sight is cut up, so that one word does not take a page with it.
+fn sentences(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
+    let pieces = text::sentences(tokens).into_iter().flat_map(|sentence| text::passages(tokens, &[sentence]));
+    pieces.map(|piece| &tokens[piece])
 }
 
 impl Memory {
@@ -80,6 +82,7 @@ impl Memory {
                 let record = self.record(&id).ok_or_else(|| Error::not_found(&id))?;
                 erasure.span(&id, record.whole());
                 self.erase_copies(&id, &mut erasure);
+                self.erase_drafts(record, &mut erasure);
                 let units = self.state.units.of_record(&id).iter().map(|&unit| &self.state.units[unit]);
                 units
                     .filter(|unit| unit.id.record == id)
@@ -121,6 +124,20 @@ impl Memory {
 
     fn erase_copies(&self, document: &Id, erasure: &mut Erasure) {
         self.log.copies_of(document).for_each(|copy| erasure.span(&copy.id, copy.whole()));
+    }
+
+    /// Editing a question or regenerating a reply leaves a retracted turn with some of the same sentences.
+    fn erase_drafts(&self, turn: &Record, erasure: &mut Erasure) {
+        let Kind::Turn { role, .. } = turn.kind else { return };
+        let tokens = text::tokenize(&turn.text);
+        let said: FxHashSet<_> = sentences(&tokens).map(text::digest).collect();
+        let is_draft = |record: &&Record| {
+            matches!(record.kind, Kind::Turn { role: its, .. } if its == role)
+                && self.position(&record.id).is_none()
+        };
+        for draft in self.records().filter(is_draft) {
+            erasure.sentences(draft, |_, tokens| said.contains(&text::digest(tokens)));
+        }
     }
 
     fn erase_echoes(&self, unit: &UnitState, erasure: &mut Erasure) {

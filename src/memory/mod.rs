@@ -2,6 +2,7 @@
 
 mod change;
 mod echo;
+mod exchange;
 mod forget;
 mod prompts;
 mod read;

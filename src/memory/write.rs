@@ -69,6 +69,7 @@ pub enum Action {
     /// Sets the class's list of concepts, which subjects are matched against first.
     Concepts { names: Vec<String> },
     /// Keeps a value of the host's own. It is exported and synced, and forgetting does not search it.
+    /// Keys that begin `wengu.` are reserved.
     Set { key: String, value: String },
 }
 

@@ -5,7 +5,7 @@ use std::{ops::Range, sync::Arc};
 use rustc_hash::FxHashMap;
 
 use crate::{
-    Counter, Day, Estimate, Id, Record, Role, Span,
+    Counter, Day, Estimate, Id, Place, Record, Role, Span,
     extract::{self, Days, Phrase, Reading},
     fold::TurnState,
     rules::Cue,
@@ -90,6 +90,10 @@ impl Posting {
 }
 
 impl Indexed {
+    pub fn place(&self) -> Place {
+        self.record.place(self.span)
+    }
+
     pub fn turn(&self) -> Option<usize> {
         match self.origin {
             Origin::Turn { position, .. } => Some(position as usize),
@@ -154,7 +158,7 @@ impl Index {
         starts: [bool; 2],
     ) -> &mut Indexed {
         let (id, day) = (self.passages.len(), record.at.day());
-        let (mut length, mut novel, mut digest) = (0.0_f32, 0.0, Sym::default());
+        let (mut length, mut novel) = (0.0_f32, 0.0);
         text::each_term(phrase.tokens(), |term, kind, _| {
             let postings = self.postings.entry(term).or_default();
             if matches!(kind, TermKind::Word | TermKind::Bigram) {
@@ -168,11 +172,6 @@ impl Index {
                 _ => postings.push(Posting((id as u32) << Posting::COUNT_BITS | 1)),
             }
         });
-        phrase
-            .tokens()
-            .iter()
-            .filter(|token| !token.is_mark(".,!?。"))
-            .for_each(|token| digest = digest.pair(token.sym));
 
         let last = self.passages.last();
         let starts = [starts[0], starts[1], last.is_none_or(|last| last.day != day)];
@@ -203,9 +202,7 @@ impl Index {
                 .tokens()
                 .iter()
                 .any(|token| token.class == text::Class::Number || token.lexeme.numeral > Some(1)),
-
             novelty: novel / (length + 2.0),
-
             into_session,
         };
         let span = Span { start: phrase.span().start + offset, end: phrase.span().end + offset };
@@ -222,7 +219,7 @@ impl Index {
             day,
             meant,
             tokens,
-            digest,
+            digest: text::digest(phrase.tokens()),
             speaker: None,
             traits,
         });
@@ -254,6 +251,12 @@ impl Index {
             .map_or(&[][..], |range| &self.passages[range.start as usize..range.end as usize]);
         let from = &all[all.partition_point(|passage| passage.span.end <= span.start)..];
         &from[..from.partition_point(|passage| passage.span.start < span.end)]
+    }
+
+    /// The position of the passage that lies exactly there.
+    pub(super) fn find(&self, place: &Place) -> Option<usize> {
+        let passage = self.at(&place.record, place.span).first().filter(|it| it.span == place.span)?;
+        self.passages.element_offset(passage)
     }
 
     /// The passages of the turns from `position` on, where no document lies among them.

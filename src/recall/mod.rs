@@ -12,16 +12,17 @@ mod query;
 pub(crate) mod signals;
 mod weights;
 
-use serde::{Deserialize, Serialize};
+use rustc_hash::FxHashMap;
 
 pub(crate) use self::{index::Index, query::Query};
+use crate::Place;
 
 /// What models add to the ranking of one question. The default adds nothing.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Hints {
-    /// Positions in the index, each with an addition to its log-odds.
-    pub(crate) boosts: Vec<(usize, f32)>,
+    /// Passages, each with an addition to its log-odds. A place still holds after the memory has changed.
+    pub(crate) boosts: Vec<(Place, f32)>,
 }
 
 /// A passage, and the chance that the question needs it.
@@ -53,11 +54,12 @@ impl Index {
         if query.terms.is_empty() && query.dates.is_empty() {
             return Vec::new();
         }
-        let favoured = hints.boosts.iter().filter(|(_, boost)| *boost > 0.0).map(|&(passage, _)| passage);
-        let boosts: rustc_hash::FxHashMap<_, _> = hints.boosts.iter().copied().collect();
+        let boosts: Vec<_> =
+            hints.boosts.iter().filter_map(|(place, boost)| Some((self.find(place)?, *boost))).collect();
+        let favoured = boosts.iter().filter(|(_, boost)| *boost > 0.0).map(|&(passage, _)| passage);
+        let boosts: FxHashMap<_, _> = boosts.iter().copied().collect();
         let weigh = |passage, signals: &_, is_direct: bool| {
             let boost = boosts.get(&passage).copied().unwrap_or(0.0);
-
             Ranked {
                 passage,
                 chance: signals::chance(signals, &weights::FITTED, boost),

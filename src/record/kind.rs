@@ -28,6 +28,7 @@ pub enum Role {
 /// A question of the onboarding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Field {
     /// The course being studied.
     Course,

@@ -16,6 +16,7 @@ pub trait Counter {
 
     /// The count of a text whose [`Estimate`] is known, if it follows from that. Stored text is
     /// then chosen and sent without being counted again.
+    #[doc(hidden)]
     fn of_estimate(&self, _estimate: usize) -> Option<usize> {
         None
     }

@@ -13,6 +13,6 @@ pub(crate) use self::{
     find::find,
     lexicon::fold,
     split::{clauses, passages, sentences},
-    terms::{Bag, TermKind, each_term, keys, numbers, words},
+    terms::{Bag, TermKind, digest, each_term, keys, numbers, words},
     token::{Class, Gap, Sym, Token, tokenize},
 };

@@ -147,3 +147,9 @@ pub(crate) fn numbers(tokens: &[Token]) -> impl Iterator<Item = Sym> {
         _ => (token.lexeme.month > 0).then(|| Sym::char('@').pair(Sym::number(token.lexeme.month.into()))),
     })
 }
+
+/// The same for two runs of tokens that differ only in case, width and plain punctuation.
+pub(crate) fn digest(tokens: &[Token]) -> Sym {
+    let said = tokens.iter().filter(|token| !token.is_mark(".,!?。"));
+    said.fold(Sym::default(), |digest, token| digest.pair(token.sym))
+}

@@ -22,6 +22,7 @@ mod store;
 mod tabs;
 
 pub use error::StoreError;
+pub use schema::RULES_VERSION;
 pub use store::{Notice, Saving, Store};
 use wasm_bindgen::prelude::wasm_bindgen;
 

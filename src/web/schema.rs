@@ -15,9 +15,11 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{IdbDatabase, IdbKeyRange, IdbObjectStore};
 
 use super::{idb, json};
-use crate::{Id, RULES_VERSION, Record, Unit, UnitId};
+use crate::{Id, Record, Unit, UnitId};
 
 pub const VERSION: u32 = 1;
+/// The version of the rules that derive units. Units stored under another version are stale.
+pub const RULES_VERSION: u32 = 1;
 const RECORDS: &str = "records";
 const UNITS: &str = "units";
 

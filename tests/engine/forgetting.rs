@@ -73,6 +73,15 @@ fn forgetting_a_unit_reaches_what_editing_and_regenerating_withdrew() {
 }
 
 #[test]
+fn forgetting_a_turn_reaches_its_edited_version_and_no_other_turn() {
+    let mut chat = Chat::of(&["What is torque?", "A turning force.", "I cried in the lab. What is torqe?"]);
+    _ = chat.act(Action::Retract { turn: chat.last_turn() });
+    _ = chat.say(Role::User, "I cried in the lab! What is torque?");
+    _ = chat.memory.forget(Forget::Turn(chat.last_turn())).unwrap();
+    assert_holds(&everything(&chat), &["what is torque?"], &["cried"]);
+}
+
+#[test]
 fn a_document_given_to_two_devices_is_withdrawn_and_forgotten_as_one() {
     let [mut chat, mut other] = [1, 2].map(|seed| Memory::new(seed, Caps::default()));
     let now = Moment::utc(0);

@@ -35,7 +35,7 @@ fn what_models_wrote_in_version_1_opens_whole() {
 
     assert_eq!(chat.unit("Bath goes from -20 ℃").author, Author::Model);
     assert_eq!(chat.unit("the same size").author, Author::Model);
-    let embedder = Embedder { name: "example".into(), english_only: false };
+    let embedder = Embedder::new("example", false);
     assert_ne!(chat.memory.similar(&embedder, "How warm?", &[1.0, 0.0, 0.0, 0.0]).unwrap(), Hints::default());
     let words = "a sentence of several ordinary words";
     assert!(chat.memory.calibration("example").count(words) > Estimate.count(words));

@@ -140,7 +140,10 @@ proptest! {
             let needed = count(HEADER) + count(question) + 8;
             let context = chat.memory.context(&request);
             if needed > budget {
-                prop_assert_eq!(context, Err(Error::BudgetTooSmall { needed, budget }));
+                let Err(Error::BudgetTooSmall { needed: told, budget: given, .. }) = context else {
+ return Err(TestCaseError::fail(format!("{context:?}")));
+};
+prop_assert_eq!((told, given), (needed, budget));
                 continue;
             }
             let context = context?;

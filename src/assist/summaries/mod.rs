@@ -76,7 +76,7 @@ impl SummaryJob {
     }
 
     fn cost(&self) -> usize {
-        Estimate.count(self.request.system) + Estimate.count(&self.request.prompt) + self.request.max_tokens
+        Estimate.count(&self.request.system) + Estimate.count(&self.request.prompt) + self.request.max_tokens
     }
 }
 
@@ -89,7 +89,7 @@ impl Wanted {
         };
         let (source, brief, again) = (escape(&self.source), self.brief, if again { AGAIN } else { "" });
         let prompt = format!("<memory>\n{source}\n</memory>\n{brief} Use about {length} at most.{again}");
-        ModelRequest { system: SYSTEM, prompt, max_tokens: ANSWER_TOKENS }
+        ModelRequest { system: SYSTEM.into(), prompt, max_tokens: ANSWER_TOKENS }
     }
 
     /// The answer as it is to be stored, if it passes.

@@ -115,7 +115,7 @@ fn still_holds(memory: &Memory, turn: &TurnState) -> bool {
         && !state.links.corrected.contains_key(id)
 }
 
-/// A teacher may see a topic, so it is made from the exchanges as a teacher would see them.
+/// A topic stands in the list of sessions for anyone nearby to read, so the profile is kept out of it.
 fn topic(memory: &Memory, open: Open) -> Option<Sourced> {
     const TURN_TOKENS: usize = 120;
     let timeline = &memory.state.timeline;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::NOW;
-use crate::{MistakeState, Moment, Origin, UnitKind, class::*};
+use crate::{Author, MistakeState, Moment, Origin, UnitKind, class::*};
 
 /// A subject, a claim, a correction, a state, and how many days ago.
 type Slip<'a> = (&'a str, &'a str, &'a str, MistakeState, i64);
@@ -13,6 +13,7 @@ fn share_of(slips: &[Slip]) -> Share {
         id: format!("t{index}:0-1"),
         kind: UnitKind::ErrorCorrection,
         summary: claim.into(),
+        author: Author::Rule,
         subject: subject.into(),
         turn: format!("t{index}").as_str().into(),
         session: None,
