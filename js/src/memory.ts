@@ -290,7 +290,10 @@ export class Memory {
 
   // The memory as a whole
 
-  /** Stores a setting of your own with the memory. It is exported, but never sent or forgotten. */
+  /**
+   * Stores a setting of your own with the memory. It is exported, but never sent or forgotten.
+   * Keys that begin `wengu.` are reserved.
+   */
   async set(key: string, value: string): Promise<Change> {
     return this.#act(actions.set, check.name("key", key), check.text("value", value, this.#limits.turn));
   }

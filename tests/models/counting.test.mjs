@@ -63,6 +63,7 @@ test("the model's tokenizer and template give llama-server's count, and never le
 
 test("a file that is no tokenizer is refused by name", async () => {
   await assert.rejects(loadTokenizer("<html>"), { code: "damaged", message: /not a tokenizer.json/ });
+  await assert.rejects(loadTokenizer(Uint8Array.of(0xff, 0xfe)), { code: "damaged", message: /UTF-8/ });
   await assert.rejects(loadTokenizer(7), { code: "invalid_argument" });
 });
 

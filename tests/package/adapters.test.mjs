@@ -277,6 +277,15 @@ test("a reply that is remembered twice is recorded once", async (t) => {
   assert.deepEqual(await contents(memory), ["Hi", "Hello."]);
 });
 
+test("two questions that overlap and get the same words each have their reply", async (t) => {
+  const { memory } = await setUp(t);
+  for (const question of ["Is g constant?", "Is c constant?"])
+    await forOpenai.withMemory(memory, [user(question)]);
+  for (let n = 0; n < 2; n++)
+    await forOpenai.remember(memory, { choices: [{ message: assistant("Yes."), finish_reason: "stop" }] });
+  assert.deepEqual(await contents(memory), ["Is g constant?", "Is c constant?", "Yes.", "Yes."]);
+});
+
 test("an AI SDK stream that breaks keeps the text so far", async (t) => {
   const { memory } = await setUp(t);
   async function* parts() {

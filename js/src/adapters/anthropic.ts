@@ -44,6 +44,7 @@ export async function remember(
 ): Promise<void> {
   if (reply.stop_reason === "tool_use" || reply.stop_reason === "pause_turn") return;
   await Exchanges.of(memory).finishNewest(
+    reply,
     textOf(reply),
     reply.stop_reason === "end_turn" || reply.stop_reason === "stop_sequence",
   );

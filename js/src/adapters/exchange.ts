@@ -18,6 +18,7 @@ const all = new WeakMap<Memory, Exchanges>();
 
 export class Exchanges {
   readonly #memory: Memory;
+  readonly #recorded = new WeakSet<object>();
   #open: Exchange[] = [];
   #last: Promise<unknown> = Promise.resolve();
 
@@ -55,10 +56,10 @@ export class Exchanges {
     await this.#add(joined([exchange.said, text]), complete);
   }
 
-  /** For a caller who does not say which question a reply belongs to: it answers the newest. */
-  async finishNewest(text: string, complete: boolean): Promise<void> {
-    const [last] = await this.#memory.turns({ last: 1 });
-    if (last?.role === "assistant" && last.content.endsWith(text)) return;
+  /** For a caller who does not say which question a `reply` belongs to: it answers the newest, once. */
+  async finishNewest(reply: object, text: string, complete: boolean): Promise<void> {
+    if (this.#recorded.has(reply)) return;
+    this.#recorded.add(reply);
     const [newest] = this.#open;
     await (newest ? this.finish(newest, text, complete) : this.#add(text, complete));
   }

@@ -32,5 +32,9 @@ export async function withMemory(memory: Memory, messages: readonly Message[]): 
 export async function remember(memory: Memory, completion: Pick<ChatCompletion, "choices">): Promise<void> {
   const [choice] = completion.choices;
   if (!choice || choice.message.tool_calls?.length) return;
-  await Exchanges.of(memory).finishNewest(choice.message.content ?? "", choice.finish_reason === "stop");
+  await Exchanges.of(memory).finishNewest(
+    choice.message,
+    choice.message.content ?? "",
+    choice.finish_reason === "stop",
+  );
 }

@@ -25,13 +25,20 @@ const TEXT_BYTES = 16 * 2 ** 20;
 
 /** Reads a `tokenizer.json`, given as its text or its bytes. */
 export async function loadTokenizer(json: string | Uint8Array): Promise<Tokenizer> {
-  const given = json instanceof Uint8Array ? new TextDecoder().decode(json) : json;
-  const file = check.text("a tokenizer.json", given, FILE_BYTES);
+  const file = check.text("a tokenizer.json", json instanceof Uint8Array ? decode(json) : json, FILE_BYTES);
   await load();
   const vocabulary = read(file);
   const encode = (text: string, framed: boolean) =>
     vocabulary.encode(check.text("text", text, TEXT_BYTES), framed);
   return { count: (text) => encode(text, false).length, encode: (text) => encode(text, true) };
+}
+
+function decode(bytes: Uint8Array): string {
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch (error) {
+    throw wrap("damaged", "a tokenizer.json is UTF-8, and this is not", error);
+  }
 }
 
 function read(file: string): Vocabulary {
