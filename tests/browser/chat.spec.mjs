@@ -1,4 +1,5 @@
 import {
+  accessible,
   ask,
   box,
   button,
@@ -129,6 +130,37 @@ test("a relay killed mid-stream leaves the reply so far, and Retry finishes it",
   await relay.restart();
   await button(page, "Retry").click();
   await expect(replies(page)).toHaveText(["The field is uniform."]);
+});
+
+test("Stop ends the wait for a model that is still loading", async ({ page, provider }) => {
+  await page.route("**/v1/messages", (route) =>
+    route.fulfill({ status: 503, json: { error: { code: "model_loading" } } }),
+  );
+  await page.route("**/api/info", () => {});
+  const waiting = page.waitForRequest("**/api/info");
+  await send(page, "Is anyone there?");
+  await waiting;
+  await button(page, "Stop").click();
+  await page.unrouteAll({ behavior: "ignoreErrors" });
+  await button(page, "Retry").click();
+  await expect(replies(page)).toHaveText(["OK."]);
+  expect(provider.requests).toHaveLength(1);
+});
+
+test("a reply that reaches the page a byte at a time is whole", async ({ page, provider }) => {
+  await page.evaluate(() => {
+    const { fetch } = window;
+    window.fetch = async (...request) => {
+      const response = await fetch(...request);
+      const transform = (chunk, out) => {
+        for (const byte of chunk) out.enqueue(Uint8Array.of(byte));
+      };
+      return new Response(response.body?.pipeThrough(new TransformStream({ transform })), response);
+    };
+  });
+  provider.script({ chunks: ["电容 is ", "👩‍🔬 5 μF"] });
+  await ask(page, "How much?");
+  await expect(replies(page)).toHaveText(["电容 is 👩‍🔬 5 μF"]);
 });
 
 test("a growing reply is followed, unless the student has scrolled up to read", async ({
@@ -283,6 +315,8 @@ test("each course and each learner has a memory of their own", async ({ page, pr
 
   const tab = await context.newPage();
   await tab.goto("/");
+  await expect(tab.getByText("Who is studying?")).toBeVisible();
+  await accessible(tab);
   await button(tab, "First learner").click();
   await expect(tab.getByRole("option")).toHaveText(["Untitled course", "Chemistry"]);
 });

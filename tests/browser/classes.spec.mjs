@@ -1,4 +1,6 @@
 // A teacher and students, each in a browser profile of their own, on a relay that asks for credentials.
+import { readdir, rm } from "node:fs/promises";
+import jsQR from "jsqr";
 import { startRelay } from "../support/relay.mjs";
 import {
   ACCESS_KEY,
@@ -12,9 +14,21 @@ import {
   pair,
   pairingLink,
   shareAll,
+  synced,
   talk,
 } from "./classroom.mjs";
-import { ask, test as base, box, button, expect, lastPrompt, questions, upload, visit } from "./support.mjs";
+import {
+  ask,
+  test as base,
+  box,
+  button,
+  expect,
+  lastPrompt,
+  questions,
+  stored,
+  upload,
+  visit,
+} from "./support.mjs";
 
 const test = base.extend({
   relay: async ({ provider }, use) => {
@@ -248,4 +262,80 @@ test("a student whom the relay did not know for a while is back in the class", a
   await student.unrouteAll();
   await student.reload();
   await expect(student.getByRole("main")).toContainText("Otter");
+});
+
+test("the QR code scans as the join link", async ({ page, school }) => {
+  const side = 400;
+  const pixels = await page.getByRole("img", { name: "QR code" }).evaluate((image, side) => {
+    const canvas = new OffscreenCanvas(side, side).getContext("2d");
+    canvas.fillStyle = getComputedStyle(image).backgroundColor;
+    canvas.fillRect(0, 0, side, side);
+    canvas.drawImage(image, 0, 0, side, side);
+    return canvas.getImageData(0, 0, side, side).data;
+  }, side);
+  expect(jsQR(Uint8ClampedArray.from(pixels), side, side).data).toBe(school.invitation);
+});
+
+test("a teacher who removes their last class from a computer takes the access key too", async ({
+  page,
+  school,
+}) => {
+  expect(await stored(page)).toContain(ACCESS_KEY);
+  await page.goto("/#/teacher");
+  await button(page, "Remove from this computer").click();
+  await confirm(page, "Remove");
+  await expect.poll(() => stored(page)).not.toContain(ACCESS_KEY);
+  expect(await stored(page)).not.toContain(school.recovery.split("/").at(-1));
+});
+
+test("what was unshared offline leaves the relay, whichever course is open next", async ({
+  school,
+  device,
+  provider,
+}) => {
+  const student = await join(await device(), school.invitation, "Otter");
+  await talk(student, provider, DEFINITION, MISTAKES[0]);
+  await shareAll(student);
+  await student.route("**/api/class/**", (route) => route.abort());
+  await button(student, "Take everything back").click();
+  await expect(student.getByText("have not reached the server yet")).toBeVisible();
+
+  await visit(student, "settings");
+  await button(student, "Delete this course").click();
+  await confirm(student, "Delete for good");
+  await expect(student.getByRole("dialog")).toContainText("your teacher still has what you shared");
+  await confirm(student, "Cancel");
+
+  await button(student, "New course").click();
+  await expect(student.getByText("1 of 3")).toBeVisible();
+  await student.goto("about:blank");
+  await student.unrouteAll();
+  expect(await school.held()).toContain("proportional");
+  await student.goto("/");
+  await expect(student.getByText("1 of 3")).toBeVisible();
+  await expect.poll(school.held).not.toContain("proportional");
+});
+
+test("after the store is lost, a student joins again and their sync data comes back", async ({
+  page,
+  school,
+  device,
+  relay,
+}) => {
+  const laptop = await join(await device(), school.invitation, "Otter");
+  await ask(laptop, "Remember that my lab is on Friday.");
+  await pairingLink(laptop);
+  await relay.kill();
+  for (const file of await readdir(relay.dataDir)) await rm(`${relay.dataDir}/${file}`);
+  await relay.restart();
+  await expect(laptop.getByText("You are no longer in the class")).toBeVisible();
+
+  const invitation = await createClass(page);
+  await visit(laptop, "class");
+  await laptop.getByLabel("Class code").fill(invitation.split("/").at(-1));
+  await laptop.getByLabel("Nickname").fill("Otter");
+  await button(laptop, "Join").click();
+  await synced(laptop);
+  const phone = await pair(await device(), await pairingLink(laptop));
+  await expect(questions(phone)).toHaveText([/Friday/]);
 });

@@ -16,7 +16,9 @@ test("a PDF's passage is recalled with its page, which the reply cites and the s
   provider,
 }) => {
   const filler = Array.from({ length: 30 }, (_, n) => `Section ${n} reviews pendulums and their periods.`);
-  const progress = page.waitForFunction(() => /Reading lab notes\.pdf/.test(document.body.textContent));
+  const progress = page.waitForFunction(() =>
+    /Reading lab notes\.pdf.*page \d+ of 32/.test(document.body.textContent),
+  );
   await upload(page, "lab notes.pdf", pdf([...filler, "The spring constant is 37 N/m.", "电容与距离成反比"]));
   await progress;
   await toast(page, "Added lab notes.pdf");
@@ -89,7 +91,7 @@ test("a file that cannot be read is refused with the reason", async ({ page }) =
     ["cut.docx", docx("<w:p/>".repeat(50)).subarray(0, 90), "damaged"],
     ["bomb.docx", zipBomb(), "unpacks to far more"],
     ["slides.pptx", "x", "Save it as a PDF"],
-    ["gbk.txt", Buffer.from("b5e7c8ddc6f7", "hex"), "save it again with the encoding UTF-8"],
+    ["gbk.txt", Buffer.from("b5e7c8ddc6f7", "hex"), "Save it again with the encoding UTF-8"],
     ["blank.md", " \n", "has no text"],
     ["huge.txt", Buffer.alloc(17 << 20, "word "), "too large"],
   ]) {

@@ -183,6 +183,20 @@ test.describe("on a budget that recall fills", () => {
     const sizeOf = (messages) => messages.map(({ content }) => content).join("").length;
     expect(sizeOf(provider.requests.at(-1).messages)).toBeLessThan(sizeOf(JSON.parse(counts[0]).messages));
   });
+
+  test("a count that never comes does not hold up the reply", async ({ page, provider }) => {
+    await skipOnboarding(page);
+    await converse(page, provider, FILLER);
+    await page.route("**/count_tokens", () => {});
+    const given = page.waitForEvent("requestfailed", (request) => request.url().endsWith("/count_tokens"));
+    provider.script("All the same.");
+    await ask(
+      page,
+      "What about leaves, the press, a bill, a sonnet, earthquakes, the sea, Rome and vaccines?",
+    );
+    await expect(replies(page).last()).toHaveText("All the same.");
+    await given;
+  });
 });
 
 const local = test.extend({

@@ -8,6 +8,7 @@ import { launchOptions } from "./chromium.mjs";
 import { createClass, join, pair, pairingLink } from "./classroom.mjs";
 import { pdf } from "./files.mjs";
 import {
+  accessible,
   ask,
   box,
   button,
@@ -110,6 +111,7 @@ test("a full disk gives a warning, and everything is saved once there is room", 
       .replace(/.{300}/g, "$&.\n"),
   );
   await expect(page.getByRole("alert").filter({ hasText: "Not saved" })).toContainText("storage is full");
+  await accessible(page);
   await ask(page, "When it is full");
   await expect(saveState(page)).toHaveText("Not saved");
 

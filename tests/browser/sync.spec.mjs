@@ -2,6 +2,7 @@
 import { startRedis, startRelay } from "../support/relay.mjs";
 import { confirm, pair, pairingLink, synced } from "./classroom.mjs";
 import {
+  accessible,
   ask,
   test as base,
   button,
@@ -142,4 +143,5 @@ test("a wiped store is filled again, and a device that stops syncing keeps its c
 base("a pairing link that was cut short says so", async ({ page }) => {
   await page.goto("/#/pair/AAAA");
   await expect(page.getByText("This pairing link is incomplete.")).toBeVisible();
+  await accessible(page);
 });

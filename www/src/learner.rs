@@ -49,9 +49,11 @@ pub fn all() -> Vec<Learner> {
 }
 
 pub fn name(id: &str) -> String {
-    local::device_get::<String>(&format!("learners/{id}"))
-        .filter(|name| !name.is_empty())
-        .unwrap_or_else(|| t!("First learner", "默认学习者").into())
+    given_name(id).unwrap_or_else(|| t!("First learner", "默认学习者").into())
+}
+
+pub fn given_name(id: &str) -> Option<String> {
+    local::device_get::<String>(&format!("learners/{id}")).filter(|name| !name.is_empty())
 }
 
 pub fn rename(id: &str, name: &str) {
@@ -89,6 +91,7 @@ pub async fn delete() -> Result<(), String> {
     }
     // Credentials and drafts go even if a database would not.
     local::clear(&key(""));
+    relay::set_access_key(None);
     local::device_set::<()>(&format!("learners/{}", id()), None);
     outcome
 }

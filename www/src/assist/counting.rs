@@ -17,11 +17,12 @@ use wengu::assist::{self, Template};
 use wengu::{Context, Counter};
 
 use super::aid::{Aid, fact};
-use super::within;
+use crate::browser::within;
 use crate::prelude::*;
 
 /// How long a reply waits for the worker, or for the provider's count.
-const WAIT_MS: u32 = 3000;
+const WAIT_MS: u32 = 1500;
+const MOST_ROUNDS: usize = 12;
 const MOST_COUNTS: usize = 20_000;
 
 #[derive(Default)]
@@ -33,8 +34,7 @@ struct Tally {
     counts: HashMap<u64, usize>,
     hasher: RandomState,
     uncounted: Vec<String>,
-    /// The provider is asked once a question, and never again if it cannot count.
-    has_asked: bool,
+    /// The provider is not asked again.
     cannot_count: bool,
 }
 
@@ -55,13 +55,35 @@ pub fn attach() {
     });
 }
 
-pub fn begin_question() {
+/// Has `assemble` build a prompt, given a counter and a budget, until it is known to be within `budget`.
+pub async fn fit(
+    course: Course,
+    budget: usize,
+    mut assemble: impl FnMut(&dyn Counter, usize) -> wengu::Result<Context>,
+) -> wengu::Result<Context> {
     TALLY.with_borrow_mut(|tally| {
-        (tally.uncounted, tally.has_asked) = (Vec::new(), false);
+        tally.uncounted.clear();
         if tally.counts.len() > MOST_COUNTS {
             tally.counts.clear();
         }
     });
+    let mut context = assemble(&*counter(course), budget)?;
+    for _ in 0..MOST_ROUNDS {
+        if is_exact() && texts(&context).all(|text| known(text).is_some()) {
+            return Ok(context);
+        } else if !is_exact() || within(WAIT_MS, count_uncounted()).await.is_none() {
+            break;
+        }
+        context = assemble(&*counter(course), budget)?;
+    }
+    if assist::is_near_limit(context.tokens, budget)
+        && !TALLY.with_borrow(|tally| tally.cannot_count)
+        && let Some(counted) = within(WAIT_MS, count_at_provider(course, &context)).await
+        && let Some(tighter) = assist::tighter_budget(context.tokens, counted, budget)
+    {
+        return assemble(&*counter(course), tighter);
+    }
+    Ok(context)
 }
 
 pub fn counter(course: Course) -> Rc<dyn Counter> {
@@ -72,29 +94,12 @@ pub fn counter(course: Course) -> Rc<dyn Counter> {
     let template = untrack(|| fact("tokenizer"))["template"].take();
     let [base, user, assistant] =
         ["base", "user", "assistant"].map(|it| template[it].as_u64().unwrap_or(0) as u16);
-    Rc::new(Template { base, user, assistant }.around(move |text| {
+    Rc::new(Template::new(base, user, assistant).around(move |text| {
         known(text).unwrap_or_else(|| {
             TALLY.with_borrow_mut(|tally| tally.uncounted.push(text.into()));
             estimate.count(text)
         })
     }))
-}
-
-/// The budget to assemble to again, if this prompt is not known to be within `budget`.
-pub async fn tighter_budget(course: Course, context: &Context, budget: usize) -> Option<usize> {
-    if is_exact() {
-        if texts(context).all(|text| known(text).is_some()) {
-            return None;
-        } else if within(WAIT_MS, count_uncounted()).await.is_some() {
-            return Some(budget);
-        }
-    }
-    if !assist::is_near_limit(context.tokens, budget)
-        || TALLY.with_borrow_mut(|tally| std::mem::replace(&mut tally.has_asked, true) || tally.cannot_count)
-    {
-        return None;
-    }
-    assist::tighter_budget(context.tokens, within(WAIT_MS, count_at_provider(course, context)).await?, budget)
 }
 
 pub fn calibrate(course: Course, context: &Context, reported: usize) {
@@ -136,9 +141,10 @@ async fn count_in_worker(texts: &[String]) -> Option<Array> {
 }
 
 async fn count_at_provider(course: Course, context: &Context) -> Option<usize> {
+    let call = browser::AbortGuard::new();
     let request =
         relay::model_request(course, "/v1/messages/count_tokens").json(&relay::prompt_body(context));
-    let answer: Value = request.send().await.ok()?.json().await.ok()?;
+    let answer: Value = request.signal(&call.signal()).send().await.ok()?.json().await.ok()?;
     // The relay's own guess is worse than a calibrated one.
     let is_guess = answer["estimated"] == true;
     TALLY.with_borrow_mut(|tally| tally.cannot_count = is_guess);

@@ -6,7 +6,8 @@ use wengu::Hints;
 use wengu::assist::Embedder;
 
 use super::aid::{Aid, fact};
-use super::{is_at_rest, within};
+use super::is_at_rest;
+use crate::browser::within;
 use crate::chat;
 use crate::prelude::*;
 
@@ -89,10 +90,7 @@ fn settle(outcome: Option<()>) {
 
 pub fn embedder() -> Embedder {
     let facts = untrack(|| fact("embedder"));
-    Embedder {
-        name: facts["name"].as_str().unwrap_or_default().into(),
-        english_only: facts["englishOnly"] == true,
-    }
+    Embedder::new(relay::text(&facts["name"]), facts["englishOnly"] == true)
 }
 
 async fn embed(text: &str, progress: JsValue) -> Option<Vec<f32>> {

@@ -13,9 +13,11 @@ use crate::prelude::*;
 
 mod files;
 mod format;
+mod waiting;
 
 pub use files::{download, files, read_file, read_text};
 pub use format::{date, date_time, number};
+pub use waiting::{AbortGuard, sleep, unless_aborted, within};
 
 #[wasm_bindgen]
 extern "C" {
@@ -59,10 +61,6 @@ pub fn random<const N: usize>() -> [u8; N] {
 /// A unique name. Later ones sort after earlier ones.
 pub(crate) fn fresh_name() -> String {
     format!("{:011x}{:08x}", now().ms, u32::from_le_bytes(random()))
-}
-
-pub async fn sleep(ms: u32) {
-    gloo::timers::future::TimeoutFuture::new(ms).await;
 }
 
 pub fn origin() -> String {

@@ -88,6 +88,8 @@ pub fn begin(words: &str) {
     if let Some(field) = browser::find("#message").map(JsCast::unchecked_into::<web_sys::HtmlTextAreaElement>)
     {
         field.set_value(&format!("{words}{}", field.value()));
+        // As if it had been typed, so that it is kept as a draft.
+        _ = web_sys::Event::new("input").map(|typed| field.dispatch_event(&typed));
         _ = field.focus();
     }
 }

@@ -1,6 +1,5 @@
 //! One exchange: the question is stored before it is sent, and the reply as it arrives.
 
-use futures::future::select;
 use web_sys::{AbortController, AbortSignal};
 use wengu::{Action, Id, NewTurn, Role};
 
@@ -104,14 +103,15 @@ fn answer(course: Course, question: Id, retraction: Option<Id>) {
 }
 
 async fn converse(course: Course, mut question: Id, id: &Id, signal: &AbortSignal) -> Result<(), Failure> {
-    select(Box::pin(course.saved()), Box::pin(browser::sleep(STORE_WAIT_MS))).await;
-    let (context, response) = prompt::send(course, &mut question, signal).await?;
+    let sending = async {
+        browser::within(STORE_WAIT_MS, async { Some(course.saved().await) }).await;
+        prompt::send(course, &mut question, signal).await
+    };
+    let (context, response) = browser::unless_aborted(signal, sending).await.ok_or(Failure::Stopped)??;
     let read = reply::read(course, &question, id, &context, response).await;
-    if course.peek(|memory| memory.turn(id).is_some()) {
-        if read.outcome.is_ok() {
-            assist::take_notes(course, id, &read.raw);
-        }
-        read.prompt_tokens.inspect(|&reported| assist::calibrate(course, &context, reported));
+    if read.outcome.is_ok() {
+        assist::take_notes(course, id, read.filter.notes());
     }
+    read.prompt_tokens.inspect(|&reported| assist::calibrate(course, &context, reported));
     read.outcome
 }

@@ -39,7 +39,7 @@ pub fn guide(course: Course, step: usize) -> AnyView {
             );
             (t!("What would you like help with?", "你想得到哪方面的帮助？"), vec![choices("stack", needs)])
         }
-        Field::Style => {
+        _ => {
             let styles = t!(
                 ["Start with an example", "Go step by step", "Ask me questions first"],
                 ["先举例子", "一步一步推导", "先向我提问"]

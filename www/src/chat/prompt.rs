@@ -12,7 +12,6 @@ use crate::relay::Status;
 use crate::{assist, classes, sync};
 
 const MOST_SENDS: usize = 6;
-const MOST_RECOUNTS: usize = 12;
 
 /// Sends the prompt for `question`, and returns it with the stream that answers it.
 pub async fn send(
@@ -20,7 +19,7 @@ pub async fn send(
     question: &mut Id,
     signal: &AbortSignal,
 ) -> Result<(Context, relay::Response), Failure> {
-    let mut budget = ready_model(signal).await?.budget;
+    let mut budget = ready_model().await?.budget;
     let mut sends = 0;
     loop {
         let context = assemble(course, question, budget).await?;
@@ -39,7 +38,7 @@ pub async fn send(
             "prompt_too_long" if sends < MOST_SENDS => budget = context.tokens * 7 / 10,
             "model_loading" if sends < MOST_SENDS => {
                 _ = relay::refresh_info().await;
-                budget = ready_model(signal).await?.budget;
+                budget = ready_model().await?.budget;
             }
             _ => return Err(Failure::Relay(error)),
         }
@@ -47,10 +46,10 @@ pub async fn send(
 }
 
 /// A question asked while the model is still loading waits for it.
-async fn ready_model(signal: &AbortSignal) -> Result<relay::Info, Failure> {
+async fn ready_model() -> Result<relay::Info, Failure> {
     let mut known =
         untrack(|| relay::info().filter(|it| it.status == Status::Ready && !relay::is_unreachable()));
-    while !signal.aborted() {
+    loop {
         let info = match known.take() {
             Some(info) => info,
             None => relay::refresh_info().await.map_err(Failure::Relay)?,
@@ -63,27 +62,19 @@ async fn ready_model(signal: &AbortSignal) -> Result<relay::Info, Failure> {
             Status::Downloading { .. } | Status::Starting => browser::sleep(500).await,
         }
     }
-    Err(Failure::Stopped)
 }
 
-async fn assemble(course: Course, question: &mut Id, mut budget: usize) -> Result<Context, Failure> {
+async fn assemble(course: Course, question: &mut Id, budget: usize) -> Result<Context, Failure> {
     let text = course.peek(|memory| memory.turn(question)).ok_or(Failure::Stopped)?.content;
     let hints = assist::hints(course, &text).await;
     let header = assist::header(wengu::tutor_header(classes::rules(course).as_deref()));
-    let mut recounts = 0;
-    loop {
-        keep_last(course, question).map_err(Failure::Engine)?;
-        let counter = assist::counter(course);
+    let fitted = assist::fit(course, budget, |counter, budget| {
+        keep_last(course, question)?;
         let mut request = Request::new(&header, budget, browser::now());
-        request.counter = &*counter;
-        request.hints = hints.clone();
-        let context = course.peek(|memory| memory.context(&request)).map_err(Failure::Engine)?;
-        recounts += 1;
-        match assist::tighter_budget(course, &context, budget).await {
-            Some(tighter) if recounts < MOST_RECOUNTS => budget = tighter,
-            _ => return Ok(context),
-        }
-    }
+        (request.counter, request.hints) = (counter, hints.clone());
+        course.peek(|memory| memory.context(&request))
+    });
+    fitted.await.map_err(Failure::Engine)
 }
 
 /// Turns from another tab or device may have landed after the question. It moves past them, so that it is
@@ -93,9 +84,10 @@ fn keep_last(course: Course, question: &mut Id) -> wengu::Result<()> {
     if let Some(turn) = course.peek(|memory| memory.turn(question))
         && last.is_some_and(|last| last.id != turn.id)
     {
-        _ = course.apply(|memory| memory.act(Action::Retract { turn: turn.id }, browser::now()))?;
+        // The copy goes in first, so that a crash between the two cannot lose the question.
         let change = course.apply(|memory| memory.add([NewTurn::user(turn.content, browser::now())]))?;
         change.turns.first().inspect(|id| question.clone_from(id));
+        _ = course.apply(|memory| memory.act(Action::Retract { turn: turn.id }, browser::now()))?;
     }
     Ok(())
 }

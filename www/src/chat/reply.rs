@@ -7,10 +7,10 @@ use std::pin::pin;
 
 use futures::{StreamExt, stream};
 use serde_json::Value;
+use wengu::assist::NotesFilter;
 use wengu::{Context, Id, Memory, NewTurn};
 
 use super::{Failure, Talk};
-use crate::assist;
 use crate::prelude::*;
 
 /// Text is drawn at most this often, however small its pieces.
@@ -18,7 +18,9 @@ const DRAW_MS: u32 = 50;
 const STORE_MS: i64 = 500;
 
 pub struct Read {
-    pub raw: String,
+    /// The reply without its notes, which the filter keeps.
+    text: String,
+    pub filter: NotesFilter,
     pub outcome: Result<(), Failure>,
     pub prompt_tokens: Option<usize>,
 }
@@ -36,7 +38,8 @@ pub async fn read(
     response: relay::Response,
 ) -> Read {
     let talk = Talk::of(course);
-    let mut read = Read { raw: String::new(), outcome: Ok(()), prompt_tokens: None };
+    let mut read =
+        Read { text: String::new(), filter: NotesFilter::default(), outcome: Ok(()), prompt_tokens: None };
     let mut keeper = Keeper { course, question, id, context, stored: 0, stored_at: 0 };
 
     let events = response.events().chain(stream::iter([Err(relay::Error::interrupted())])).map(Step::Event);
@@ -46,12 +49,10 @@ pub async fn read(
         let going = match step {
             Step::Event(event) => event.and_then(|event| read.take(event)).map_err(Failure::Relay),
             Step::Tick => {
-                let text = assist::visible(&read.raw, false);
-                let kept = keeper.keep_growing(&text).map_err(Failure::Engine);
-                if talk.text.with_untracked(|shown| *shown != text) {
-                    talk.text.set(text);
+                if talk.text.with_untracked(String::len) != read.text.len() {
+                    talk.text.set(read.text.clone());
                 }
-                kept.map(|()| true)
+                keeper.keep_growing(&read.text).map(|()| true).map_err(Failure::Engine)
             }
         };
         match going {
@@ -64,11 +65,15 @@ pub async fn read(
         }
     }
 
-    let text = assist::visible(&read.raw, read.outcome.is_ok());
-    if text.trim().is_empty() {
-        read.outcome = read.outcome.and(Err(Failure::Empty));
-    } else if let Err(error) = keeper.keep_final(&text, read.outcome.is_err()) {
+    if read.outcome.is_ok() {
+        read.text += &read.filter.finish();
+    }
+    if !read.text.trim().is_empty()
+        && let Err(error) = keeper.keep_final(&read.text, read.outcome.is_err())
+    {
         read.outcome = Err(Failure::Engine(error));
+    } else if !keeper.has_turn() {
+        read.outcome = read.outcome.and(Err(Failure::Empty));
     }
     read
 }
@@ -78,7 +83,7 @@ impl Read {
     fn take(&mut self, event: relay::Event) -> Result<bool, relay::Error> {
         let data: Value = serde_json::from_str(&event.data).unwrap_or_default();
         match event.name.as_str() {
-            "content_block_delta" => self.raw += data["delta"]["text"].as_str().unwrap_or_default(),
+            "content_block_delta" => self.text += &self.filter.push(relay::text(&data["delta"]["text"])),
             "message_delta" => {
                 let fields = ["input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"];
                 let sum: u64 = fields.iter().filter_map(|field| data["usage"][field].as_u64()).sum();
@@ -130,9 +135,14 @@ impl Keeper<'_> {
         memory.add([turn])
     }
 
+    /// The engine does not take every text for a turn.
+    fn has_turn(&self) -> bool {
+        self.course.peek(|memory| memory.position(self.id)).is_some()
+    }
+
     /// The prompt is kept with the reply's first words, so that a reply that is cut off has it too.
     fn keep_prompt(&self) -> wengu::Result<()> {
-        if self.stored == 0 {
+        if self.stored == 0 && self.has_turn() {
             _ = self
                 .course
                 .apply(|memory| memory.keep_prompt(self.question, self.id, self.context, browser::now()))?;

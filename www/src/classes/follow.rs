@@ -32,7 +32,7 @@ async fn round(
 ) -> Result<(), Error> {
     let token = untrack(|| credential(course)).ok_or_else(Error::default)?;
     let before = known.take().filter(|known| known.0 == token).map(|known| known.1);
-    let query = before.map(|version| format!("?after={version}")).unwrap_or_default();
+    let query = before.map(|version| format!("?after={version}&wait=true")).unwrap_or_default();
     let class: Value = call(course, request(course, "GET", &query).signal(&signal)).await?.json().await?;
     let version = class["version"].as_u64();
     if version != before && !signal.aborted() {

@@ -13,6 +13,7 @@ mod sharing;
 
 pub use join::join_page;
 pub use panel::{badge, panel};
+pub use sharing::resume as resume_sharing;
 
 // The course's local values: the student's token, the class as the relay last described it, and its code.
 const TOKEN: &str = "class-token";
@@ -28,6 +29,11 @@ pub fn credential(course: Course) -> Option<String> {
 
 pub fn rules(course: Course) -> Option<String> {
     Some(untrack(|| described(course, "/rules"))?).filter(|rules| !rules.trim().is_empty())
+}
+
+/// Tracked.
+pub fn nickname(course: Course) -> Option<String> {
+    described(course, "/student/nickname")
 }
 
 /// Makes this device the student whose `token` a paired device holds.
@@ -52,18 +58,15 @@ async fn reclaim_seat(course: Course) {
     }
 }
 
-/// Takes back what was shared, before the course is deleted. A paired device may go on using the seat.
-pub async fn detach(course: Course) {
+/// Takes back what was shared before the course is deleted, and says whether the teacher is rid of it.
+/// A paired device may go on using the seat.
+pub async fn detach(course: Course) -> bool {
     if untrack(|| credential(course)).is_none() {
-        return;
+        return true;
     }
     let path = if untrack(|| sync::is_paired(course)) { "/share" } else { "/me" };
-    if call(course, request(course, "DELETE", path)).await.is_err_and(|error| error.status != 401) {
-        ui::alert(t!(
-            "The server could not be reached, so your teacher still has what you shared. Ask them to remove you from the class.",
-            "连不上服务器，你分享过的内容老师仍能看到。请让老师把你移出班级。"
-        ));
-    }
+    let sent = request(course, "DELETE", path).send().await;
+    !sent.is_err_and(|error| error.status != 401)
 }
 
 /// A text in the class's description, by its JSON pointer. Tracked.

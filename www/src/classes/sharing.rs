@@ -1,7 +1,7 @@
 //! Keeps the relay's copy of the share equal to what the student has agreed to.
 //!
 //! It is sent whole, after every change that alters it and once on each visit. So whatever was unshared or
-//! forgotten while offline leaves the relay as soon as it can be reached.
+//! forgotten while offline leaves the relay as soon as it can be reached, whichever course is then on screen.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -9,12 +9,23 @@ use std::rc::Rc;
 use wengu::class::{Consent, Share};
 
 use super::{call, described, request};
+use crate::course::catalog;
 use crate::prelude::*;
 use crate::relay::Error;
 use crate::sync;
 
 /// The courses whose share may differ from the relay's, each with the reason if sending it failed.
 static UNSENT: Global<Vec<(Course, Option<String>)>> = global();
+
+/// A course's local value, set while the relay may have more than the student agrees to.
+const OWED: &str = "class-share-unsent";
+
+/// Opens the courses that were closed with their share unsent, which then send it.
+pub async fn resume() {
+    for id in Course::ids_where(OWED, |owed: bool| owed) {
+        catalog::open(&id).await;
+    }
+}
 
 /// The student's id in the class. Tracked.
 pub fn student(course: Course) -> Option<String> {
@@ -73,6 +84,7 @@ async fn send(course: Course, sent: &RefCell<Option<(String, Share)>>) -> Result
 }
 
 fn note(course: Course, state: Option<Option<String>>) {
+    course.set_local(OWED, state.is_some().then_some(&true));
     UNSENT.update(|all| {
         all.retain(|it| it.0 != course);
         all.extend(state.map(|why| (course, why)));

@@ -85,10 +85,9 @@ pub fn has_unsaved_work() -> bool {
     untrack(|| OPEN.with_borrow(|open| open.iter().any(|(course, _)| is_unsaved(*course))))
 }
 
-/// Deletes a course from this device, after taking back what it had shared.
+/// Deletes a course from this device.
 pub async fn delete(id: &str) -> Result<(), String> {
     let course = open(id).await;
-    classes::detach(course).await;
     sync::detach(course).await;
     _ = course.open().store.close().await;
     let deleted = Store::delete(&database(id)).await;

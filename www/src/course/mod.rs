@@ -64,8 +64,12 @@ impl Course {
         key: &str,
         is_wanted: impl Fn(T) -> bool,
     ) -> Option<Course> {
-        let has_it = |entry: &catalog::Entry| local::get(&local_key(&entry.id, key)).is_some_and(&is_wanted);
-        Some(catalog::enter(&untrack(|| catalog::list().into_iter().find(has_it))?.id).await)
+        Some(catalog::enter(Self::ids_where(key, is_wanted).first()?).await)
+    }
+
+    pub fn ids_where<T: DeserializeOwned>(key: &str, is_wanted: impl Fn(T) -> bool) -> Vec<String> {
+        let has_it = |id: &String| local::get(&local_key(id, key)).is_some_and(&is_wanted);
+        untrack(|| catalog::list().into_iter().map(|entry| entry.id).filter(has_it).collect())
     }
 
     pub fn id(self) -> String {

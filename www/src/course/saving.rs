@@ -1,7 +1,7 @@
 //! Keeping a course and its database in step, and recovering when the database fails.
 
-use wengu::web::{Notice, StoreError};
-use wengu::{Change, RULES_VERSION};
+use wengu::Change;
+use wengu::web::{Notice, RULES_VERSION, StoreError};
 
 use super::{Course, catalog};
 use crate::prelude::*;

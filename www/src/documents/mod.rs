@@ -95,9 +95,15 @@ fn card(course: Course, document: Document, chosen: RwSignal<Vec<Id>>) -> AnyVie
     let heading = format!("{name}: ");
     let summary = Memo::new(move |_| {
         let is_own = |it: &&wengu::Unit| it.kind == UnitKind::DocSummary && it.turn == *id.read_value();
-        let summary =
-            course.units().iter().rfind(is_own).map(|unit| unit.summary.clone()).unwrap_or_default();
-        summary.strip_prefix(&heading).unwrap_or(&summary).to_owned()
+        let unit = course.units().iter().rfind(is_own)?.clone();
+        Some((unit.summary.strip_prefix(&heading).unwrap_or(&unit.summary).to_owned(), unit.author))
+    });
+    let summary = ui::live(move || match summary.get() {
+        Some((words, author)) => {
+            let byline = tf!("Summary {}", "摘要：{}", ui::author_name(author));
+            vec![ui::span("caption", &byline), ui::quotation(&words)].into_any()
+        }
+        None => ui::nothing(),
     });
     let is_chosen = move || chosen.read().contains(&id.read_value());
     let choose = move || {
@@ -123,7 +129,7 @@ fn card(course: Course, document: Document, chosen: RwSignal<Vec<Id>>) -> AnyVie
             memory::forget(course, Forget::Turn(id.get_value()), &name)
         }),
     ];
-    ui::card(&title, vec![ui::live(move || ui::quotation(&summary.read())), ui::group("row", actions)])
+    ui::card(&title, vec![summary, ui::group("row", actions)])
 }
 
 /// One page of a document as the tutor reads it. `place` is the page's number, a slash and the document's id.

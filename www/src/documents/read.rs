@@ -127,8 +127,8 @@ fn refusal(code: &str) -> String {
             )
         }
         "garbled" => t!(
-            "It has unreadable characters (�). If it is a text file, save it again with the encoding UTF-8.",
-            "它含有无法识别的字符（�）。如果是文本文件（例如 GBK 或 ANSI 编码），请用 UTF-8 编码另存后再试。"
+            "It has unreadable characters (�). Save it again with the encoding UTF-8, or remove them if they are in the text itself.",
+            "它含有无法识别的字符（�）。如果文件是 GBK 或 ANSI 编码，请用 UTF-8 编码另存；如果文字里本来就有这些字符，请删去后再试。"
         ),
         "picture" => t!(
             "Only text is read, not photos. Type the problem, or paste its text.",

@@ -1,5 +1,6 @@
 //! How learning units, exchanges and sessions look, alike to the student who shares them and to the teacher.
 
+use wengu::Author;
 use wengu::class::{SharedSession, SharedUnit, Standing};
 
 use crate::prelude::*;
@@ -38,7 +39,14 @@ pub fn said(unit: &SharedUnit, note: AnyView) -> AnyView {
             (ui::text("span", &[("class", &format!("tag {class}"))], name), words)
         }
     };
-    ui::group("evidence", vec![ui::group("row small", vec![label, note]), words.into_any()])
+    let author = match unit.author {
+        Author::Student => t!("edited by the student", "学生改写"),
+        author => ui::author_name(author),
+    };
+    ui::group(
+        "evidence",
+        vec![ui::group("row small", vec![label, note, ui::span("muted", author)]), words.into_any()],
+    )
 }
 
 pub fn exchange(student: &str, tutor: &str) -> AnyView {

@@ -1,6 +1,6 @@
 //! One memory unit: its words, who wrote them, its earlier versions, and what can be done with it.
 
-use wengu::{Action, Author, Forget, Status, Unit, UnitKind};
+use wengu::{Action, Forget, Status, Unit, UnitKind};
 
 use crate::prelude::*;
 
@@ -8,17 +8,11 @@ use crate::prelude::*;
 const MOST_VERSIONS: usize = 20;
 
 pub fn card(course: Course, unit: Unit) -> AnyView {
-    let author = match unit.author {
-        Author::Rule => t!("quoted by a rule", "规则摘录"),
-        Author::Model => t!("written by a model", "模型撰写"),
-        Author::Student => t!("written by you", "你写的"),
-    };
     let kind = match unit.kind {
         UnitKind::UserContext if unit.subject == "need" => t!("Goal", "目标"),
         kind => ui::kind_name(kind),
     };
-    let byline = format!("{author} · {}", browser::date(unit.time));
-    let mut head = vec![ui::span("kind", kind), ui::span("byline", &byline)];
+    let mut head = vec![ui::span("kind", kind), ui::span("byline", &ui::byline(&unit))];
     if unit.status == Status::Archived {
         head.push(ui::span("tag", t!("Set aside", "已归档")));
     }

@@ -57,13 +57,14 @@ fn open(course: Course) -> Vec<Unit> {
 }
 
 fn card(course: Course, unit: Unit) -> Option<AnyView> {
-    let Unit { id, subject, time, mistake, .. } = unit;
+    let byline = ui::byline(&unit);
+    let Unit { id, subject, mistake, .. } = unit;
     let Mistake { claim, correction, claim_turn, state, .. } = mistake?;
     let standing = match state {
-        MistakeState::Open => ui::span("tag warn", t!("Open", "待掌握")),
         MistakeState::Recurred => ui::span("tag accent", t!("Recurred", "又错了")),
         MistakeState::Resolved => ui::span("tag good", t!("Resolved", "已掌握")),
         MistakeState::Disputed => ui::span("tag", t!("Disputed", "有异议")),
+        _ => ui::span("tag warn", t!("Open", "待掌握")),
     };
     let id = StoredValue::new(id);
     let dispute = move || {
@@ -83,7 +84,7 @@ fn card(course: Course, unit: Unit) -> Option<AnyView> {
     let (said, right) = (said(&claim), right(&correction));
     let actions = vec![
         standing,
-        ui::span("muted small grow", &browser::date(time)),
+        ui::span("muted small grow", &byline),
         match state {
             MistakeState::Disputed => ui::nothing(),
             _ => ui::button(t!("Dispute", "提出异议"), "quiet small", dispute),

@@ -6,9 +6,10 @@ use futures::channel::mpsc::unbounded;
 use futures::future::LocalBoxFuture;
 use futures::{FutureExt, StreamExt};
 use gloo::events::EventListener;
-use web_sys::{AbortController, AbortSignal};
+use web_sys::AbortSignal;
 
 use super::Error;
+use crate::browser::AbortGuard;
 use crate::prelude::*;
 
 /// Changes this close together are sent as one.
@@ -28,15 +29,9 @@ pub fn listen(
     subject: Box<dyn Fn() -> Option<String> + Send + Sync>,
     round: Rc<dyn Fn(AbortSignal) -> Task>,
 ) {
-    struct Listening(AbortController);
-    impl Drop for Listening {
-        fn drop(&mut self) {
-            self.0.abort();
-        }
-    }
     let subject = Memo::new(move |_| subject().filter(|_| !IS_HIDDEN.get()));
-    Effect::new(move |_: Option<Option<Listening>>| {
-        let abort = subject.get().and_then(|_| AbortController::new().ok())?;
+    Effect::new(move |_: Option<Option<AbortGuard>>| {
+        let abort = subject.get().map(|_| AbortGuard::new())?;
         let (signal, round) = (abort.signal(), round.clone());
         spawn_local(async move {
             while !signal.aborted() {
@@ -45,7 +40,7 @@ pub fn listen(
                 }
             }
         });
-        Some(Listening(abort))
+        Some(abort)
     });
 }
 

@@ -60,6 +60,10 @@ impl Error {
             "quota_exceeded" => {
                 t!("You have used today's allowance. It renews tomorrow.", "今天的用量已经用完，明天会恢复。")
             }
+            "class_quota_exceeded" => t!(
+                "Your class has used today's allowance. It renews tomorrow.",
+                "全班今天的用量已经用完，明天会恢复。"
+            ),
             "provider_rate_limited" | "provider_overloaded" => {
                 t!("The model is busy. Wait a moment.", "模型正忙，请稍等片刻。")
             }
@@ -72,9 +76,8 @@ impl Error {
                 "模型服务商的账户余额不足，请联系服务器管理员。"
             ),
             "provider_unreachable" => t!("The server cannot reach the model.", "服务器连不上模型。"),
-            "too_large" => {
-                t!("That is more than the server accepts at once.", "内容超过了服务器一次能接受的大小。")
-            }
+            // Only the relay's own words give the limit.
+            "too_large" | "full" => return tf!("{message}", "超出了服务器的上限（{message}）"),
             "model_loading" => t!("The model is still starting.", "模型还在启动。"),
             "store_unavailable" => t!("The server's database is not answering.", "服务器的数据库没有响应。"),
             _ if message.is_empty() => {

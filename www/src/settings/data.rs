@@ -3,10 +3,10 @@
 use web_sys::File;
 use wengu::limits::IMPORT_BYTES;
 
-use super::persistence;
+use super::{delete, persistence};
 use crate::course::{self, catalog};
 use crate::prelude::*;
-use crate::{learner, sync};
+use crate::{classes, learner};
 
 pub fn card(course: Course) -> AnyView {
     let row = |entry: catalog::Entry| {
@@ -34,7 +34,7 @@ pub fn card(course: Course) -> AnyView {
                 import(t!("Import into this course", "导入到这门课"), Some(course)),
                 import(t!("Import as a new course", "导入为新课程"), None),
                 ui::button(t!("Delete everything", "删除全部数据"), "danger", || {
-                    spawn_local(delete_everything())
+                    spawn_local(delete::everything())
                 }),
             ],
         ),
@@ -44,11 +44,11 @@ pub fn card(course: Course) -> AnyView {
 
 /// Saves a course as a file. It comes from the memory, so it works when the database does not.
 pub fn export(course: Course) {
-    let title: String = untrack(|| course.title())
-        .chars()
-        .take(40)
-        .map(|c| if c.is_alphanumeric() { c } else { '-' })
-        .collect();
+    // A teacher who is handed thirty files tells them apart by name.
+    let owner = untrack(|| classes::nickname(course).or_else(|| learner::given_name(learner::id())));
+    let parts = owner.into_iter().chain([untrack(|| course.title())]);
+    let title = parts.map(|part| part.chars().take(40).collect()).collect::<Vec<String>>().join("-");
+    let title = title.replace(|c: char| !c.is_alphanumeric(), "-");
     let name = format!("wengu-{title}-{}.json", browser::now().day());
     browser::download(&name, "application/json", course.peek(wengu::Memory::export).as_bytes());
 }
@@ -92,44 +92,4 @@ pub async fn read_export(file: &File) -> Result<wengu::Memory, String> {
     })?;
     _ = memory.import(&json).map_err(|error| ui::explain(&error))?;
     Ok(memory)
-}
-
-pub async fn delete_course(course: Course) {
-    let mut warning = tf!(
-        "“{}” will be deleted from this device, with its history, documents and memory. This cannot be undone.",
-        "“{}”及其历史、资料和记忆将从这台设备上删除，无法恢复。",
-        course.title()
-    );
-    if untrack(|| sync::is_paired(course)) {
-        warning += t!(
-            " Paired devices keep theirs, and the server its encrypted copy unless you stop syncing first.",
-            "已配对的设备上仍会保留；若不先停止同步，服务器上的加密副本也会保留。"
-        );
-    }
-    if ui::confirm(t!("Delete this course?", "删除这门课？"), &warning, t!("Delete for good", "永久删除"))
-        .await
-    {
-        match catalog::delete(&course.id()).await {
-            Ok(()) => route::go(""),
-            Err(why) => ui::alert(&why),
-        }
-    }
-}
-
-async fn delete_everything() {
-    let warning = t!(
-        "All your courses, and any classes that you teach from this profile, will be removed from this device. Other learners keep theirs. This cannot be undone.",
-        "你的全部课程，以及你在此任教班级的入口，都将从这台设备上删除。其他学习者的数据不受影响。此操作无法恢复。"
-    );
-    if ui::confirm(t!("Delete everything?", "删除全部数据？"), warning, t!("Delete for good", "永久删除"))
-        .await
-    {
-        match learner::delete().await {
-            Ok(()) => {
-                route::replace("");
-                browser::reload();
-            }
-            Err(why) => ui::alert(&why),
-        }
-    }
 }

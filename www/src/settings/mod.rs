@@ -4,6 +4,7 @@ use crate::prelude::*;
 use crate::{assist, learner, sync};
 
 mod data;
+mod delete;
 mod persistence;
 
 pub use data::{export, read_export};
@@ -33,7 +34,7 @@ fn this_course(course: Course) -> AnyView {
         ui::live(move || ui::span("grow", &course.title())),
         ui::button(t!("Rename", "重命名"), "small", rename),
         ui::button(t!("Delete this course", "删除这门课"), "small danger", move || {
-            spawn_local(data::delete_course(course))
+            spawn_local(delete::course(course))
         }),
     ];
     ui::card(t!("This course", "这门课"), vec![ui::group("row", row)])

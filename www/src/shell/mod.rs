@@ -49,7 +49,10 @@ fn student() -> AnyView {
     ui::live(|| match Course::current() {
         Some(course) => untrack(|| frame(course)),
         None => {
-            spawn_local(async { _ = catalog::resume().await });
+            spawn_local(async {
+                catalog::resume().await;
+                classes::resume_sharing().await;
+            });
             ui::paragraph("opening", t!("Opening your course…", "正在打开课程…"))
         }
     })

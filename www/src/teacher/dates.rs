@@ -1,6 +1,5 @@
 //! The date filter, in the teacher's time zone.
 
-use wengu::Day;
 use wengu::class::Period;
 
 use super::board::{self, BOARD};
@@ -28,8 +27,10 @@ impl Dates {
         }
     }
 
-    fn last(days: i32) -> Dates {
-        Dates([Day(browser::now().day().0 + 1 - days).to_string(), String::new()])
+    fn last(days: i64) -> Dates {
+        let mut first = browser::now();
+        first.ms -= (days - 1) * 86_400_000;
+        Dates([first.day().to_string(), String::new()])
     }
 }
 

@@ -75,7 +75,7 @@ pub fn preferences(board: &Board) -> AnyView {
     for outcomes in board.class.preferences(board.dates.period()) {
         let name = match outcomes.source {
             Some(Origin::Guided) => t!("Guided: given in the onboarding", "引导所得：在开场问答中给出"),
-            Some(Origin::Discovered) => t!("Discovered: said in conversation", "对话发现：在对话中提出"),
+            Some(_) => t!("Discovered: said in conversation", "对话发现：在对话中提出"),
             None => t!("None shared", "未分享偏好"),
         };
         lines.push(line("source", name, outcomes.total));

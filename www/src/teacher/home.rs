@@ -99,6 +99,10 @@ async fn remove(id: String) {
     if ui::confirm(t!("Remove from this computer?", "从这台电脑移除？"), warning, t!("Remove", "移除")).await
     {
         forget(&id);
+        // A teacher who is done with a classroom's computer should not leave it able to create classes.
+        if untrack(|| local::list(&learner::key(FOLDER))).is_empty() {
+            relay::set_access_key(None);
+        }
     }
 }
 

@@ -29,7 +29,7 @@ pub(crate) use prose::{growing_markdown, load_markdown, typed_text};
 pub use prose::{markdown, quotation};
 pub(crate) use toast::toast_outlet;
 pub use toast::{alert, or_alert, toast};
-pub use words::{clip, explain, kind_name, over_limit};
+pub use words::{author_name, byline, clip, explain, kind_name, over_limit};
 
 type Handler = Box<dyn Fn()>;
 

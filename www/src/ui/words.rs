@@ -1,6 +1,6 @@
 //! The engine's terms in a student's words.
 
-use wengu::{Error, UnitKind};
+use wengu::{Author, Error, Unit, UnitKind};
 
 use crate::prelude::*;
 
@@ -16,6 +16,19 @@ pub fn kind_name(kind: UnitKind) -> &'static str {
         UnitKind::DocSummary => t!("Document", "资料"),
         _ => kind.name(),
     }
+}
+
+pub fn author_name(author: Author) -> &'static str {
+    match author {
+        Author::Model => t!("written by a model", "模型撰写"),
+        Author::Student => t!("written by you", "你写的"),
+        _ => t!("quoted by a rule", "规则摘录"),
+    }
+}
+
+/// Who wrote a unit, and when.
+pub fn byline(unit: &Unit) -> String {
+    format!("{} · {}", author_name(unit.author), browser::date(unit.time))
 }
 
 pub fn explain(error: &Error) -> String {

@@ -1,0 +1,62 @@
+//! Deleting a course, or all of them.
+
+use crate::course::catalog;
+use crate::prelude::*;
+use crate::{classes, learner, sync};
+
+pub async fn course(course: Course) {
+    let warning = tf!(
+        "“{}” will be deleted from this device, with its history, documents and memory. This cannot be undone.",
+        "“{}”及其历史、资料和记忆将从这台设备上删除，无法恢复。",
+        course.title()
+    );
+    if prepare(t!("Delete this course?", "删除这门课？"), warning, &[course]).await {
+        match catalog::delete(&course.id()).await {
+            Ok(()) => route::go(""),
+            Err(why) => ui::alert(&why),
+        }
+    }
+}
+
+pub async fn everything() {
+    let warning = t!(
+        "All your courses, and any classes that you teach from this profile, will be removed from this device. Other learners keep theirs. This cannot be undone.",
+        "你的全部课程，以及你在此任教班级的入口，都将从这台设备上删除。其他学习者的数据不受影响。此操作无法恢复。"
+    );
+    let mut courses = Vec::new();
+    for entry in untrack(catalog::list) {
+        courses.push(catalog::open(&entry.id).await);
+    }
+    if prepare(t!("Delete everything?", "删除全部数据？"), warning.into(), &courses).await {
+        match learner::delete().await {
+            Ok(()) => {
+                route::replace("");
+                browser::reload();
+            }
+            Err(why) => ui::alert(&why),
+        }
+    }
+}
+
+/// Asks the student, takes back what they had shared, and says whether to go ahead.
+async fn prepare(question: &'static str, mut warning: String, courses: &[Course]) -> bool {
+    if untrack(|| courses.iter().any(|&course| sync::is_paired(course))) {
+        warning += t!(
+            " Paired devices keep theirs, and the server its encrypted copy unless you stop syncing first.",
+            "已配对的设备上仍会保留；若不先停止同步，服务器上的加密副本也会保留。"
+        );
+    }
+    if !ui::confirm(question, &warning, t!("Delete for good", "永久删除")).await {
+        return false;
+    }
+    let mut is_unshared = true;
+    for &course in courses {
+        is_unshared &= classes::detach(course).await;
+    }
+    let risk = t!(
+        "The server cannot be reached, so your teacher still has what you shared. If you delete now, only they can remove it.",
+        "连不上服务器，你分享过的内容老师仍能看到。如果现在删除，之后只能请老师移除这些内容。"
+    );
+    is_unshared
+        || ui::confirm(t!("Still shared", "分享尚未撤回"), risk, t!("Delete anyway", "仍然删除")).await
+}
