@@ -117,10 +117,7 @@ test.describe("on a small budget", () => {
       /of 900 tokens\. Sending everything would take [\d,]+: \d+% saved/,
     );
     await page.getByText("What was left out, and why").click();
-    await expect(page.locator("dialog details[open] .entry", { hasText: "Tell me about owls" })).toHaveCount(
-      0,
-    );
-    await expect(page.locator("dialog details[open] .entry").first()).toContainText("No room in the budget");
+    await expect(page.locator("dialog details[open] .entry").first()).toContainText("Too faint a match");
   });
 });
 

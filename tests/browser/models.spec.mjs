@@ -104,7 +104,7 @@ test("a summary is taken only if it passes, and one that hangs gives way to a qu
 
   provider.script("Yes.", SUMMARY, { status: 429 });
   await ask(page, "With the offset?");
-  expect(await hanging.closed).toBe("cancelled");
+  await expect.poll(() => Promise.race([hanging.closed, "open"])).toBe("cancelled");
   await provider.request(4);
   await visit(page, "memory");
   await expect(units(page)).toContainText([/written by a model.*Bath goes from -20/s]);
