@@ -7,6 +7,7 @@
 import { execFileSync } from "node:child_process";
 import { resolve } from "node:path";
 import { chromium } from "@playwright/test";
+import { launchOptions } from "../../tests/browser/chromium.mjs";
 import { startProvider } from "../../tests/support/provider.mjs";
 import { startRelay } from "../../tests/support/relay.mjs";
 
@@ -39,7 +40,7 @@ const shares = execFileSync("cargo", replay, {
 
 const provider = await startProvider();
 const relay = await startRelay({ provider });
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+const browser = await chromium.launch(launchOptions);
 try {
   const teacher = await (
     await call("POST", "/api/classes", JSON.stringify({ course: "Word problems" }))
