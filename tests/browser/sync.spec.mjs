@@ -11,6 +11,7 @@ import {
   lastPrompt,
   questions,
   replies,
+  settled,
   skipOnboarding,
   stored,
   units,
@@ -42,6 +43,7 @@ const test = base.extend({
     const invitation = (await pairingLink(page)).replace(relay.url, other.url);
     const phone = await pair(await device(), invitation);
     await expect(questions(phone)).toHaveText([/Bluefin/]);
+    await settled(phone);
     await use({ phone, invitation, traffic });
     await other.stop();
   },
@@ -86,6 +88,33 @@ test("a device that is behind recovers from a 409 unnoticed, with nothing lost",
   await converged(page, phone);
   const secret = invitation.split("/pair/")[1].split("/")[0];
   for (const hidden of ["Bluefin", "Variable X", secret]) expect(traffic.join()).not.toContain(hidden);
+});
+
+test("what arrived but was not yet saved at a reload is fetched again", async ({
+  page,
+  paired: { phone },
+}) => {
+  // A transaction that never ends holds up every write until the page goes.
+  await phone.evaluate(async () => {
+    for (const { name } of await indexedDB.databases()) {
+      const request = indexedDB.open(name);
+      await new Promise((resolve) => (request.onsuccess = resolve));
+      const stores = [...request.result.objectStoreNames];
+      const store = request.result.transaction(stores, "readwrite").objectStore(stores[0]);
+      const hold = () => (store.count().onsuccess = hold);
+      hold();
+    }
+  });
+  await ask(page, "Remember that my lab is on Friday.");
+  await expect(replies(phone)).toHaveText(["OK.", "OK."]);
+  await expect(phone.locator(".save-state")).toHaveText("Saving");
+
+  await phone.route("**/api/sync*", (route) => route.abort());
+  await phone.reload();
+  await expect(questions(phone), "the write was lost").toHaveText([/Bluefin/]);
+  await phone.unrouteAll();
+  await expect(questions(phone)).toHaveText([/Bluefin/, /Friday/]);
+  await converged(page, phone);
 });
 
 test("edits made offline on both devices survive, and forgetting reaches the other", async ({
