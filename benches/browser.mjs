@@ -1,16 +1,19 @@
 // The app's speed in Chromium: the first download, opening a long course, and the longest task on the main
-// thread while typing and streaming. Run with `./dev bench browser [TURNS]`.
+// thread at each thing that a student does. Run with `./dev bench browser [TURNS [CPU_SLOWDOWN]]`.
 import { get } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "@playwright/test";
 import { launchOptions } from "../tests/browser/chromium.mjs";
 import { LESSONS } from "../tests/browser/lesson.mjs";
+import { prepareWorkers } from "../tests/browser/support.mjs";
 import { term } from "../tests/browser/term.mjs";
 import { startProvider } from "../tests/support/provider.mjs";
 import { startRelay } from "../tests/support/relay.mjs";
 
-const TURNS = Number(process.argv[2] ?? 10_000);
-const OPENINGS = 5;
+const TURNS = Number(process.argv[2] ?? 20_000);
+const SLOWDOWN = Number(process.argv[3] ?? 1);
+const DOCUMENT_PAGES = 300;
+const OPENINGS = 3;
 
 const provider = await startProvider();
 const relay = await startRelay({ provider });
@@ -21,12 +24,37 @@ try {
   page.setDefaultTimeout(300_000);
   await firstDownload(page);
   await fill(page);
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send("Emulation.setCPUThrottlingRate", { rate: SLOWDOWN });
+  await prepareWorkers(page, slowDown, SLOWDOWN);
   await opening(page);
   await longTasks(page);
 } finally {
   await browser.close();
   await relay.stop();
   await provider.close();
+}
+
+/** The browser slows only the page's thread. All that the engine does in a worker is done in microtasks. */
+function slowDown(rate) {
+  const [queue, post] = [self.queueMicrotask, self.postMessage];
+  let since;
+  const catchUp = () => {
+    const end = since === undefined ? 0 : since + (performance.now() - since) * rate;
+    while (performance.now() < end);
+    since &&= performance.now();
+  };
+  self.postMessage = (message) => {
+    catchUp();
+    post(message);
+  };
+  self.queueMicrotask = (work) =>
+    queue(() => {
+      since = performance.now();
+      work();
+      catchUp();
+      since = undefined;
+    });
 }
 
 async function firstDownload(page) {
@@ -50,11 +78,16 @@ async function compressedSize(url, encoding) {
 
 async function fill(page) {
   await page.goto("/#/settings");
-  const file = { name: "term.json", mimeType: "application/json", buffer: Buffer.from(term(TURNS)) };
+  const file = {
+    name: "term.json",
+    mimeType: "application/json",
+    buffer: Buffer.from(term(TURNS, DOCUMENT_PAGES)),
+  };
   await page.getByLabel("Import into this course").setInputFiles(file);
   await page.getByText("Imported term.json").waitFor();
   await page.locator("[data-state=saved]").waitFor();
   await page.goto("/#/");
+  await page.locator(".turn").first().waitFor();
 }
 
 /** Times are taken inside the page, from the start of navigation. The question is sent as soon as it can be. */
@@ -67,7 +100,7 @@ async function opening(page) {
     };
     new MutationObserver((_, observer) => {
       const box = document.getElementById("message");
-      if (!box) return;
+      if (!box || !document.querySelector(".turn")) return;
       observer.disconnect();
       requestAnimationFrame(() =>
         setTimeout(() => {
@@ -88,12 +121,12 @@ async function opening(page) {
       );
       times = await page.evaluate(() => [window.shownAt, window.sentAt]);
     });
-    runs.push([...times, tasks.reduce((sum, task) => sum + task.cpu, 0)]);
+    runs.push([...times, Math.max(...tasks.map((task) => task.wall))]);
   }
   const median = (column) => Math.round(runs.map((run) => run[column]).sort((a, b) => a - b)[OPENINGS >> 1]);
-  console.log(`Opening ${TURNS} turns, median of ${OPENINGS}: ready for a question at ${median(0)} ms`);
+  console.log(`Opening ${TURNS} turns, median of ${OPENINGS}: the last exchange shows at ${median(0)} ms`);
   console.log(`  that question stored, its prompt assembled and sent at ${median(1)} ms`);
-  console.log(`  ${median(2)} ms of the main thread's CPU time, until the reply was saved`);
+  console.log(`  longest task until the reply was saved: ${median(2)} ms`);
 }
 
 /** The page's main-thread tasks during `work`, in ms. CPU time, unlike wall time, holds on a busy machine. */
@@ -132,6 +165,38 @@ async function longTasks(page) {
       await page.locator(".arriving").waitFor({ state: "detached" });
     });
   }
+
+  const button = (name, scope = page) => scope.getByRole("button", { name, exact: true });
+  const says = (words) => page.locator(".turn.tutor:not(.arriving) .said", { hasText: words }).waitFor();
+  await report("regenerating", async () => {
+    provider.script("Regenerated.");
+    await button("Regenerate").click();
+    await says("Regenerated.");
+  });
+  await report("editing the last question", async () => {
+    provider.script("Answered again.");
+    await button("Edit", page.locator(".turn.student").last()).click();
+    await button("Ask again").click();
+    await says("Answered again.");
+  });
+  await report("undoing what was remembered", async () => {
+    await box.fill("Remember that I sit at the back.");
+    await box.press("Enter");
+    await button("Undo").last().click();
+    await page.getByText("Undone").waitFor();
+  });
+  for (const path of ["mistakes", "mistakes/review", "graph", "documents", "settings", "", "memory"]) {
+    await report(`opening #/${path}`, async () => {
+      await page.evaluate((path) => (location.hash = `/${path}`), path);
+      await sleep(2500);
+    });
+  }
+  await report("forgetting words in the oldest turns", async () => {
+    await page.getByLabel("Words to forget").fill("problem 35: the spring constant is 35");
+    await page.getByLabel("Words to forget").press("Enter");
+    await button("Forget for good").click();
+    await page.getByText("Forgotten").waitFor();
+  });
 }
 
 /** Lets the next reply through an event every 10 ms, as a quick model would send it. */

@@ -43,7 +43,7 @@ pub fn sync(lines: &str) {
     assert_sound(&one, QUESTION, NOW);
 }
 
-/// However a reply is split, the same text shows. Its notes quote the student, and never write the profile.
+/// However a reply is split, the same text shows. Its notes quote the student, and add nothing new to the profile.
 pub fn notes(reply: &str) {
     let filter = |chunks: &mut dyn Iterator<Item = &str>| {
         let mut filter = NotesFilter::default();
@@ -58,7 +58,9 @@ pub fn notes(reply: &str) {
     let turns =
         memory.add([NewTurn::user(claim, NOW), NewTurn::assistant("Look again.", NOW)]).unwrap().turns;
     for unit in memory.add_notes(&turns[1], &notes, NOW).unwrap().units {
-        assert_ne!(unit.kind, UnitKind::UserProfile);
+        if unit.kind == UnitKind::UserProfile && unit.turn == turns[0] {
+            assert!(unit.replaces.is_some() && claim.contains(&unit.summary));
+        }
         if let Some(mistake) = unit.mistake.filter(|mistake| mistake.claim_turn == turns[0]) {
             assert!(claim.contains(&mistake.claim));
         }

@@ -56,7 +56,7 @@ fn build_app(workspace: &Path, target: &Path) -> io::Result<PathBuf> {
     // A target folder of its own, because the outer cargo holds the lock on the usual one.
     dev.arg("app").current_dir(workspace).env("CARGO_TARGET_DIR", target).stdout(io::stderr());
     assert!(dev.status()?.success(), "`./dev app` could not build the app: see its messages above");
-    for source in ["www", "src", "js/src", "modules"] {
+    for source in ["www", "src", "js/src", "modules", "protocol"] {
         println!("cargo::rerun-if-changed={}", workspace.join(source).display());
     }
     Ok(target.join("app"))

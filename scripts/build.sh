@@ -15,23 +15,27 @@ build_wasm() {
   need_wasm_tools
   say "Building the $name for wasm"
   cargo rustc -p "$crate" --lib --crate-type cdylib --target wasm32-unknown-unknown --profile "$profile" "$@"
-  wasm-bindgen --target web --omit-default-module-path --remove-name-section --out-name "$name" --out-dir "$folder" \
+  wasm-bindgen --target web --omit-default-module-path --out-name "$name" --out-dir "$folder" \
     "$target/wasm32-unknown-unknown/$profile/${crate//-/_}.wasm"
-  wasm-opt "$optimisation" --enable-bulk-memory --enable-nontrapping-float-to-int --enable-sign-ext \
+  # Sorting the functions by name puts the copies of a generic side by side, where gzip sees them.
+  wasm-opt "$optimisation" --one-caller-inline-max-function-size=40 \
+    --reorder-functions-by-name --strip-debug --enable-bulk-memory --enable-nontrapping-float-to-int --enable-sign-ext \
     --enable-reference-types --enable-multivalue "$folder/${name}_bg.wasm" -o "$folder/${name}_bg.wasm"
 }
 
-# build_module NAME: one of the crates in modules/.
+# build_module NAME [INPUT...]: one of the crates in modules/.
 build_module() {
-  is_fresh "$target/$1.built" "modules/$1" && [[ -e $target/modules/$1.js ]] && return
+  is_fresh "$target/$1.built" "modules/$1" "${@:2}" && [[ -e $target/modules/$1.js ]] && return
   build_wasm "$1" "$target/modules" web -Oz "wengu-$1"
   touch "$target/$1.built"
 }
 
 build_modules() {
   need_node_modules
+  build_module decoder
   build_module markdown
   build_module tokenizer
+  build_module worker src build.rs course protocol
   cp -p node_modules/onnxruntime-web/dist/{ort.wasm.bundle.min.mjs,ort-wasm-simd-threaded.wasm} "$target/modules"
 }
 
@@ -39,7 +43,7 @@ build_app() {
   need_trunk
   build_modules
   local built=$target/app.built
-  is_fresh "$built" src www js/src modules Trunk.toml && [[ $built -nt $target/app/index.html ]] && return
+  is_fresh "$built" src course www js/src modules protocol Trunk.toml && [[ $built -nt $target/app/index.html ]] && return
   need_node_modules
   say "Building the app. The first time takes several minutes"
   trunk build --release --dist "$target/app"
@@ -50,8 +54,10 @@ build_package() {
   need_node_modules
   build_module tokenizer
   local engine=$target/engine
-  if ! is_fresh "$engine.built" src; then
-    build_wasm engine "$engine" wasm -O3 wengu --features bindings
+  # Between opt-level "s", which is over 450 KB gzipped, and "z", which takes nearly twice as long to answer.
+  local less_inlining=(-C llvm-args=-inline-threshold=10 -C llvm-args=-inlinehint-threshold=30)
+  if ! is_fresh "$engine.built" src build.rs; then
+    build_wasm engine "$engine" wasm -O3 wengu --features bindings -- "${less_inlining[@]}"
     touch "$engine.built"
   fi
   is_fresh js/dist/.built js/src "$engine" "$target/tokenizer.built" && return

@@ -2,7 +2,7 @@
 
 use crate::{
     Counter, Estimate,
-    extract::Phrase,
+    extract::{Phrase, Reading},
     rules::Cue,
     sort::Sort,
     text::{self, Bag, Class, Gap},
@@ -16,6 +16,9 @@ const STRETCH: usize = 3;
 /// A quotation of about `cap` tokens. The opening clause stays, then those with a number, a
 /// negation or a comparison, then the others while there is room.
 pub(crate) fn quote(phrase: Phrase, cap: usize) -> String {
+    if let Some(words) = phrase.without_drawings() {
+        return quote(Reading::new(&words).whole(), cap);
+    }
     if phrase.span().len() <= 16 * cap && Estimate.count(phrase.text()) <= cap {
         return phrase.text().to_owned();
     }
@@ -26,6 +29,35 @@ pub(crate) fn quote(phrase: Phrase, cap: usize) -> String {
     let allowances = first.into_iter().map(|i| (i, STRETCH * cap)).chain(rest.into_iter().map(|i| (i, cap)));
     join(&clauses, allowances)
         .unwrap_or_else(|| opening(phrase.text(), cap, &Estimate).to_owned() + ELLIPSIS.trim_end())
+}
+
+/// A problem is kept as it was put, lines and all, unless it is far past `cap`.
+pub(crate) fn statement(phrase: Phrase, cap: usize) -> String {
+    let most = STRETCH * cap;
+    let fits = phrase.span().len() <= 16 * most && Estimate.count(phrase.text()) <= most;
+    if fits {
+        phrase.without_drawings().unwrap_or_else(|| phrase.text().to_owned())
+    } else {
+        quote(phrase, cap)
+    }
+}
+
+/// The start of `text` within `cap` tokens, with a mark if there was more.
+pub(crate) fn excerpt(text: &str, cap: usize) -> String {
+    if text.len() <= 16 * cap && Estimate.count(text) <= cap {
+        return text.to_owned();
+    }
+    format!("{}…", opening(text, cap, &Estimate))
+}
+
+/// The first words of a text on one line, within about `bytes`.
+pub(crate) fn title(text: &str, bytes: usize) -> String {
+    let text = text.trim();
+    let end = text.floor_char_boundary(bytes);
+    // A Latin word or a number is not cut in two.
+    let start = text[..end].trim_end_matches(|c: char| end < text.len() && c.is_ascii_alphanumeric());
+    let start = if start.is_empty() { &text[..end] } else { start };
+    start.split_whitespace().collect::<Vec<_>>().join(" ") + if end < text.len() { "…" } else { "" }
 }
 
 /// What a document is about: its opening line, and the sentences richest in its recurring terms.
@@ -94,7 +126,6 @@ pub(crate) fn opening<'a>(text: &'a str, cap: usize, counter: &dyn Counter) -> &
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::extract::Reading;
 
     #[test]
     fn qualifiers_outrank_length() {
@@ -104,6 +135,15 @@ mod tests {
             quote(Reading::new(text).whole(), 24),
             "We set up the bath … at -20 ℃ to 80 ℃ … and never went above ±0.5 ℃"
         );
+    }
+
+    #[test]
+    fn a_drawing_is_left_out() {
+        let text =
+            "Look:\n```svg\n<svg viewBox=\"0 0 9 9\"/>\n```\nand\n```plot\ny = x\n```\nWhich is steeper?";
+        for quotation in [quote, statement].map(|shorten| shorten(Reading::new(text).whole(), 90)) {
+            assert_eq!(quotation, "Look:\n\nand\n\nWhich is steeper?");
+        }
     }
 
     #[test]

@@ -22,13 +22,18 @@
 
 // From the bottom up: each of these uses only those before it, and the plain data types below.
 mod record;
+#[doc(hidden)]
+pub mod snapshot;
 
 mod rules;
 mod text;
 
+mod event;
 mod extract;
 
 mod compress;
+mod lesson;
+mod trace;
 
 mod fold;
 mod recall;
@@ -41,6 +46,8 @@ mod error;
 mod graph;
 mod history;
 pub mod limits;
+mod packing;
+mod progress;
 mod sort;
 mod time;
 mod unit;
@@ -64,12 +71,14 @@ pub mod web;
 pub use self::{
     assemble::{Context, Entry, Layer, Layers, Markers, Message, Reason, Report, Request, tutor_header},
     error::{Error, Result},
+    event::{Event, EventKind},
     graph::{Edge, EdgeKind, Graph},
     history::{Document, Exchange, Label, Passage, Session, Turn},
-    memory::{Action, Change, Event, EventKind, Forget, Memory, NewTurn},
+    memory::{Action, Change, Erasure, Excerpt, Forget, Memory, NewTurn},
+    progress::{Mastery, Progress},
     recall::Hints,
     record::{Field, Id, Place, Record, Role, Span, UnitId},
     text::{Counter, Estimate},
     time::{Day, Moment},
-    unit::{Author, Caps, Mistake, MistakeState, Origin, Review, Status, Unit, UnitKind},
+    unit::{Author, Caps, Mistake, MistakeState, Origin, Outcome, Review, Status, Unit, UnitKind},
 };

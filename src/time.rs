@@ -73,6 +73,19 @@ impl Day {
         (year + (month + 2) / 12, (month + 2) % 12 + 1, day)
     }
 
+    /// The day that `YYYY-MM-DD` names, if there is one.
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        let mut parts = text.splitn(3, '-').map(|part| part.parse::<u16>().ok().map(i32::from));
+        let date = (parts.next()??, parts.next()??, parts.next()??);
+        Some(Self::of(date.0, date.1, date.2)).filter(|day| day.year_month_day() == date)
+    }
+
+    /// As prompts give it: models count weekdays badly, and students name days by them.
+    pub(crate) fn with_weekday(self) -> String {
+        const WEEKDAYS: [&str; 7] = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
+        format!("{self} {}", WEEKDAYS[(self.0 - self.monday().0) as usize])
+    }
+
     /// The Monday that starts this day's week.
     pub(crate) fn monday(self) -> Self {
         self.plus(-(self.0 + 3).rem_euclid(7))
@@ -105,6 +118,8 @@ mod tests {
     fn days_and_dates_correspond() {
         assert_eq!(Day::of(2024, 2, 30).to_string(), "2024-03-01");
         assert_eq!(Day::of(2026, 12, 25).monday().to_string(), "2026-12-21");
+        assert_eq!(Day::parse("2026-12-27").unwrap().with_weekday(), "2026-12-27 Sun");
+        assert_eq!(["2026-02-30", "2026-3", "next week"].map(Day::parse), [None; 3]);
         for day in (-719_000..2_900_000).step_by(17).map(Day) {
             let (year, month, date) = day.year_month_day();
             assert!((1..=12).contains(&month) && (1..=31).contains(&date));

@@ -43,6 +43,12 @@ pub struct Unit {
     pub replaces: Option<UnitId>,
     /// For a correction, its parts and its history.
     pub mistake: Option<Mistake>,
+    /// For a problem, how it stands.
+    #[serde(default)]
+    pub outcome: Option<Outcome>,
+    /// Whether it is only the classifier's guess, which the student has not [kept](crate::Action::Keep).
+    #[serde(default)]
+    pub suggested: bool,
 }
 
 /// The eight kinds of unit.
@@ -50,7 +56,7 @@ pub struct Unit {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum UnitKind {
-    /// The course and the need, from the onboarding.
+    /// The course and the need, from the onboarding, and an exam that the tutor noted.
     UserContext,
     /// What the student explicitly asked to have remembered.
     UserProfile,
@@ -58,11 +64,11 @@ pub enum UnitKind {
     UserPreference,
     /// A constraint on the work in hand.
     InstructionContext,
-    /// A definition, formula, variable or given value.
+    /// What a term means, a general formula, or a value that the student laid down.
     ConceptDefinition,
-    /// The student's claim and the tutor's correction.
+    /// A wrong answer and the tutor's correction.
     ErrorCorrection,
-    /// The problem being worked on.
+    /// A problem.
     TaskState,
     /// An uploaded document.
     DocSummary,
@@ -100,7 +106,7 @@ impl UnitKind {
 }
 
 /// Whether a unit still holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Status {
@@ -113,7 +119,7 @@ pub enum Status {
 }
 
 /// Who wrote a unit's summary.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Author {
@@ -136,11 +142,27 @@ pub enum Origin {
     Discovered,
 }
 
+/// How a problem stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Outcome {
+    /// It is being worked on.
+    Open,
+    /// It was finished.
+    Solved,
+    /// The student went on to something else first.
+    Left,
+}
+
 /// An entry in the notebook of mistakes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Mistake {
+    /// The problem, and the question that the wrong answer was given to. Empty if the claim stood by itself.
+    #[serde(default)]
+    pub question: String,
     /// What the student said.
     pub claim: String,
     /// What the tutor answered.
@@ -149,20 +171,23 @@ pub struct Mistake {
     pub claim_turn: Id,
     /// Where it stands.
     pub state: MistakeState,
+    /// Whether the student has since got it right. Just after a hint, that does not resolve it.
+    #[serde(default)]
+    pub corrected: bool,
     /// Each time it was reviewed, oldest first.
     pub reviews: Vec<Review>,
 }
 
 /// Where a mistake stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum MistakeState {
-    /// Corrected once.
+    /// Made once.
     Open,
     /// Made again after a correction.
     Recurred,
-    /// Since got right.
+    /// Got right on a later day, or reviewed well.
     Resolved,
     /// The student says that it was no mistake.
     Disputed,

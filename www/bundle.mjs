@@ -27,6 +27,7 @@ await build({
   // Every browser that runs the app reads WOFF2, so KaTeX's older font formats are left out.
   loader: { ".woff2": "file", ".woff": "empty", ".ttf": "empty" },
   assetNames: "lazy/fonts/[name]",
+  alias: { "wengu-worker": "./target/modules/worker.js" },
   // Addresses on our own server are fetched at run time.
   external: ["/wengu-app.js", "/modules/*", "/lazy/*"],
   logLevel: "warning",
@@ -36,6 +37,10 @@ await build({
 const copies = [
   ["node_modules/pdfjs-dist/legacy/build/pdf.worker.min.mjs", "lazy/pdf.worker.js"],
   ["node_modules/pdfjs-dist/cmaps", "lazy/cmaps"],
+  ["node_modules/pdfjs-dist/standard_fonts", "lazy/standard-fonts"],
+  // Scans are mostly in one of these two formats.
+  ["node_modules/pdfjs-dist/wasm/jbig2.wasm", "lazy/pdf-wasm/jbig2.wasm"],
+  ["node_modules/pdfjs-dist/wasm/openjpeg.wasm", "lazy/pdf-wasm/openjpeg.wasm"],
   ["target/modules", "modules"],
 ];
 for (const [from, to] of copies.filter(([from]) => existsSync(join(root, from)))) {

@@ -5,6 +5,7 @@ mod data;
 mod estimate;
 mod fit;
 mod growth;
+mod lessons;
 mod tutoring;
 
 use std::process::ExitCode;
@@ -22,6 +23,11 @@ const USAGE: &str = "\
 ./dev bench engine estimate FILE...  the token estimate against o200k, on the text in the files
 ./dev bench engine mathdial FILE     how often a lesson on one topic gains a profile unit or a switch
 ./dev bench engine cima FILE         how precisely and completely corrections are found
+./dev bench engine glossary          packs lessons/glossary into the engine
+./dev bench engine fit-lessons FILE  fits the classifier on lessons/corpus and the file, and writes its weights
+./dev bench engine lessons [FILE]    how well lessons are followed: the held-out part of the corpus, or the file
+./dev bench engine held-out FILE     the same, on the part of the file that fit-lessons holds out
+./dev bench engine terms FILE        prints the units and the prompts of each term in the file
 ./dev bench engine fit FILE...       fits the ranker, and writes src/recall/weights.rs
 ./dev bench engine validate FILE...  the ranker's recall on data that it was not fitted on
 ./dev bench engine ablate FILE...    the same, with each family of signals taken out in turn";
@@ -35,6 +41,12 @@ fn main() -> ExitCode {
         Some(("estimate", files @ [_, ..])) => estimate::measure(files),
         Some(("mathdial", [file])) => tutoring::mathdial(file),
         Some(("cima", [file])) => tutoring::cima(file),
+        Some(("fit-lessons", files)) => lessons::fit::write_weights(files),
+        Some(("glossary", [])) => lessons::fit::write_glossary(),
+        Some(("lessons", [])) => lessons::measure::corpus(),
+        Some(("lessons", [file])) => lessons::measure::file(file, false),
+        Some(("held-out", [file])) => lessons::measure::file(file, true),
+        Some(("terms", [file])) => lessons::measure::show(file),
         Some(("fit", files @ [_, ..])) => fit::write_weights(files),
         Some(("validate", files @ [_, ..])) => fit::validate(files),
         Some(("ablate", files @ [_, ..])) => fit::ablate(files),

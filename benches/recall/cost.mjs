@@ -35,6 +35,25 @@ export async function adding(open, conversations) {
   return quantile(times, 0.99);
 }
 
+/** Wengu alone, at 10,000 turns: retracting the last, and reopening from a store, against reading them all. */
+export async function revisiting(Memory, conversations) {
+  const rows = [];
+  const storage = { load: () => rows, save: (records) => void rows.push(...records) };
+  const chat = longChat(conversations, 10_000);
+  const memory = await Memory.open({ storage });
+  await memory.add(chat);
+  const median = async (work) => quantile(await timeEach([1, 2, 3, 4, 5], work), 0.5);
+  const reading = await median(async () => {
+    const fresh = await Memory.open({ storage: "memory" });
+    await fresh.add(chat);
+    await fresh.close();
+  });
+  const reopening = await median(async () => (await Memory.open({ storage })).close());
+  const retracting = await median(async () => memory.retract((await memory.turns({ last: 1 }))[0].id));
+  await memory.close();
+  return { reopening: reopening / reading, retracting: retracting / reading };
+}
+
 /** Over 200 exchanges of a chat that has outgrown the budget: the share of tokens in a repeated prefix. */
 export async function cacheReuse(open, conversations) {
   const chat = longChat(conversations, 800);

@@ -2,7 +2,8 @@
 
 import { basename } from "node:path";
 import { parseArgs } from "node:util";
-import { adding, cacheReuse, footprint, speed } from "./cost.mjs";
+import { Memory } from "wengu";
+import { adding, cacheReuse, footprint, revisiting, speed } from "./cost.mjs";
 import { readConversations } from "./data.mjs";
 import { evidenceRecall } from "./evidence.mjs";
 import { systems } from "./systems.mjs";
@@ -92,4 +93,7 @@ if (flags.only !== "recall") {
       percent(await cacheReuse(open, data[0])),
     ];
   });
+  const { retracting, reopening } = await revisiting(Memory, data[0]);
+  const shares = `retracting the last ${retracting.toFixed(3)}, reopening from a store ${reopening.toFixed(2)}`;
+  console.log(`Wengu, against reading 10,000 turns: ${shares}`);
 }

@@ -9,13 +9,16 @@ import type {
   Context,
   ContextOptions,
   Document,
+  Erasure,
   Events,
+  Forget,
   Graph,
   NewDocument,
   NewTurn,
   Onboarding,
   OpenOptions,
   Passage,
+  Progress,
   Rating,
   RecallOptions,
   Report,
@@ -52,7 +55,7 @@ export class Memory {
   readonly #host: Host;
   readonly #budget: number;
   readonly #countTokens: OpenOptions["countTokens"];
-  readonly #limits = limits();
+  readonly #limits = byteLimits();
 
   private constructor(options: OpenOptions) {
     this.system = check.text("system", options.system ?? "", this.#limits.turn);
@@ -161,19 +164,20 @@ export class Memory {
   }
 
   /**
-   * Erases for good every sentence that holds a text, or the unit, turn or document with an id.
-   * Importing an older export does not bring it back.
+   * Erases words for good: importing an older export does not bring them back. What is about the user goes,
+   * and what is about the subject stays, unless `also` names it among the `doubtful` of a preview.
    */
-  async forget(what: { text: string } | { id: string }): Promise<Change> {
-    const { text, id }: { text?: string; id?: string } = check.object("what to forget", what);
-    if ((text == null) === (id == null))
-      throw check.invalid("what to forget", "either { text } or { id }", what);
-    if (id != null) {
-      const checked = check.text("id", id, this.#limits.turn);
-      return this.#host.write((engine) => engine.forgetId(checked));
-    }
-    const checked = check.text("text", text, this.#limits.turn);
-    return this.#host.write((engine) => engine.forgetText(checked));
+  async forget(what: Forget, options?: { also?: readonly string[] | undefined }): Promise<Change> {
+    const target = this.#toForget(what);
+    const listed = check.list("also", check.object("options", options ?? {}).also ?? []);
+    const also = listed.map((id) => check.text("an excerpt's id", id, this.#limits.turn));
+    return this.#host.write((engine) => engine.forget(...target, also));
+  }
+
+  /** What `forget` would erase, and what it would leave in doubt. It changes nothing. */
+  async previewForget(what: Forget): Promise<Erasure> {
+    const target = this.#toForget(what);
+    return this.#view((engine) => engine.previewForget(...target));
   }
 
   // Units
@@ -217,6 +221,21 @@ export class Memory {
   /** Records that the user does not accept a correction. */
   async dispute(unit: string): Promise<Change> {
     return this.#act(actions.dispute, this.#unit(unit));
+  }
+
+  /** Confirms a `suggested` unit, or takes back a dispute. */
+  async keep(unit: string): Promise<Change> {
+    return this.#act(actions.keep, this.#unit(unit));
+  }
+
+  /** Says that this reply corrected a mistake, where no reader saw one. */
+  async markMistake(reply: string): Promise<Change> {
+    return this.#act(actions.markMistake, check.name("reply", reply));
+  }
+
+  /** How the user stands on each concept, weakest first. */
+  progress(): Promise<Progress[]> {
+    return this.#view((engine) => engine.progress());
   }
 
   /** Records how well the user recalled a correction. */
@@ -335,6 +354,14 @@ export class Memory {
     return this.#host.at(time == null ? undefined : check.time(name, time));
   }
 
+  #toForget(what: Forget): [by: string, words: string] {
+    const given: Partial<Record<"text" | "id" | "request", string>> = check.object("what to forget", what);
+    const [by, ...others] = (["text", "id", "request"] as const).filter((key) => given[key] != null);
+    if (!by || others.length > 0)
+      throw check.invalid("what to forget", "either { text } or { id }, or else { request }", what);
+    return [by, check.text(by, given[by], this.#limits.turn)];
+  }
+
   /** A unit's id is its turn's and more, so it may be longer than a name. */
   #unit(id: string): string {
     return check.text("unit", id, this.#limits.turn);
@@ -352,6 +379,11 @@ export class Memory {
   async #view<T>(read: (engine: Engine) => string | Promise<string>): Promise<T> {
     return JSON.parse(await this.#host.read(read));
   }
+}
+
+function byteLimits(): { turn: number; document: number; import: number } {
+  const [turn = 0, document = 0, whole = 0] = limits();
+  return { turn, document, import: whole };
 }
 
 function toContext([tokens, held, system, ...contents]: ReturnType<Engine["context"]>): Context {

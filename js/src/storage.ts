@@ -45,8 +45,12 @@ function indexedDb(engine: Engine, name: string): Backend {
         else setTimeout(report, 0, detail);
       });
       engine.attach(database, await database.load());
+      engine.keepSnapshot(database);
     },
-    save: () => database.flush(),
+    async save() {
+      await database.flush();
+      engine.keepSnapshot(database);
+    },
     close: () => database.close().finally(() => database.free()),
   };
 }
@@ -63,12 +67,14 @@ function custom(engine: Engine, store: Store): Backend {
   };
   const save = async () => {
     const records = engine.unsaved();
-    if (records.length === 0) return;
-    await attempt("save", () => store.save(records, mergeRecords));
+    if (records.length > 0) await attempt("save", () => store.save(records, mergeRecords));
     engine.markSaved();
+    // It is only a cache, so a store that has no room for it is none the worse.
+    const snapshot = engine.snapshot();
+    if (snapshot) await attempt("save", () => store.save([snapshot], mergeRecords)).catch(() => {});
   };
   return {
-    async load() {
+    async load(host) {
       const records = await attempt("load", async () =>
         Array.from(await store.load(), (record) => record.data),
       );
@@ -76,6 +82,8 @@ function custom(engine: Engine, store: Store): Backend {
         throw new WenguError("damaged", "the store's load() gave a record whose data is not a string");
       }
       engine.restore(records);
+      // A store that can be read but not written still opens. The next change or `flush` tries again.
+      await save().catch((error) => setTimeout(() => host.report(error)));
     },
     save,
     close: () => save().finally(() => attempt("close", () => store.close?.())),

@@ -143,14 +143,36 @@ export interface Unit {
   replaces: string | null;
   /** The parts of an `error_correction`. */
   mistake: Mistake | null;
+  /** How a `task_state` stands. */
+  outcome: "open" | "solved" | "left" | null;
+  /** Whether it is only the classifier's guess, which the user has not kept. */
+  suggested: boolean;
 }
 
 export interface Mistake {
+  /** The problem and the question that the wrong answer was given to, or `""`. */
+  question: string;
   claim: string;
   correction: string;
   claimTurn: string;
   state: "open" | "recurred" | "resolved" | "disputed";
+  /** Whether the user has since got it right. Just after a hint, that leaves it open. */
+  corrected: boolean;
   reviews: { time: number; rating: Rating }[];
+}
+
+/** The attempts on one concept, summed up. */
+export interface Progress {
+  /** Its name. Where no reader could name it, the first words of the problem. */
+  concept: string;
+  /** `corrected` is right after a hint; `mastered` takes a right answer on a later day. */
+  state: "recurring" | "weak" | "corrected" | "mastered";
+  /** How many answers were wrong, were right, and could not be given. */
+  wrong: number;
+  right: number;
+  stuck: number;
+  /** The time of the last attempt, in epoch milliseconds. */
+  last: number;
 }
 
 /** Again, hard, good, easy. */
@@ -221,9 +243,12 @@ export type Reason =
   | "topic"
   | "key_turn"
   | "matches"
+  | "pointed_at"
   | "referenced"
   | "update"
   | "mistake"
+  | "recap"
+  | "progress"
   | "summary"
   | "no_room"
   | "weak"
@@ -251,6 +276,30 @@ export interface Passage {
   /** A document's name. */
   document: string | null;
   page: number | null;
+}
+
+/**
+ * Every sentence that holds a `text`; the unit, turn or document with an `id`; or whatever a user's message,
+ * such as "please forget that I have asthma", makes a `request` to have forgotten. Most messages make none.
+ */
+export type Forget = { text: string } | { id: string } | { request: string };
+
+/** What forgetting something would do. Both lists are oldest first. */
+export interface Erasure {
+  erased: Excerpt[];
+  /** These have some of the same words, but seem to be about something else. */
+  doubtful: Excerpt[];
+}
+
+/** Some words of a turn, a document or a note. */
+export interface Excerpt {
+  id: string;
+  /** The words, or the start of them if they are many. */
+  text: string;
+  role: Role | null;
+  /** A document's name. */
+  document: string | null;
+  time: number;
 }
 
 export type NewDocument = { name: string; time?: Time | undefined } & (

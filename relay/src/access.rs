@@ -4,17 +4,15 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 
 use anyhow::{Context, ensure};
-use axum::Json;
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
-use serde_json::{Value, json};
 
-use crate::Relay;
-use crate::classes::Member;
+use crate::class::{Member, Student, Teacher};
 use crate::config::{self, Config};
-use crate::error::{Code, Error, Result};
-use crate::http::header;
+use crate::error::{Code, Error, Result, unauthorized};
+use crate::net::header;
 use crate::secret::{self, Hash};
+use crate::state::Relay;
 use crate::store::{Batch, Store, Write};
 
 /// Someone who may use the model. As an extractor it turns everyone else away.
@@ -42,26 +40,42 @@ impl FromRequestParts<Arc<Relay>> for Caller {
     }
 }
 
-pub fn credential(parts: &Parts) -> Option<&str> {
+impl FromRequestParts<Arc<Relay>> for Member {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, relay: &Arc<Relay>) -> Result<Self> {
+        Self::find(&relay.store, credential(parts).unwrap_or_default()).await?.ok_or_else(unauthorized)
+    }
+}
+
+impl FromRequestParts<Arc<Relay>> for Teacher {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, relay: &Arc<Relay>) -> Result<Self> {
+        match Member::from_request_parts(parts, relay).await? {
+            Member::Teacher(teacher) => Ok(teacher),
+            Member::Student(_) => Err(Error::new(Code::Forbidden, "Only the class's teacher can do this.")),
+        }
+    }
+}
+
+impl FromRequestParts<Arc<Relay>> for Student {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, relay: &Arc<Relay>) -> Result<Self> {
+        match Member::from_request_parts(parts, relay).await? {
+            Member::Student(student) => Ok(student),
+            Member::Teacher(_) => {
+                Err(Error::new(Code::Forbidden, "Only a student of the class can do this."))
+            }
+        }
+    }
+}
+
+fn credential(parts: &Parts) -> Option<&str> {
     let bearer = header(&parts.headers, "authorization").and_then(|value| value.split_once(' '));
     let bearer = bearer.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
     bearer.map(|(_, token)| token.trim()).or_else(|| header(&parts.headers, "x-api-key"))
-}
-
-pub fn unauthorized() -> Error {
-    Code::Unauthorized
-        .because("The credential is missing or no longer valid. Join a class, or enter an access key.")
-}
-
-/// `GET /api/me`
-pub async fn me(caller: Caller) -> Json<Value> {
-    let role = match caller {
-        Caller::Guest => "guest",
-        Caller::Operator => "operator",
-        Caller::Member(Member::Teacher(_)) => "teacher",
-        Caller::Member(Member::Student(_)) => "student",
-    };
-    Json(json!({ "role": role }))
 }
 
 /// Finds the access key's hash in the environment or the store, or makes a key and shows it this once.

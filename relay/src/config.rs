@@ -7,7 +7,6 @@ use std::time::Duration;
 use anyhow::Context;
 use clap::{Parser, ValueEnum, value_parser};
 use reqwest::Url;
-use serde::Serialize;
 
 /// Serves Wengu, the tutor that remembers.
 #[derive(Parser)]
@@ -50,9 +49,12 @@ pub struct Config {
     /// How hard a reasoning model thinks, in the provider's terms: low, medium, high…
     #[arg(long, env = "WENGU_EFFORT")]
     pub(crate) effort: Option<String>,
-    /// Ask the model for hidden notes on the student's mistakes [default: unless it is small]
+    /// Ask the model for hidden notes on the lesson [default: unless it is small]
     #[arg(long, env = "WENGU_NOTES")]
     pub(crate) notes: Option<bool>,
+    /// Where a reply has no note, ask the model afterwards what the exchange showed [default: unless it is small]
+    #[arg(long, env = "WENGU_READING")]
+    pub(crate) reading: Option<bool>,
     /// The hub's repository of the ONNX model for semantic recall, or "off"
     #[arg(long, env = "WENGU_EMBEDDER", value_name = "NAME", default_value = DEFAULT_EMBEDDER, value_parser = embedder)]
     embedder: String,
@@ -62,6 +64,24 @@ pub struct Config {
     /// The llama-server program
     #[arg(long, env = "WENGU_LLAMA_SERVER", value_name = "PATH", default_value = "llama-server")]
     pub(crate) llama_server: PathBuf,
+
+    /// Whether the model takes pictures [default: what its server says, or a small test shows]
+    #[arg(long, env = "WENGU_SEES", help_heading = "Pictures")]
+    pub(crate) sees: Option<bool>,
+    /// The projector with which a local --model sees: a .gguf file, or OWNER/REPOSITORY/FILE.gguf on the hub
+    #[arg(long, env = "WENGU_MMPROJ", value_name = "GGUF", requires = "model", help_heading = "Pictures")]
+    pub(crate) mmproj: Option<String>,
+    /// The protocol of a second model, which transcribes pictures [default: the tutor's model does]
+    #[arg(long, env = "WENGU_TRANSCRIBER_PROVIDER", value_name = "PROVIDER", help_heading = "Pictures")]
+    pub(crate) transcriber_provider: Option<TranscriberKind>,
+    /// The second model's address [default: the official one]
+    #[arg(long, env = "WENGU_TRANSCRIBER_BASE_URL", value_name = "URL", value_parser = web_address)]
+    #[arg(requires = "transcriber_provider", help_heading = "Pictures")]
+    pub(crate) transcriber_base_url: Option<Url>,
+    /// The second model's name
+    #[arg(long, env = "WENGU_TRANSCRIBER_MODEL", value_name = "MODEL")]
+    #[arg(requires = "transcriber_provider", help_heading = "Pictures")]
+    pub(crate) transcriber_model: Option<String>,
 
     /// The address that users open. With it, they need credentials
     #[arg(long, env = "WENGU_PUBLIC_URL", value_name = "URL", value_parser = site, help_heading = "School")]
@@ -90,15 +110,21 @@ pub struct Config {
 }
 
 const SECRETS: &str = "Secrets come from the environment only, where other users cannot list them:
-  WENGU_API_KEY     The provider's key
-  WENGU_ACCESS_KEY  The key that lets teachers in [default: made and printed at the first start]";
+  WENGU_API_KEY              The provider's key
+  WENGU_TRANSCRIBER_API_KEY  The second model's key
+  WENGU_ACCESS_KEY           The key that lets teachers in [default: made and printed at the first start]";
 
 const DEFAULT_EMBEDDER: &str = "Xenova/all-MiniLM-L6-v2";
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(crate) enum ProviderKind {
     Local,
+    Anthropic,
+    Openai,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum TranscriberKind {
     Anthropic,
     Openai,
 }
@@ -155,11 +181,17 @@ fn site(text: &str) -> Result<Url, &'static str> {
 }
 
 fn embedder(text: &str) -> Result<String, &'static str> {
-    let valid = text == "off" || (text.split('/').count() == 2 && crate::hub::is_path(text));
+    let valid = text == "off" || (text.split('/').count() == 2 && is_hub_path(text));
     valid.then(|| text.to_owned()).ok_or("expected OWNER/REPOSITORY or \"off\"")
 }
 
 fn days(text: &str) -> Result<Duration, &'static str> {
     let days = text.parse().ok().filter(|days: &f64| *days > 0.0 && *days <= 36_500.0);
     days.map(|days| Duration::from_secs_f64(days * 86_400.0)).ok_or("expected a number above 0, up to 36500")
+}
+
+/// Whether `text` can name something on the hub, and stays inside the cache folder as a path.
+pub fn is_hub_path(text: &str) -> bool {
+    let allowed = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
+    text.split('/').all(|part| !part.is_empty() && !part.starts_with('.') && part.chars().all(allowed))
 }

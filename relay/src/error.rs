@@ -5,8 +5,8 @@ use std::time::Duration;
 use axum::Json;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use serde::Serialize;
 use serde_json::{Value, json};
+pub use wengu_protocol::refusal::Code;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -17,46 +17,16 @@ pub struct Error {
     pub retry_after: Option<Duration>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Code {
-    BadRequest,
-    PromptTooLong,
-    Unauthorized,
-    Forbidden,
-    ForeignOrigin,
-    NotFound,
-    NoSuchClass,
-    StaleState,
-    NicknameTaken,
-    TooLarge,
-    Full,
-    RateLimited,
-    QuotaExceeded,
-    ClassQuotaExceeded,
-    ProviderRateLimited,
-    ProviderAuth,
-    ProviderBilling,
-    ProviderUnreachable,
-    ProviderError,
-    ProviderOverloaded,
-    StreamInterrupted,
-    DownloadFailed,
-    ModelLoading,
-    ModelUnavailable,
-    StoreUnavailable,
-}
-
-impl Code {
-    pub fn because(self, message: impl Into<String>) -> Error {
-        Error { code: self, message: message.into(), retry_after: None }
+impl Error {
+    pub fn new(code: Code, message: impl Into<String>) -> Self {
+        Self { code, message: message.into(), retry_after: None }
     }
 
     /// The HTTP status, and Anthropic's name for the kind of error.
-    fn class(self) -> (StatusCode, &'static str) {
+    fn class(&self) -> (StatusCode, &'static str) {
         use Code::*;
-        match self {
-            BadRequest | PromptTooLong => (StatusCode::BAD_REQUEST, "invalid_request_error"),
+        match self.code {
+            BadRequest | PromptTooLong | ModelCannotSee => (StatusCode::BAD_REQUEST, "invalid_request_error"),
             Unauthorized => (StatusCode::UNAUTHORIZED, "authentication_error"),
             Forbidden | ForeignOrigin => (StatusCode::FORBIDDEN, "permission_error"),
             NotFound | NoSuchClass => (StatusCode::NOT_FOUND, "not_found_error"),
@@ -68,7 +38,7 @@ impl Code {
             // Not 401: that would tell a student that their own credential is wrong.
             ProviderAuth => (StatusCode::BAD_GATEWAY, "authentication_error"),
             ProviderBilling => (StatusCode::BAD_GATEWAY, "billing_error"),
-            ProviderUnreachable | ProviderError | StreamInterrupted | DownloadFailed => {
+            ProviderUnreachable | ProviderError | StreamInterrupted | DownloadFailed | Unknown => {
                 (StatusCode::BAD_GATEWAY, "api_error")
             }
             ProviderOverloaded => (StatusCode::SERVICE_UNAVAILABLE, "overloaded_error"),
@@ -77,21 +47,19 @@ impl Code {
             }
         }
     }
-}
 
-impl Error {
     pub fn retry_after(self, wait: Duration) -> Self {
         Self { retry_after: Some(wait), ..self }
     }
 
     pub fn body(&self) -> Value {
-        let error = json!({ "type": self.code.class().1, "code": self.code, "message": self.message });
+        let error = json!({ "type": self.class().1, "code": self.code, "message": self.message });
         json!({ "type": "error", "error": error })
     }
 
     /// This error's status and headers around `body`.
     pub fn respond_with(&self, body: Value) -> Response {
-        let mut response = (self.code.class().0, Json(body)).into_response();
+        let mut response = (self.class().0, Json(body)).into_response();
         // SDKs repeat 409, 429 and 5xx by themselves. The relay has already retried the provider, and
         // a stale state stays stale, so only these are worth their while.
         let passes = matches!(self.code, Code::RateLimited | Code::ModelLoading | Code::StoreUnavailable);
@@ -108,4 +76,15 @@ impl IntoResponse for Error {
     fn into_response(self) -> Response {
         self.respond_with(self.body())
     }
+}
+
+pub fn unauthorized() -> Error {
+    Error::new(
+        Code::Unauthorized,
+        "The credential is missing or no longer valid. Join a class, or enter an access key.",
+    )
+}
+
+pub fn not_found() -> Error {
+    Error::new(Code::NotFound, "There is nothing at this address.")
 }

@@ -12,9 +12,9 @@ use std::time::Duration;
 
 use anyhow::{Context, ensure};
 use reqwest::{Client, StatusCode, Url, header};
-use serde::Serialize;
 use tokio::fs;
 use tokio::io::AsyncWriteExt;
+use wengu_protocol::info::Progress;
 
 use crate::config::Config;
 use crate::net::client_for;
@@ -32,12 +32,6 @@ pub struct HubFile {
     pub file: String,
 }
 
-#[derive(Clone, Copy, Serialize)]
-pub struct Progress {
-    done: u64,
-    total: Option<u64>,
-}
-
 impl HubFile {
     pub fn new(repository: &str, file: &str) -> Self {
         Self { repository: repository.to_owned(), file: file.to_owned() }
@@ -46,12 +40,6 @@ impl HubFile {
     pub fn name(&self) -> String {
         format!("{}/{}", self.repository, self.file)
     }
-}
-
-/// Whether `text` can name something on the hub, and stays inside the cache folder as a path.
-pub fn is_path(text: &str) -> bool {
-    let allowed = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
-    text.split('/').all(|part| !part.is_empty() && !part.starts_with('.') && part.chars().all(allowed))
 }
 
 impl Hub {

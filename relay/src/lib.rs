@@ -1,7 +1,7 @@
 //! Wengu's relay: it serves the app, keeps the model's key, and holds class and sync data.
 //!
 //! The relay stores and guards. It does not link the engine, build prompts or analyse anything: all
-//! that happens in the browser. A question enters at `chat`, is admitted by `access`, `sync` and
+//! that happens in the browser. A question enters at `routes`, is admitted by `access` and
 //! `quota`, and leaves through `provider`. Whatever must last goes to `store`.
 
 /// Writes one line for the operator. No prompt, reply or credential of a user is ever passed here.
@@ -13,43 +13,40 @@ macro_rules! log {
     }};
 }
 
-mod access;
-mod chat;
-mod classes;
+// What needs nothing else.
+mod clock;
 mod config;
 mod error;
-mod http;
-mod hub;
-mod info;
 mod limits;
-mod local;
 mod net;
-mod provider;
-mod quota;
 mod secret;
+
+// What the relay holds: its data, its model, and the two together.
+mod class;
+mod hub;
+mod local;
+mod provider;
+mod state;
 mod store;
-mod sync;
+
+// Who may ask, how much, and for what.
+mod access;
+mod quota;
+mod routes;
 
 use std::net::SocketAddr;
 use std::sync::Arc;
-use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::Context;
 use axum::serve::ListenerExt;
 use tokio::net::{TcpListener, TcpSocket};
 
 pub use config::Config;
+use config::ProviderKind;
 #[cfg(fuzzing)]
 pub use provider::fuzz_reply;
-
-/// What every route can reach.
-struct Relay {
-    config: Arc<Config>,
-    store: store::Store,
-    provider: provider::Provider,
-    hub: Arc<hub::Hub>,
-    access_key: Option<secret::Hash>,
-}
+use provider::{Protocol, connect};
+use state::Relay;
 
 /// Serves until the process is asked to stop.
 pub async fn serve(config: Config) -> anyhow::Result<()> {
@@ -60,16 +57,25 @@ pub async fn serve(config: Config) -> anyhow::Result<()> {
     let hub = Arc::new(hub::Hub::new(&config)?);
     let listener = listen(&config).await?;
     let address = listener.local_addr()?;
-    let provider = provider::Provider::start(&config, &hub).await?;
+    anyhow::ensure!(
+        config.mmproj.is_none() || config.provider == ProviderKind::Local,
+        "--mmproj is for the local model. Give it to your own llama-server instead"
+    );
+    let second_model = connect::transcriber(&config).await?;
+    let provider = match config.provider {
+        ProviderKind::Local => local::start(&config, &hub).await?,
+        ProviderKind::Anthropic => connect::tutor(&config, Protocol::Anthropic).await?,
+        ProviderKind::Openai => connect::tutor(&config, Protocol::Openai).await?,
+    };
     let store = store::Store::open(&config).await?;
     let access_key = access::establish_key(&config, &store, address).await?;
-    let relay = Arc::new(Relay { config, store, provider, hub, access_key });
+    let relay = Arc::new(Relay { config, store, provider, second_model, hub, access_key });
 
     let stop = stop_signal()?;
     println!("Wengu is at http://{address}");
     // Nagle's algorithm would hold back each small piece of a streamed reply.
     let listener = listener.tap_io(|socket| drop(socket.set_nodelay(true)));
-    let routes = http::router(relay).into_make_service_with_connect_info::<SocketAddr>();
+    let routes = routes::router(relay).into_make_service_with_connect_info::<SocketAddr>();
     tokio::select! {
         served = axum::serve(listener, routes) => Ok(served?),
         () = stop => Ok(()),
@@ -105,9 +111,4 @@ fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
 #[cfg(not(unix))]
 fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
     Ok(async { drop(tokio::signal::ctrl_c().await) })
-}
-
-/// Milliseconds since 1970.
-fn now() -> i64 {
-    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |elapsed| elapsed.as_millis() as i64)
 }

@@ -1,18 +1,20 @@
 //! How much the relay accepts. Each limit is far above real use; docs/limits.md lists them.
 
+pub use wengu_protocol::class::{MOST_CONCEPTS, NAME_CHARS, RULES_CHARS};
+
 pub const MIB: usize = 1 << 20;
 
 pub const CHAT_BYTES: usize = 8 * MIB;
+pub const CHAT_PICTURES: usize = 20;
+/// In Base64. Anthropic takes no more.
+pub const PICTURE_BYTES: usize = 5 * MIB;
 /// A provider that sends more for one reply is running away.
 pub const REPLY_BYTES: usize = 64 * MIB;
 
 pub const SETTINGS_BYTES: usize = 2 * MIB;
 pub const JOIN_BYTES: usize = 4096;
-pub const NAME_CHARS: usize = 200;
 pub const FILE_NAME_CHARS: usize = 300;
 pub const NICKNAME_CHARS: usize = 40;
-pub const RULES_CHARS: usize = 8000;
-pub const CONCEPTS: usize = 1000;
 pub const DOCUMENTS: usize = 100;
 pub const DOCUMENT_BYTES: usize = 20 * MIB;
 pub const CLASS_BYTES: usize = 256 * MIB;
@@ -26,4 +28,7 @@ pub const PUSH_RECORDS: usize = 1000;
 pub const RECORD_BYTES: usize = 24 * MIB;
 pub const SPACE_BYTES: usize = 512 * MIB;
 pub const SPACE_RECORDS: usize = 1_000_000;
+pub const SYNCED_PICTURE_BYTES: usize = 2 * MIB;
+pub const SPACE_PICTURES: usize = 10_000;
+pub const SPACE_PICTURES_BYTES: usize = 1024 * MIB;
 pub const NEW_SPACES_A_DAY: u32 = 20;

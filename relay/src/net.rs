@@ -1,5 +1,6 @@
 //! Reaching other servers, and telling this computer from them.
 
+use axum::http::HeaderMap;
 use std::net::IpAddr;
 use std::time::Duration;
 
@@ -18,4 +19,9 @@ pub fn client_for(url: &Url) -> ClientBuilder {
 pub fn is_loopback(host: &str) -> bool {
     host.eq_ignore_ascii_case("localhost")
         || host.trim_matches(['[', ']']).parse().is_ok_and(|address: IpAddr| address.is_loopback())
+}
+
+pub fn header<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
+    // A value that is not text is present, and matches nothing.
+    headers.get(name).map(|value| value.to_str().unwrap_or("\u{fffd}"))
 }

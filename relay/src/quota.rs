@@ -3,10 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::Relay;
 use crate::access::Caller;
-use crate::classes::Member;
+use crate::class::Member;
 use crate::error::{Code, Error, Result};
+use crate::state::Relay;
 use crate::store::{Charge, Spent, Store};
 
 pub const MINUTE: Duration = Duration::from_secs(60);
@@ -30,8 +30,7 @@ fn one_use(member: &Member, what: &str, limit: u32, period: Duration) -> Charge 
 }
 
 fn too_many(spent: Spent) -> Error {
-    Code::RateLimited
-        .because("That is too many requests. Wait a little and try again.")
+    Error::new(Code::RateLimited, "That is too many requests. Wait a little and try again.")
         .retry_after(spent.left)
 }
 
@@ -53,7 +52,7 @@ impl Bill {
         let Caller::Member(member) = caller else { return Ok(bill) };
 
         let Relay { store, config, .. } = &**relay;
-        let seconds = crate::now() as u64 / 1000;
+        let seconds = crate::clock::now() as u64 / 1000;
         let (day, elapsed) = (seconds / DAY.as_secs(), seconds % DAY.as_secs());
         let tokens = |account: &str, limit: u32| Charge {
             counter: format!("tokens:{day}:{account}"),
@@ -76,7 +75,7 @@ impl Bill {
             Some(_) => (Code::ClassQuotaExceeded, "The class's"),
         };
         let message = format!("{whose} allowance for today is used up. It renews at midnight UTC.");
-        Err(code.because(message).retry_after(DAY - Duration::from_secs(elapsed)))
+        Err(Error::new(code, message).retry_after(DAY - Duration::from_secs(elapsed)))
     }
 
     pub async fn settle(&mut self) {

@@ -3,7 +3,10 @@
 use std::ops::Range;
 
 use super::{Entry, Layer, Reason, select::Selection};
-use crate::{Label, Role, Span, compress::opening};
+use crate::{Label, Role, Span, compress::opening, recall::Indexed};
+
+/// The summary gets one part of the budget in this many.
+pub(super) const SUMMARY_SHARE: usize = 32;
 
 impl Selection<'_> {
     /// L1, last: the latest turn with a definition or a value, if the window has none.
@@ -22,14 +25,28 @@ impl Selection<'_> {
         };
         let Some(passage) = state.index.at(&turn.record.id, turn.record.whole()).first() else { return };
         if self.report.included.iter().all(|entry| entry.id.record != turn.record.id) {
-            let tokens =
-                self.request.counter.count(&self.renderer.passage_line(&turn.record, passage.span, None)) + 8;
-            self.offer(
-                Entry::new(&turn.record.id, passage.span, Layer::L1, tokens, Reason::KeyTurn),
-                Some("recalled"),
-                usize::MAX,
-            );
+            self.offer_key_passage(passage, Layer::L1, usize::MAX);
         }
+    }
+
+    pub(super) fn offer_key_passage(&mut self, passage: &Indexed, layer: Layer, limit: usize) {
+        const HEADING_TOKENS: usize = 8;
+        let line = self.renderer.passage_line(&passage.record, passage.span, None);
+        let tokens = self.request.counter.count(&line) + HEADING_TOKENS;
+        if self.offer(
+            Entry::new(&passage.record.id, passage.span, layer, tokens, Reason::KeyTurn),
+            Some("recalled"),
+            limit,
+        ) {
+            self.quoted.push(passage.place());
+        }
+    }
+
+    /// Whether the prompt has these words already, other than through recall.
+    pub(super) fn has_quoted(&self, passage: &Indexed) -> bool {
+        // A quotation leaves out the full stop.
+        let words = Span { end: passage.span.end.saturating_sub(3), ..passage.span };
+        self.quoted.iter().any(|place| place.record == passage.record.id && place.span.contains(words))
     }
 
     /// The turns of the history's last session.
@@ -66,7 +83,7 @@ impl Selection<'_> {
                 cut.map_or_else(|| opening(text, LINE_BYTES / 3, &crate::Estimate), |end| &text[..end]);
             turn.record.place(Span::whole(start))
         });
-        let floor = self.room.saturating_sub(self.request.budget / 24);
+        let floor = self.room.saturating_sub(self.request.budget / SUMMARY_SHARE);
         for place in written.map(|(record, _)| record.place(record.whole())).into_iter().chain(openings) {
             let tokens = self.request.counter.count(&self.renderer.summary_line(&place)).max(1);
             if !self.offer(

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// Our own tags, then those that chat templates give a meaning to.
 const TAGS: &str = "user_context user_profile user_preference instruction_context concept_definition \
-    error_correction task_state doc_summary class_rules today recalled summary memory tutor_notes \
+    error_correction task_state doc_summary class_rules today recalled summary memory tutor_notes progress lessons concepts \
     s sys system think start_of_turn end_of_turn bos eos tool_call tool_response";
 const BRACKETED: &str = "inst system_prompt tool_calls available_tools tool_results gmask";
 const LONGEST_NAME: usize = 48;
@@ -38,7 +38,7 @@ impl Markers {
 /// Escapes the opening character of whatever looks like a tag of ours or a chat-template token.
 /// Nothing is deleted, since deleting could join two harmless halves, and `x < 3` stays as typed.
 pub(crate) fn escape(text: &str) -> Cow<'_, str> {
-    if !text.contains('<') && !text.contains('[') {
+    if !has_any(text, [b'<', b'[']) {
         return text.into();
     }
     let (mut escaped, mut copied) = (String::new(), 0);
@@ -53,6 +53,22 @@ pub(crate) fn escape(text: &str) -> Cow<'_, str> {
         copied = at + 1;
     }
     if copied == 0 { text.into() } else { (escaped + &text[copied..]).into() }
+}
+
+/// Whether the text has one of these bytes. Every line of a prompt is searched, so this takes eight at a time.
+#[inline(always)]
+pub(super) fn has_any<const N: usize>(text: &str, sought: [u8; N]) -> bool {
+    const ONES: u64 = u64::MAX / 255;
+    let has_zero_byte = |word: u64| word.wrapping_sub(ONES) & !word & (ONES << 7) != 0;
+    let (words, rest) = text.as_bytes().as_chunks();
+    for byte in sought {
+        for &word in words {
+            if has_zero_byte(u64::from_ne_bytes(word) ^ (ONES * u64::from(byte))) {
+                return true;
+            }
+        }
+    }
+    rest.iter().any(|byte| sought.iter().any(|it| it == byte))
 }
 
 fn is_template_token(rest: &str) -> bool {

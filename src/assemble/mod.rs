@@ -1,12 +1,16 @@
 //! Builds the prompt for one question, within a hard budget.
 //!
-//! [`select`] shares the budget among the [`units`], the recent [`window`], what is [`recalled`] and
-//! a summary of [`earlier`] turns, and writes a [`Plan`] of ids and spans; [`render`] turns a plan
+//! [`select`] shares the budget among the [`units`], the recent [`window`], the [`lesson`] so far, what is
+//! [`recalled`] and a summary of [`earlier`] turns, and writes a [`Plan`] of ids and spans; [`render`] turns a plan
 //! into text. The plan is all that is kept of a prompt, so showing it again cannot bring back
 //! anything that was forgotten since.
 
+mod digest;
+mod documents;
 mod earlier;
 mod header;
+mod kept;
+mod lesson;
 mod markup;
 mod plan;
 mod recalled;
@@ -24,9 +28,9 @@ pub use self::{
     plan::{Entry, Layer, Layers, Reason, Report},
 };
 pub(crate) use self::{
-    markup::escape, plan::KeptPrompt, render::Renderer, select::assemble, window::checkpoint,
+    kept::KeptPrompt, markup::escape, render::Renderer, select::assemble, window::checkpoint,
 };
-use crate::{Counter, Estimate, Hints, Moment, Role};
+use crate::{Counter, Estimate, Hints, Id, Moment, Role};
 
 /// What to build a prompt for. Start from [`Request::new`] and set the fields that differ.
 #[non_exhaustive]
@@ -39,6 +43,9 @@ pub struct Request<'a> {
     pub now: Moment,
     /// A message not yet added. `None` means the student's last turn.
     pub question: Option<&'a str>,
+    /// With no `question`, a turn of the student's to answer in place of their last. The recent turns are
+    /// then those before it.
+    pub turn: Option<&'a Id>,
     /// How tokens are counted.
     pub counter: &'a dyn Counter,
     /// How blocks are marked.
@@ -55,6 +62,7 @@ impl<'a> Request<'a> {
             budget,
             now,
             question: None,
+            turn: None,
             counter: &Estimate,
             markers: Markers::Xml,
             hints: Hints::default(),
@@ -79,6 +87,9 @@ pub struct Context {
     pub tokens: usize,
     /// What went in, and what did not.
     pub report: Report,
+    /// False for a [kept prompt](crate::Memory::prompt_of) that is not word for word what was sent, because
+    /// something in it has since been forgotten, edited or read differently.
+    pub is_exact: bool,
     /// What [`Memory::keep_prompt`](crate::Memory::keep_prompt) needs besides the report.
     pub(crate) plan: Plan,
 }

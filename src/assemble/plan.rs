@@ -38,12 +38,18 @@ pub enum Reason {
     KeyTurn,
     /// It matches the question.
     Matches,
+    /// It is a document, a page or a numbered question that the question points at.
+    PointedAt,
     /// The question refers back to it.
     Referenced,
     /// It replaces or corrects something that was recalled.
     Update,
-    /// The question asks about past mistakes.
+    /// It is a past mistake that the question asks about, or is like.
     Mistake,
+    /// It is a past problem that the question asks about, or is like.
+    Recap,
+    /// It is the last attempt on a concept that is not yet mastered, and stands for that concept's digest.
+    Progress,
     /// It sums up turns that were left out.
     Summary,
     /// Left out: the budget was spent on what mattered more.
@@ -55,12 +61,9 @@ pub enum Reason {
 }
 
 impl Reason {
-    /// Whether an entry with this reason names a unit, rather than a stretch of a record.
+    /// Whether an entry with this reason names a unit that is sent in its kind's block.
     pub(crate) fn names_a_unit(self) -> bool {
-        matches!(
-            self,
-            Self::Standing | Self::Pinned | Self::Topic | Self::Referenced | Self::Update | Self::Mistake
-        )
+        matches!(self, Self::Standing | Self::Pinned | Self::Topic | Self::Referenced | Self::Update)
     }
 }
 
@@ -117,20 +120,9 @@ pub(crate) struct Plan {
     /// The units that went into the system text are those that stood when the window began.
     pub(crate) in_system: Vec<Place>,
     pub(crate) header_bytes: usize,
-}
-
-/// A prompt as it is stored beside its reply: ids, spans and sizes, but no words.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct KeptPrompt {
-    pub header: Id,
-    pub question: Id,
-    pub plan: Plan,
-    pub budget: usize,
-    pub history_tokens: usize,
-    /// The window's turns follow each other, so only its ends are kept; the rest are whole.
-    pub window: Option<(Id, Id)>,
-    pub included: Vec<(Place, Layer, usize, Reason)>,
-    pub left_out: Vec<(Place, Layer, usize, Reason)>,
+    /// The concepts whose names were given, by their places in the class's list and then the student's.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) concepts: Vec<usize>,
 }
 
 impl Entry {

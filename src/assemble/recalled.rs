@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Entry, Layer, Reason, select::Selection, window::SMALLEST_CACHED};
+use super::{Entry, Layer, Reason, earlier::SUMMARY_SHARE, select::Selection, window::SMALLEST_CACHED};
 use crate::{
     Day,
     extract::Phrase,
-    recall::{Query, Ranked},
+    recall::{Index, Query, Ranked},
     rules::Cue,
     text::Sym,
 };
@@ -17,6 +17,11 @@ const FAINT: f32 = 0.0005;
 const STRONG: f32 = 0.25;
 /// However large the budget, weak matches stop at this many tokens.
 const WEAK_TOKENS: usize = 2400;
+/// Beside the window, a question and a remark get one part of the budget in this many.
+const QUESTION_SHARE: usize = 5;
+const REMARK_SHARE: usize = 13;
+/// Below this, a question's recall may take the room of the session's summary.
+const ROOMY_BUDGET: usize = 4096;
 /// What a date's heading costs, near enough for ordering.
 const HEADING_TOKENS: usize = 8;
 /// What the estimate gives for `user: ` and the end of the line.
@@ -44,6 +49,16 @@ impl Recall {
         Self { waiting, days: FxHashSet::default(), said: FxHashSet::default() }
     }
 
+    /// The turns of the passages not yet taken, each with the chance that the question needs it.
+    pub fn chances(&self, index: &Index) -> impl Iterator<Item = (usize, f32)> {
+        self.waiting.iter().filter_map(|ranked| Some((index.passages[ranked.passage].turn()?, ranked.chance)))
+    }
+
+    /// What the question plainly asks for is not to be crowded out by what it may be looking back at.
+    pub fn take_plain_matches(&mut self, selection: &mut Selection) {
+        self.take(selection, selection.room / 3, STRONG);
+    }
+
     /// After an idle gap, recall has first call on the room.
     pub fn take_likely(&mut self, selection: &mut Selection) {
         self.take(selection, WEAK_TOKENS.max(selection.request.budget / 4), FAINT);
@@ -55,21 +70,29 @@ impl Recall {
     pub fn take_beside_window(&mut self, selection: &mut Selection, question: Phrase) {
         let budget = selection.request.budget;
         let asks = question.sentences().count() <= 2 && question.has_any(&[Cue::Question, Cue::Reference]);
-        let share =
-            if asks || budget < SMALLEST_CACHED { SMALLEST_CACHED.max(budget / 5) } else { budget / 11 };
-        let spare = selection.room.saturating_sub(if budget < 4096 && asks { 0 } else { budget / 24 });
+        let share = if asks || budget < SMALLEST_CACHED {
+            SMALLEST_CACHED.max(budget / QUESTION_SHARE)
+        } else {
+            budget / REMARK_SHARE
+        };
+        let spare = selection.room.saturating_sub(if budget < ROOMY_BUDGET && asks {
+            0
+        } else {
+            budget / SUMMARY_SHARE
+        });
         self.take(selection, share.min(spare), FAINT);
         self.take(selection, selection.room, STRONG);
     }
 
     fn take(&mut self, selection: &mut Selection, allowance: usize, least_chance: f32) {
         let (renderer, counter) = (selection.renderer, selection.request.counter);
-        let floor = selection.room.saturating_sub(allowance);
+        let (floor, is_a_lesson) = (selection.room.saturating_sub(allowance), selection.is_a_lesson());
         self.waiting.retain(|ranked| {
             let (passage, left) =
                 (&renderer.state.index.passages[ranked.passage], selection.room.saturating_sub(floor));
             if passage.turn().is_some_and(|turn| selection.window.contains(&turn))
                 || self.said.contains(&passage.digest)
+                || selection.has_quoted(passage)
             {
                 return false;
             }
@@ -80,10 +103,19 @@ impl Recall {
             let heading = if self.days.contains(&passage.day) {
                 0
             } else {
-                counter.count(&format!("{}\n", passage.day))
+                counter.count(&(passage.day.with_weekday() + "\n"))
             };
             let meant = passage.meant.and_then(|days| days.worth_noting(passage.day));
             let outdated = renderer.outdated(&passage.record, passage.span);
+            // A wrong answer goes as its mistake, which has both the answer and the correction.
+            if is_a_lesson
+                && let Some(attempt) = outdated.and_then(|(_, update)| renderer.state.attempt_of(update?))
+            {
+                selection.offer_mistake(attempt, floor);
+                if selection.has_quoted(passage) {
+                    return false;
+                }
+            }
             let is_plain = passage.turn().is_some()
                 && passage.speaker.is_none()
                 && meant.is_none()
@@ -106,7 +138,9 @@ impl Recall {
             ));
             self.days.insert(passage.day);
             self.said.insert(passage.digest);
-            if let Some((_, Some(update))) = outdated {
+            if let Some((_, Some(update))) = outdated
+                && renderer.state.units[update].mistake.is_none()
+            {
                 selection.offer_unit(update, Layer::L2, Reason::Update, usize::MAX);
             }
             false

@@ -2,13 +2,13 @@
 
 use std::{borrow::Cow, fmt::Write};
 
-use super::{Context, Entry, Layer, Layers, Message, Plan, Reason, Report, escape};
+use super::{Context, Entry, Layer, Layers, Message, Plan, Reason, Report, escape, markup::has_any};
 use crate::{
-    Author, Counter, Day, MistakeState, Place, Record, Role, Span, Status, UnitKind,
-    extract::Days,
+    Counter, Day, MistakeState, Outcome, Place, Record, Role, Span, Status, UnitKind,
     fold::{State, UnitState},
-    record::{Kind, Log},
+    record::{Kind, Log, PART},
     sort::Sort,
+    text::{self, Bag},
 };
 
 const UNIT_ORDER: [UnitKind; 8] = {
@@ -25,6 +25,9 @@ const UNIT_ORDER: [UnitKind; 8] = {
     ]
 };
 
+const WRONG: &str = " (wrong answer)";
+const NOTES_TAG: &str = "<tutor_notes>";
+
 /// Bytes enough for a line's usual label and note, so that it is allocated once.
 const AROUND_A_LINE: usize = 48;
 
@@ -33,16 +36,34 @@ pub(crate) struct Renderer<'a> {
     pub log: &'a Log,
     pub state: &'a State,
     pub counter: &'a dyn Counter,
+    /// The header asks for notes, so the tutor sees its own: replies with none would teach it to write none.
+    shows_notes: bool,
 }
 
 /// Appends escaped text. Its later lines are indented, so that none can pass for a line of ours.
-fn push_text(out: &mut String, text: &str) {
+pub(super) fn push_text(out: &mut String, text: &str) {
+    if !has_any(text, [b'\n']) && !text.trim_start().is_empty() {
+        return out.push_str(&escape(text));
+    }
     for (i, line) in escape(text).lines().filter(|line| !line.trim().is_empty()).enumerate() {
         out.extend([if i == 0 { "" } else { "\n " }, line]);
     }
 }
 
 impl<'a> Renderer<'a> {
+    pub fn new(log: &'a Log, state: &'a State, counter: &'a dyn Counter, header: &str) -> Self {
+        Self { log, state, counter, shows_notes: header.contains(NOTES_TAG) }
+    }
+
+    pub fn shows_notes(self) -> bool {
+        self.shows_notes
+    }
+
+    /// The note that goes with a reply in the window.
+    pub fn note_on(self, reply: &Record) -> Option<&'a Record> {
+        self.state.note_on(&reply.id).filter(|_| self.shows_notes)
+    }
+
     /// Renders `report.included`, and fills in the sizes.
     pub fn render(self, header: &str, question: &str, plan: Plan, mut report: Report) -> Context {
         let of = |wanted: &dyn Fn(&Entry) -> bool| {
@@ -64,7 +85,7 @@ impl<'a> Renderer<'a> {
             .pop_if(|message| message.role == Role::User)
             .map_or_else(String::new, |unanswered| unanswered.content + "\n\n");
         if plan.dated {
-            plan.markers.block(&mut last, "today", &plan.now.day().to_string());
+            plan.markers.block(&mut last, "today", &plan.now.day().with_weekday());
         }
         self.unit_blocks(&mut last, &newer, &plan);
         let summary: String = of(&|entry| entry.reason == Reason::Summary)
@@ -72,8 +93,20 @@ impl<'a> Renderer<'a> {
             .rev()
             .map(|entry| self.summary_line(&entry.id))
             .collect();
-        let recalled = self.recalled(&of(&|entry| matches!(entry.reason, Reason::Matches | Reason::KeyTurn)));
-        for (name, body) in [("summary", summary), ("recalled", recalled)] {
+        let recalled = self.recalled(&of(&|entry| {
+            matches!(entry.reason, Reason::Matches | Reason::PointedAt | Reason::KeyTurn)
+        }));
+        let progress = self.progress(&of(&|entry| entry.reason == Reason::Progress));
+        let lessons = self.lessons(&of(&|entry| matches!(entry.reason, Reason::Recap | Reason::Mistake)));
+        let names = plan.concepts.iter().filter_map(|&concept| self.state.lesson.concepts.all.get(concept));
+        let concepts = names.map(|concept| escape(&concept.label)).collect::<Vec<_>>().join("; ");
+        for (name, body) in [
+            ("concepts", concepts),
+            ("progress", progress),
+            ("lessons", lessons),
+            ("summary", summary),
+            ("recalled", recalled),
+        ] {
             if !body.is_empty() {
                 plan.markers.block(&mut last, name, &body);
             }
@@ -89,7 +122,7 @@ impl<'a> Renderer<'a> {
             sum.saturating_add(known.unwrap_or_else(|| size(Some(message.role), &message.content)))
         });
         report.layers = apportion(&report.included, size(None, header), tokens);
-        Context { system, messages, tokens, report, plan }
+        Context { system, messages, tokens, report, is_exact: true, plan }
     }
 
     /// Neighbouring turns of one role become one message, and a reply whose question is gone is dropped.
@@ -138,11 +171,14 @@ impl<'a> Renderer<'a> {
         let date = match turn.record.at.day() {
             said if said == today || turn.role == Role::Assistant => String::new(),
             said => match self.meant(&turn.record, span) {
-                Some(meant) => format!("[{said}, meaning {meant}] "),
-                None => format!("[{said}] "),
+                Some(meant) => format!("[{}, meaning {}] ", said.with_weekday(), meant.with_weekday()),
+                None => format!("[{}] ", said.with_weekday()),
             },
         };
-        [&date, &*name, colon, &escape(&text), cut].concat()
+        let note = self.note_on(&turn.record).filter(|_| cut.is_empty()).map_or_else(String::new, |note| {
+            format!("\n\n{NOTES_TAG}\n{}\n</tutor_notes>", escape(&note.text.replace(PART, "\n")))
+        });
+        [&date, &*name, colon, &escape(&text), cut, &note].concat()
     }
 
     /// One block for each kind, its units in the order they were made.
@@ -168,14 +204,23 @@ impl<'a> Renderer<'a> {
             line += ": ";
         }
         push_text(&mut line, &unit.summary);
+        if unit.problem.is_some() {
+            line += self.mark_in_statement(unit);
+        }
+        if unit.outcome() == Some(Outcome::Solved) {
+            line += " (solved)";
+        }
+        let day = || unit.at.day().with_weekday();
         _ = match (unit.meant, unit.mistake.as_ref().map(|mistake| mistake.state)) {
-            (_, Some(MistakeState::Recurred)) => write!(line, " (again on {})", unit.at.day()),
+            (_, Some(MistakeState::Recurred)) => write!(line, " (again on {})", day()),
             (_, Some(MistakeState::Resolved)) => write!(line, " (since resolved)"),
-            (_, Some(_)) => write!(line, " ({})", unit.at.day()),
-            (Some(Days { first, last, .. }), _) if first == last => {
-                write!(line, " (said {}, meaning {first})", unit.at.day())
+            (_, Some(_)) => write!(line, " ({})", day()),
+            (Some(meant), _) if let Some(meant) = meant.certain_day() => {
+                write!(line, " (said {}, meaning {})", day(), meant.with_weekday())
             }
-            (Some(_), _) => write!(line, " (said {})", unit.at.day()),
+            (Some(_), _) => write!(line, " (said {})", day()),
+            _ if unit.is_edited() => write!(line, " (the student's correction of what was said)"),
+            _ if unit.is_contested => write!(line, " (said {})", day()),
             (None, None) => Ok(()),
         };
         line + "\n"
@@ -189,7 +234,7 @@ impl<'a> Renderer<'a> {
         };
         let mut line = String::from(if matches!(record.kind, Kind::Turn { .. }) { "user: " } else { "" });
         push_text(&mut line, &record.visible(place.span));
-        line + "\n"
+        line + self.mistake_at(record, record.whole()).map_or("", |_| WRONG) + "\n"
     }
 
     /// The passages in the order they were said, under their dates, neighbours joined.
@@ -210,7 +255,7 @@ impl<'a> Renderer<'a> {
             let day = Some(record.at.day()).filter(|_| record.kind != Kind::Document);
             let line = self.passage_line(record, span, self.meant(record, span));
             if !line.is_empty() && std::mem::replace(&mut heading, day) != day {
-                out += &day.map_or_else(|| "Documents\n".to_owned(), |day| format!("{day}\n"));
+                out += &day.map_or_else(|| "Documents\n".to_owned(), |day| day.with_weekday() + "\n");
             }
             out += &line;
         }
@@ -222,7 +267,7 @@ impl<'a> Renderer<'a> {
         passages.filter_map(|passage| passage.meant?.worth_noting(passage.day)).next()
     }
 
-    pub fn passage_line(self, record: &Record, span: Span, meant: Option<Day>) -> String {
+    pub fn passage_line(self, record: &'a Record, span: Span, meant: Option<Day>) -> String {
         let (text, mut line) = (record.visible(span), String::with_capacity(span.len() + AROUND_A_LINE));
         match &record.kind {
             _ if text.is_empty() => return line,
@@ -238,29 +283,49 @@ impl<'a> Renderer<'a> {
         line += ": ";
         push_text(&mut line, &text);
         if let Some(day) = meant {
-            _ = write!(line, " (meaning {day})");
+            _ = write!(line, " (meaning {})", day.with_weekday());
         }
         line + self.outdated(record, span).map_or("", |(note, _)| note) + "\n"
     }
 
+    /// The mistake that a student's turn holds at `span`, or failing that anywhere, unless it is disputed.
+    fn mistake_at(self, record: &Record, span: Span) -> Option<usize> {
+        let wrong =
+            self.state.lesson.attempts_in(&record.id).filter(|it| self.state.standing_mistake(it).is_some());
+        wrong.max_by_key(|attempt| attempt.answer.span.overlaps(span))?.mistake
+    }
+
+    /// The student's values that a reply says back to them, and that have changed since.
+    fn echoed_in(self, reply: &'a Record, span: Span) -> impl Iterator<Item = usize> {
+        let (timeline, units) = (&self.state.timeline, &self.state.units);
+        let position = timeline.position(&reply.id).filter(|&it| timeline.turns[it].role == Role::Assistant);
+        let question = position.and_then(|it| it.checked_sub(1)).map(|it| &timeline.turns[it].record);
+        let given = question.map_or(&[][..], |question| units.of_record(&question.id));
+        given.iter().copied().filter(move |&unit| {
+            let (unit, numbers) =
+                (&units[unit], |text| text::numbers(&text::tokenize(text)).collect::<Bag>());
+            (unit.status == Status::Superseded || unit.is_edited())
+                && question.is_some_and(|it| {
+                    numbers(unit.value.of(&it.text)).is_within(&numbers(span.of(&reply.text)))
+                })
+        })
+    }
+
     /// If the words at `span` no longer hold: a note to say so, and the unit that holds instead.
-    pub fn outdated(self, record: &Record, span: Span) -> Option<(&'static str, Option<usize>)> {
+    pub fn outdated(self, record: &'a Record, span: Span) -> Option<(&'static str, Option<usize>)> {
         let units = &self.state.units;
-        if let Some(&correction) = self.state.links.corrected.get(&record.id) {
-            let disputed = units[correction]
-                .mistake
-                .as_ref()
-                .is_some_and(|mistake| mistake.state == MistakeState::Disputed);
-            return (!disputed).then(|| (" (corrected)", Some(units.latest_version(correction))));
+        if let Some(mistake) = self.mistake_at(record, span) {
+            return Some((WRONG, Some(units.latest_version(mistake))));
         }
         let said_here =
             |&&unit: &&usize| units[unit].id.record != record.id || units[unit].id.span.overlaps(span);
-        units.of_record(&record.id).iter().filter(said_here).find_map(|&index| match &units[index] {
+        let own = units.of_record(&record.id).iter().filter(said_here);
+        own.copied().chain(self.echoed_in(record, span)).find_map(|index| match &units[index] {
             unit if unit.kind.is_topical() || unit.kind == UnitKind::ErrorCorrection => None,
             unit if unit.status == Status::Superseded => {
                 Some((" (later changed)", Some(units.latest_version(index))))
             }
-            unit if unit.author == Author::Student => Some((" (later changed)", Some(index))),
+            unit if unit.is_edited() => Some((" (later changed)", Some(index))),
             unit if unit.status == Status::Archived => Some((" (later withdrawn)", None)),
             _ => None,
         })

@@ -7,8 +7,9 @@ use super::{
     Context, Entry, Layer, Plan, Reason, Renderer, Report, Request, escape, recalled::Recall, window,
 };
 use crate::{
-    Error, Result, Role,
+    Error, Place, Result, Role,
     extract::{Phrase, Reading},
+    lesson::classifier::Retrospect,
     rules::Cue,
     time::MINUTE_MS,
 };
@@ -23,7 +24,11 @@ pub(crate) fn assemble(renderer: Renderer, request: &Request) -> Result<Context>
     let (question, asked, end) = match request.question {
         Some(question) => (question.into(), None, timeline.turns.len()),
         None => {
-            let last = timeline.question_before(timeline.turns.len());
+            let end = match request.turn {
+                Some(turn) => timeline.position(turn).ok_or_else(|| Error::not_found(turn))? + 1,
+                None => timeline.turns.len(),
+            };
+            let last = timeline.question_before(end);
             let last = last.ok_or_else(|| {
                 Error::invalid("there is no question: give one, or add the user's turn first")
             })?;
@@ -47,6 +52,7 @@ pub(crate) fn assemble(renderer: Renderer, request: &Request) -> Result<Context>
         end,
         window: end..end,
         blocks: Vec::new(),
+        quoted: Vec::new(),
         report: Report::default(),
     };
     selection
@@ -91,6 +97,8 @@ pub(super) struct Selection<'a> {
     pub window: Range<usize>,
     /// The blocks whose marks have been paid for.
     blocks: Vec<&'static str>,
+    /// The words of turns that are in the prompt as part of something else.
+    pub quoted: Vec<Place>,
     pub report: Report,
 }
 
@@ -113,8 +121,9 @@ impl Selection<'_> {
         let idle = (idle || (new_session && self.end > 0 && state.documents.is_empty()))
             && !question.has(Cue::Continue);
 
-        let dated =
-            self.pay(self.request.counter.count(&now.day().to_string()), Some("today"), usize::MAX).is_some();
+        let dated = self
+            .pay(self.request.counter.count(&now.day().with_weekday()), Some("today"), usize::MAX)
+            .is_some();
         self.standing_units(question, idle);
         let in_system = self
             .report
@@ -126,23 +135,48 @@ impl Selection<'_> {
         };
         let in_system = in_system.filter(stood).map(|entry| entry.id.clone()).collect();
 
-        let mut recall;
+        let concepts = if self.renderer.shows_notes() { self.concept_names(question) } else { Vec::new() };
+        self.documents_asked_for(question);
+        let wanted = self.retrospect(question, idle);
+        let is_a_lesson = self.is_a_lesson();
+        if is_a_lesson && wanted != Some(Retrospect::Weak) {
+            self.short_digest(question);
+        }
+        if !idle && wanted.is_none() {
+            self.recent_turns(checkpoint);
+        }
+        self.units_asked_for(question);
+        let mut recall = Recall::new(self, question);
+        if wanted.is_some() && !is_a_lesson {
+            recall.take_plain_matches(self);
+        }
+        match wanted {
+            // In a live chat, the recent turns need some of the room.
+            Some(wanted) => self.look_back(
+                wanted,
+                question,
+                &recall,
+                if idle { self.room * 9 / 10 } else { self.room / 2 },
+            ),
+            None if is_a_lesson => {
+                self.alike_mistakes(&recall, if idle { self.room / 3 } else { budget / 10 })
+            }
+            None => {}
+        }
         if idle {
-            self.units_asked_for(question);
-            recall = Recall::new(self, question);
             recall.take_likely(self);
             self.recent_turns(checkpoint);
             recall.drop_repeats_of_window(self);
         } else {
-            self.recent_turns(checkpoint);
-            self.units_asked_for(question);
-            recall = Recall::new(self, question);
+            if wanted.is_some() {
+                self.recent_turns(checkpoint);
+            }
             recall.take_beside_window(self, question);
         }
         self.key_turn();
         self.running_summary();
         recall.report_the_rest(self);
-        Plan { now, markers, dated, in_system, header_bytes: self.request.header.len() }
+        Plan { now, markers, dated, in_system, header_bytes: self.request.header.len(), concepts }
     }
 
     /// Takes `tokens` from the room, and the marks of `block` the first time, if that is within `limit`.

@@ -4,7 +4,7 @@ use super::{
     Entry, Layer, Reason,
     select::{REPORTED, Selection},
 };
-use crate::{MistakeState, UnitKind, extract::Phrase, rules::Cue, sort::Sort, text};
+use crate::{UnitKind, extract::Phrase, rules::Cue, sort::Sort, text};
 
 impl Selection<'_> {
     fn unit_entry(&self, unit: usize, layer: Layer, reason: Reason) -> Entry {
@@ -27,6 +27,10 @@ impl Selection<'_> {
     pub(super) fn standing_units(&mut self, question: Phrase, idle: bool) {
         let (units, budget) = (&self.renderer.state.units, self.request.budget);
         let mut unasked = units.unasked().to_vec();
+        unasked.retain(|&unit| !units[unit].is_exam_before(self.request.now.day()));
+        // A problem that the question itself states is not sent twice.
+        let asking = self.renderer.state.timeline.turns.get(self.end).map(|turn| &turn.record.id);
+        unasked.retain(|&unit| units[unit].problem.is_none() || Some(&units[unit].id.record) != asking);
         unasked.sort_on(|&index| {
             let unit = &units[index];
             let rank = match unit.kind {
@@ -66,6 +70,17 @@ impl Selection<'_> {
         }
     }
 
+    /// L1: the recent turns are sent as they were said, so the student's edits of them must go too.
+    pub(super) fn edits_of_window(&mut self) {
+        let state = self.renderer.state;
+        let turns = state.timeline.turns[self.window.clone()].iter();
+        for &unit in turns.flat_map(|turn| state.units.of_record(&turn.record.id)) {
+            if state.units[unit].is_edited() && state.units[unit].is_active() {
+                self.offer_unit(unit, Layer::L1, Reason::Update, usize::MAX);
+            }
+        }
+    }
+
     /// L2, first: what the question points at outright.
     pub(super) fn units_asked_for(&mut self, question: Phrase) {
         let state = self.renderer.state;
@@ -76,18 +91,6 @@ impl Selection<'_> {
             .take(3);
         for unit in references.filter_map(|sentence| state.referent(sentence, asked)) {
             self.offer_unit(unit, Layer::L2, Reason::Referenced, usize::MAX);
-        }
-        if question.has(Cue::AsksMistakes) {
-            let (words, floor) = (text::words(question.tokens()), self.room / 3);
-            let stands = |&&unit: &&usize| {
-                state.units[unit].is_active()
-                    && state.units[unit].mistake.as_ref().is_some_and(|m| m.state != MistakeState::Disputed)
-            };
-            let mut mistakes: Vec<_> = state.links.mistakes.iter().rev().filter(stands).copied().collect();
-            mistakes.sort_on(|&unit| std::cmp::Reverse(words.shared(&state.units[unit].words)));
-            for unit in mistakes.into_iter().take(REPORTED) {
-                self.offer_unit(unit, Layer::L2, Reason::Mistake, self.room.saturating_sub(floor));
-            }
         }
     }
 }

@@ -13,7 +13,7 @@ pub(super) const SMALLEST_CACHED: usize = 1024;
 /// The position of the first turn in the window that ends before `end`.
 pub(crate) fn checkpoint(timeline: &Timeline, end: usize, budget: usize) -> usize {
     let (least, step) =
-        if budget < SMALLEST_CACHED { (budget / 6, budget / 6) } else { (budget * 2 / 5, budget / 4) };
+        if budget < SMALLEST_CACHED { (budget / 6, budget / 6) } else { (budget * 2 / 5, budget * 3 / 10) };
     let skipped = timeline.tokens_before(end).saturating_sub(least) / step.max(1) * step;
     let turns = &timeline.turns[..end];
     let start = turns.partition_point(|turn| turn.tokens_through <= skipped) + usize::from(skipped > 0);
@@ -46,8 +46,10 @@ impl Selection<'_> {
                 span = Span::whole(opening(&turn.record.text, cap, counter));
             }
             // Near enough to choose by: escapes and joins are counted when the prompt is rendered.
-            let is_plain =
-                span == turn.record.whole() && turn.speaker().is_none() && turn.record.at.day() == today;
+            let is_plain = span == turn.record.whole()
+                && turn.speaker().is_none()
+                && turn.record.at.day() == today
+                && self.renderer.note_on(&turn.record).is_none();
             let estimate = timeline.tokens_of(position);
             let tokens = counter.of_estimate(estimate).filter(|_| is_plain).unwrap_or_else(|| {
                 let text = self.renderer.turn_text(position, span, today);
@@ -74,5 +76,6 @@ impl Selection<'_> {
             self.room += orphan.tokens;
             self.window.start = (self.window.start + 1).min(self.window.end);
         }
+        self.edits_of_window();
     }
 }

@@ -89,7 +89,7 @@ impl Calibration {
         let variance = dot(pull) + (NOISE * reported).powi(2) + 1.0;
         let step = (AIM * reported - counted) / variance;
         Some(Self {
-            rates: from_fn(|i| (self.rates[i] + pull[i] * step).clamp(LOWEST[i], HIGHEST[i])),
+            rates: from_fn(|i| within_bounds(i, self.rates[i] + pull[i] * step)),
             covariance: from_fn(|i| from_fn(|j| doubt[i][j] - pull[i] * pull[j] / variance)),
         })
     }
@@ -112,8 +112,13 @@ impl Calibration {
         let figures = stored.split(' ').map(|figure| Some(figure.parse::<i32>().ok()? as f32 * STORED_UNIT));
         let figures: Vec<f32> = figures.collect::<Option<_>>()?;
         let (&[rates, a, b, c], []) = figures.as_chunks() else { return None };
-        Some(Self { rates: from_fn(|i| rates[i].clamp(LOWEST[i], HIGHEST[i])), covariance: [a, b, c] })
+        Some(Self { rates: from_fn(|i| within_bounds(i, rates[i])), covariance: [a, b, c] })
     }
+}
+
+/// The message with which `clamp` may panic would bring 6 KB of float formatting into the wasm.
+fn within_bounds(index: usize, rate: f32) -> f32 {
+    rate.max(LOWEST[index]).min(HIGHEST[index])
 }
 
 #[cfg(test)]

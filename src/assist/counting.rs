@@ -44,7 +44,7 @@ impl<F: Fn(&str) -> usize> Counter for Framed<F> {
 
 /// Whether an estimate is so close to the budget that the provider's own count is worth a call.
 pub fn is_near_limit(estimated: usize, budget: usize) -> bool {
-    estimated >= budget - budget / 10
+    estimated >= budget - budget / 6
 }
 
 /// The budget to assemble to instead, if a prompt `estimated` to fit was `counted` and does not.

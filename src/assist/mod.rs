@@ -7,6 +7,7 @@
 //! |---|---|---|
 //! | Token counts | | [`calibrate`](crate::Memory::calibrate), [`tighter_budget`] |
 //! | Notes on a reply | [`NOTES_HEADER`] | [`NotesFilter`], [`add_notes`](crate::Memory::add_notes) |
+//! | A reply with no note | [`reading_job`](crate::Memory::reading_job) | [`add_reading`](crate::Memory::add_reading) |
 //! | Summaries | [`summary_job`](crate::Memory::summary_job) | [`add_summary`](crate::Memory::add_summary) |
 //! | Recall by meaning | [`vector_job`](crate::Memory::vector_job) | [`add_vectors`](crate::Memory::add_vectors), [`similar`](crate::Memory::similar) |
 //! | Lookalikes | [`rerank_job`](crate::Memory::rerank_job) | [`RerankJob::apply`] |
@@ -26,11 +27,15 @@
 //! # Ok::<(), wengu::Error>(())
 //! ```
 
+mod assessment;
 mod calibration;
 mod check;
 mod counting;
 mod notes;
+mod reading;
 mod rerank;
+#[cfg(feature = "store")]
+pub mod scheduler;
 mod semantic;
 mod summaries;
 
@@ -40,10 +45,12 @@ pub use self::{
     calibration::Calibration,
     counting::{Template, is_near_limit, tighter_budget},
     notes::{NOTES_HEADER, NotesFilter},
+    reading::ReadingJob,
     rerank::RerankJob,
     semantic::{Embedder, VectorJob},
     summaries::{DAILY_TOKENS, SummaryJob},
 };
+use crate::{Counter, Estimate};
 
 /// What to ask a chat model.
 #[derive(Clone, Debug, Serialize)]
@@ -56,4 +63,18 @@ pub struct ModelRequest {
     pub prompt: String,
     /// The most that the answer may take.
     pub max_tokens: usize,
+    /// A JSON Schema to hold the answer to, where the model's server can do that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub schema: Option<&'static str>,
+}
+
+impl ModelRequest {
+    fn new(system: &str, prompt: String, max_tokens: usize) -> Self {
+        Self { system: system.to_owned(), prompt, max_tokens, schema: None }
+    }
+
+    /// The most that the call can cost, in tokens.
+    fn cost(&self) -> usize {
+        Estimate.count(&self.system) + Estimate.count(&self.prompt) + self.max_tokens
+    }
 }

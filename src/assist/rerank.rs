@@ -57,7 +57,7 @@ impl Memory {
         for (&id, number) in passages.iter().zip(1..) {
             _ = write!(prompt, "\n{number}. ({}) {}", index.passages[id].day, one_line(&text(id)));
         }
-        let request = ModelRequest { system: SYSTEM.into(), prompt, max_tokens: ANSWER_TOKENS };
+        let request = ModelRequest::new(SYSTEM, prompt, ANSWER_TOKENS);
         let passages: Vec<_> = passages.into_iter().map(|id| index.passages[id].place()).collect();
         (passages.len() > 1).then_some(RerankJob { request, passages })
     }

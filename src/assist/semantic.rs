@@ -62,7 +62,7 @@ impl VectorJob {
 impl Memory {
     /// Up to `limit` passages and units that `embedder` has yet to see, the newest first.
     pub fn vector_job(&self, embedder: &Embedder, limit: usize) -> Option<VectorJob> {
-        let (state, done) = (&self.state, self.state.answers.vectors.get(&embedder.name));
+        let (state, done) = (&self.state, self.state.vectors.get(&embedder.name));
         let units = state.units.all().iter().enumerate().rev().filter(|(index, unit)| {
             unit.may_repeat() && done.is_none_or(|done| !done.units.contains_key(index))
         });
@@ -104,7 +104,7 @@ impl Memory {
     /// Favours the passages that resemble a question, given the vector of its [`input`](Embedder::input).
     pub fn similar(&self, embedder: &Embedder, question: &str, vector: &[f32]) -> Result<Hints> {
         let asked = embedding(vector)?;
-        let vectors = self.state.answers.vectors.get(&embedder.name).into_iter();
+        let vectors = self.state.vectors.get(&embedder.name).into_iter();
         let similarities = vectors
             .flat_map(|vectors| &vectors.passages)
             .map(|(&passage, vector)| (vector.similarity(&asked), passage))

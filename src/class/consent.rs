@@ -5,13 +5,14 @@
 //! a new round: one record then cancels every yes, while every no still stands.
 
 use super::Share;
-use crate::{Action, Change, Memory, Moment, Result};
+use crate::{Action, Change, Memory, Moment, Origin, Result, record::CONSENT_PREFIX};
 
 const NO: &str = "-";
 const FIRST_ROUND: &str = "+";
 // No item has an id like these.
 const ROUND: &str = "(round)";
 const AUTOMATIC: &str = "(automatic)";
+const DECIDED: &str = "(decided)";
 
 /// One student's choices in one class.
 #[derive(Clone, Copy, Debug)]
@@ -34,11 +35,36 @@ pub enum Choice {
 impl Consent<'_> {
     /// Exactly what goes to the teacher.
     pub fn share(self, memory: &Memory) -> Share {
-        Share::chosen(memory, &|item| match self.choice(memory, item) {
-            // While new items go unasked, one stays only because of a no against its turn.
-            Choice::Undecided if self.is_automatic(memory) => Choice::Private,
-            choice => choice,
-        })
+        let is_chosen = |item: &str| self.choice(memory, item) == Choice::Shared;
+        Share::chosen(memory, &is_chosen, &|item| self.shares_exchange(memory, item))
+    }
+
+    /// Whether the whole exchange that a unit came from goes with it. That always takes a tick of its own.
+    pub fn shares_exchange(self, memory: &Memory, item: &str) -> bool {
+        memory.setting(&self.exchange_key(item)) == Some(self.round(memory))
+    }
+
+    /// Shares that exchange, or stops.
+    pub fn choose_exchange(
+        self,
+        memory: &mut Memory,
+        item: &str,
+        shared: bool,
+        at: Moment,
+    ) -> Result<Change> {
+        let value = if shared { self.round(memory) } else { NO }.to_owned();
+        memory.act(Action::Set { key: self.exchange_key(item), value }, at)
+    }
+
+    /// Grows with each decision that this device knows of, so that the relay can tell whose word is the later.
+    pub fn decided(self, memory: &Memory) -> u64 {
+        memory.setting(&self.key(DECIDED)).and_then(|it| it.parse().ok()).unwrap_or(0)
+    }
+
+    /// Raises that, to `at_least` if it is less.
+    pub fn note_decision(self, memory: &mut Memory, at_least: u64, at: Moment) -> Result<Change> {
+        let value = self.decided(memory).saturating_add(1).max(at_least).to_string();
+        memory.act(Action::Set { key: self.key(DECIDED), value }, at)
     }
 
     /// What the student chose for `item`.
@@ -46,6 +72,7 @@ impl Consent<'_> {
         match memory.setting(&self.key(item)) {
             Some(NO) => Choice::Private,
             Some(round) if round == self.round(memory) => Choice::Shared,
+            _ if needs_a_tick(memory, item) => Choice::Undecided,
             _ if self.is_automatic(memory) && memory.setting(&self.turn_key(item)) != Some(NO) => {
                 Choice::Shared
             }
@@ -96,7 +123,20 @@ impl Consent<'_> {
         self.key(&format!("(turn){}", item.rsplit_once(':').map_or("", |(turn, _)| turn)))
     }
 
-    fn key(self, item: &str) -> String {
-        format!("wengu.share/{}/{item}", self.student)
+    fn exchange_key(self, item: &str) -> String {
+        self.key(&format!("{item}(exchange)"))
     }
+
+    fn key(self, item: &str) -> String {
+        format!("{CONSENT_PREFIX}{}/{item}", self.student)
+    }
+}
+
+/// What goes unasked is the work: problems that were attempted, and the mistakes made on them. The classifier's
+/// guesses do not, nor anything else that was said in the chat.
+fn needs_a_tick(memory: &Memory, item: &str) -> bool {
+    let Some(index) = item.parse().ok().and_then(|id| memory.state.units.find(&id)) else { return false };
+    let unit = &memory.state.units[index];
+    let is_work = unit.mistake.is_some() || memory.state.attempts_on(index).next().is_some();
+    unit.suggested || !is_work && unit.origin != Some(Origin::Guided)
 }

@@ -1,19 +1,17 @@
 //! Makes a [`Share`] from a memory.
 //!
 //! It names what goes in and never takes things out, so whatever a memory gains stays private until someone
-//! lists it here. The profile, documents and the transcript are not listed.
+//! lists it here. The profile, documents and the transcript are not listed. What is listed then passes the
+//! [`Screen`], since a tutor's correction may bring up anything that it knows.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    Choice, Share, SharedEdge, SharedExchange, SharedMistake, SharedPreference, SharedSession, SharedUnit,
-    clip,
+    Share, SharedEdge, SharedExchange, SharedMistake, SharedPreference, SharedSession, SharedUnit, clip,
+    screen::Screen,
     share::{MAX_EDGES, MAX_PREFERENCES, MAX_SESSIONS, MAX_UNITS},
 };
-use crate::{
-    EdgeKind, Exchange, Graph, Memory, MistakeState, Origin, Status, Unit, UnitKind,
-    text::{self, Bag},
-};
+use crate::{EdgeKind, Graph, Memory, MistakeState, Origin, Role, Status, Unit, UnitKind};
 
 // With the limits on its counts, these keep the share of a very busy term below the 4 MiB that the relay takes.
 const QUOTE_CHARS: usize = 300;
@@ -24,7 +22,12 @@ const EXCHANGES_BYTES: usize = 1 << 20;
 impl Share {
     /// Everything in `memory` that may be shared.
     pub fn of(memory: &Memory) -> Self {
-        Self::chosen(memory, &|_| Choice::Shared)
+        Self::chosen(memory, &|_| true, &|_| true)
+    }
+
+    /// The same without the exchanges, which are much work to gather.
+    pub fn of_items(memory: &Memory) -> Self {
+        Self::chosen(memory, &|_| true, &|_| false)
     }
 
     /// The sessions, learning units and links of a graph, for its owner's eyes: they may quote the profile.
@@ -40,45 +43,41 @@ impl Share {
         share
     }
 
-    /// The [items](Share::items) that were chosen, with their links and exchanges. An exchange that a private
-    /// item also came from is held back, since it would give that item away.
-    pub(super) fn chosen(memory: &Memory, choice: &dyn Fn(&str) -> Choice) -> Self {
+    /// The [items](Share::items) that were chosen, with their links, and with the exchanges of some of the units.
+    pub(super) fn chosen(
+        memory: &Memory,
+        is_chosen: &dyn Fn(&str) -> bool,
+        has_exchange: &dyn Fn(&str) -> bool,
+    ) -> Self {
         let graph = memory.graph();
-        let profile = graph.units.iter().filter(|unit| unit.kind == UnitKind::UserProfile);
-        let profile = keys(&profile.flat_map(|unit| [&unit.summary, "\n"]).collect::<String>());
-
         let mut share = Self::of_graph(&graph);
-        share.preferences =
-            graph.units.iter().filter_map(|unit| preference(memory, unit, &profile)).collect();
+        share.preferences = graph.units.iter().filter_map(preference).collect();
         keep_newest(&mut share.preferences, MAX_PREFERENCES);
         keep_newest(&mut share.sessions, MAX_SESSIONS);
         let surplus: FxHashSet<String> =
             by_importance(&share.units).skip(MAX_UNITS).map(|at| share.units[at].id.clone()).collect();
-        share.retain(&|id| !surplus.contains(id) && choice(id) == Choice::Shared);
+        share.retain(&|id| !surplus.contains(id) && is_chosen(id));
         keep_newest(&mut share.edges, MAX_EDGES);
 
-        let held_back: Vec<Exchange> = (graph.units.iter())
-            .filter(|unit| unit.kind.is_learning() || unit.kind == UnitKind::UserPreference)
-            .filter(|unit| choice(&unit.id.to_string()) == Choice::Private)
-            .flat_map(|unit| unit.mistake.iter().map(|mistake| &mistake.claim_turn).chain([&unit.turn]))
-            .filter_map(|turn| memory.exchange(turn))
-            .collect();
-        let (mut exchanges, mut bytes) = (FxHashMap::default(), 0);
-        for at in by_importance(&share.units).collect::<Vec<_>>() {
-            let unit = &mut share.units[at];
-            let exchange = exchanges.entry(unit.turn.clone()).or_insert_with(|| {
-                let exchange = memory.exchange(&unit.turn).unwrap_or_default();
-                let [student, tutor] =
-                    [&exchange.student, &exchange.tutor].map(|it| clip(it, EXCHANGE_CHARS));
+        let screen = Screen::new(memory, &share);
+        share.units.iter_mut().for_each(|unit| screen.pass_unit(unit));
+        for preference in &mut share.preferences {
+            preference.text = screen.pass(&preference.text, Role::User, None);
+        }
+        share.preferences.retain(|preference| !preference.text.is_empty());
+
+        let (mut turns, mut bytes) = (FxHashSet::default(), 0);
+        for unit in by_importance(&share.units).map(|at| &share.units[at]) {
+            if bytes < EXCHANGES_BYTES && has_exchange(&unit.id) && turns.insert(&unit.turn) {
+                let exchange = memory.exchange_without(&screen.profile, &unit.turn).unwrap_or_default();
+                let [student, tutor] = [exchange.student, exchange.tutor].map(|it| clip(&it, EXCHANGE_CHARS));
                 bytes += student.len() + tutor.len();
-                if bytes <= EXCHANGES_BYTES && !held_back.contains(&exchange) {
-                    share.exchanges.push(SharedExchange { turn: unit.turn.clone(), student, tutor });
-                }
-                exchange
-            });
-            let correction = unit.mistake.as_mut().map(|mistake| &mut mistake.correction);
-            for words in [&mut unit.summary, &mut unit.subject].into_iter().chain(correction) {
-                *words = without_profile(words, exchange, &profile);
+                share.exchanges.push(SharedExchange {
+                    turn: unit.turn.clone(),
+                    student,
+                    tutor,
+                    photos: Vec::new(),
+                });
             }
         }
         share
@@ -115,7 +114,9 @@ fn learning_units(units: &[Unit]) -> Vec<SharedUnit> {
         let mistake = unit.mistake.as_ref().map(|mistake| {
             let state: MistakeState = inherited.remove(&unit.id).unwrap_or(mistake.state);
             inherited.extend(unit.replaces.as_ref().map(|earlier| (earlier, state)));
-            SharedMistake { correction: clip(&mistake.correction, QUOTE_CHARS), state }
+            let [question, correction] =
+                [&mistake.question, &mistake.correction].map(|it| clip(it, QUOTE_CHARS));
+            SharedMistake { question, correction, state }
         });
         if mistake.is_some() || unit.status != Status::Superseded {
             shared.push(SharedUnit {
@@ -135,33 +136,11 @@ fn learning_units(units: &[Unit]) -> Vec<SharedUnit> {
     shared
 }
 
-fn preference(memory: &Memory, unit: &Unit, profile: &Bag) -> Option<SharedPreference> {
-    if unit.kind != UnitKind::UserPreference || unit.status != Status::Active {
-        return None;
-    }
-    let (source, text) = (unit.origin.unwrap_or(Origin::Discovered), clip(&unit.summary, QUOTE_CHARS));
-    let text = match source {
-        Origin::Guided => text,
-        Origin::Discovered => {
-            without_profile(&text, &memory.exchange(&unit.turn).unwrap_or_default(), profile)
-        }
-    };
-    (!text.is_empty()).then(|| SharedPreference { id: unit.id.to_string(), text, source, time: unit.time })
-}
-
-/// A unit may quote, or a model reword, a sentence that was taken out of its exchange. So a sentence stays
-/// only if each term that it has in common with the profile is still in the exchange.
-fn without_profile(words: &str, exchange: &Exchange, profile: &Bag) -> String {
-    if profile.shared(&keys(words)) == 0 {
-        return words.to_owned();
-    }
-    let open = keys(&exchange.student).with(&keys(&exchange.tutor));
-    let tokens = text::tokenize(words);
-    let sentences = text::sentences(&tokens).into_iter().map(|sentence| &tokens[sentence]);
-    let kept = sentences.filter(|it| text::keys(it).iter().all(|key| open.has(key) || !profile.has(key)));
-    kept.map(|it| it[0].span.to(it[it.len() - 1].span).of(words)).collect::<Vec<_>>().join(" ")
-}
-
-fn keys(words: &str) -> Bag {
-    text::keys(&text::tokenize(words))
+fn preference(unit: &Unit) -> Option<SharedPreference> {
+    (unit.kind == UnitKind::UserPreference && unit.status == Status::Active).then(|| SharedPreference {
+        id: unit.id.to_string(),
+        text: clip(&unit.summary, QUOTE_CHARS),
+        source: unit.origin.unwrap_or(Origin::Discovered),
+        time: unit.time,
+    })
 }

@@ -26,6 +26,7 @@ mod grouping;
 mod preferences;
 mod report;
 pub mod sample;
+mod screen;
 mod share;
 #[cfg(test)]
 mod tests;
@@ -53,3 +54,6 @@ fn clip(text: &str, limit: usize) -> String {
         None => text.to_owned(),
     }
 }
+
+/// The setting that lists the teacher's documents: on each line an id in the class, a slash, and a record's id.
+pub const CLASS_DOCUMENTS: &str = "wengu.class/documents";

@@ -12,7 +12,7 @@ pub(super) const MAX_SESSIONS: usize = 2_000;
 pub(super) const MAX_PREFERENCES: usize = 100;
 pub(super) const MAX_EDGES: usize = 5_000;
 
-/// Learning units with their source exchanges, teaching preferences and session outcomes.
+/// Learning units, some with their source exchanges, teaching preferences and session outcomes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Share {
     version: u32,
@@ -22,14 +22,14 @@ pub struct Share {
     pub units: Vec<SharedUnit>,
     /// Links to units. `HAS_MEMORY` is not among them: a unit names its session itself.
     pub edges: Vec<SharedEdge>,
-    /// The exchanges that the units came from.
+    /// The exchanges that the units came from, where the student has ticked those too.
     pub exchanges: Vec<SharedExchange>,
     /// How the student asked to be taught.
     pub preferences: Vec<SharedPreference>,
 }
 
 /// When a session took place and how it ended. It has no text: its topic is that of its shared units.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub struct SharedSession {
     /// The session's id in the student's memory.
     pub id: Id,
@@ -42,7 +42,7 @@ pub struct SharedSession {
 }
 
 /// A definition, a mistake or a task.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub struct SharedUnit {
     /// The unit's id in the student's memory.
     pub id: String,
@@ -66,8 +66,11 @@ pub struct SharedUnit {
 }
 
 /// How the tutor corrected a claim.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub struct SharedMistake {
+    /// The problem, and the question that was put. It may be empty.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub question: String,
     /// The tutor's words.
     pub correction: String,
     /// Where it stands now.
@@ -94,6 +97,9 @@ pub struct SharedExchange {
     pub student: String,
     /// What the tutor replied.
     pub tutor: String,
+    /// The photos that were in hand, as JPEGs in Base64. The host, which keeps them, puts them in.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub photos: Vec<String>,
 }
 
 /// A standing wish about teaching.
@@ -154,7 +160,7 @@ impl Share {
             .chain(self.sessions.iter().map(|session| session.id.as_str()))
     }
 
-    /// The exchange that `turn` names, unless it was held back or did not fit.
+    /// The exchange that `turn` names, if it was shared and fitted.
     pub fn exchange(&self, turn: &Id) -> Option<&SharedExchange> {
         self.exchanges.iter().find(|exchange| exchange.turn == *turn)
     }

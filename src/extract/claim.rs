@@ -2,7 +2,8 @@
 
 use super::Phrase;
 use crate::{
-    rules::Cue,
+    rules::{Cue, Hit},
+    snapshot::{pack_fields, pack_variants},
     text::{self, Bag, Class, Sym, Token},
 };
 
@@ -49,6 +50,9 @@ pub(crate) struct Subject {
     pub keys: Bag,
 }
 
+pack_variants!(Shape { Date, Quantity, Name, Prose });
+pack_fields!(Subject { label, symbols, is_identified, ordinals, words, keys });
+
 impl<'a> Claim<'a> {
     /// A claim that has no subject and value to tell apart.
     pub fn about(phrase: Phrase<'a>) -> Self {
@@ -57,28 +61,28 @@ impl<'a> Claim<'a> {
 
     pub fn new(phrase: Phrase<'a>, subject: Phrase<'a>, value: Phrase<'a>) -> Self {
         let link = phrase.at(subject.end..value.start);
-        let revises = phrase.has_any(&[Cue::Revision, Cue::ChangedTo, Cue::Change]);
+        let former = former(phrase);
+        let revises = phrase.has(Cue::Revision)
+            || affirms(phrase, &[Cue::ChangedTo, Cue::Change, Cue::Ended])
+            || former.is_some_and(|former| former.has(Cue::Negation));
         let first = value.trimmed().clauses().next().unwrap_or(value);
-        let shape =
-            if phrase.at(link.start..first.end).hits().iter().any(|hit| matches!(hit.cue, Cue::Date(_))) {
-                Shape::Date
-            } else if link.has(Cue::Named) {
-                Shape::Name
-            } else if first.has_number() || link.tokens().iter().any(|token| token.is_mark("=")) {
-                Shape::Quantity
-            } else if matches!(first.tokens(), [.., last] if last.capital)
-                || first.trimmed().span().len() <= 12
-            {
-                Shape::Name
-            } else {
-                Shape::Prose
-            };
+        let shape = if phrase.at(link.start..first.end).has_date() {
+            Shape::Date
+        } else if link.has(Cue::Named) {
+            Shape::Name
+        } else if first.has_number() || link.tokens().iter().any(|token| token.is_mark("=")) {
+            Shape::Quantity
+        } else if matches!(first.tokens(), [.., last] if last.capital) || first.trimmed().span().len() <= 12 {
+            Shape::Name
+        } else {
+            Shape::Prose
+        };
         Self {
             phrase: phrase.trimmed(),
             subject: Subject::new(subject),
             value: value.trimmed(),
             shape,
-            former: former(phrase).filter(|_| revises),
+            former: former.filter(|_| revises),
             revises,
             stipulated: phrase.has_any(&[Cue::Define, Cue::DefinedAs]),
         }
@@ -102,6 +106,52 @@ impl<'a> Claim<'a> {
         text::words(&self.phrase.without(marks))
     }
 
+    /// The words that say what it is about, wherever they stand: all but its dates, its measures and its routine words.
+    pub fn topic(&self) -> Bag {
+        topic(self.phrase)
+    }
+
+    /// The part of that which stands beside the value: the "of ramipril" of "10 mg of ramipril".
+    pub fn qualifiers(&self) -> Bag {
+        let opens_with_a_figure = |value: &Phrase| {
+            value
+                .tokens()
+                .iter()
+                .find(|it| it.is_content())
+                .is_some_and(|it| it.class == Class::Number || it.lexeme.month > 0)
+        };
+        self.value.clauses().next().filter(opens_with_a_figure).map(topic).unwrap_or_default()
+    }
+
+    /// Whose it is, if not the student's.
+    pub fn owner(&self) -> Bag {
+        let (phrase, tokens) = (self.phrase, self.phrase.tokens());
+        let named = phrase.hits().iter().filter(|hit| hit.cue == Cue::Owner).map(|hit| hit.tokens.end - 1);
+        let is_possessive = |token: &&Token| {
+            token.capital
+                && token.is_content()
+                && ["'s", "’s"].iter().any(|it| phrase.text_of(token.span).ends_with(it))
+        };
+        let owners = named
+            .flat_map(|last| phrase.at(last..last + 1).tokens())
+            .chain(tokens.iter().filter(is_possessive));
+        owners.map(|token| token.sym).collect()
+    }
+
+    /// The [aspects](crate::rules::Aspect) that it gives a value to, as terms.
+    pub fn aspects(&self) -> Bag {
+        let term = |hit: &Hit| match hit.cue {
+            Cue::Aspect(aspect) => Some(Sym::char('&').pair(Sym(aspect as u64))),
+            _ => None,
+        };
+        self.phrase.hits().iter().filter_map(term).collect()
+    }
+
+    /// Whether it says that something is over, or will not happen.
+    pub fn is_an_ending(&self) -> bool {
+        affirms(self.phrase, &[Cue::Ended])
+    }
+
     pub fn numbers(&self) -> Vec<Sym> {
         text::numbers(&self.tokens()).collect()
     }
@@ -109,6 +159,35 @@ impl<'a> Claim<'a> {
     pub fn is_negated(&self) -> bool {
         self.former.is_none() && self.phrase.has(Cue::Negation)
     }
+}
+
+fn topic(phrase: Phrase) -> Bag {
+    use Cue::*;
+    let is_form = |cue| {
+        matches!(
+            cue,
+            Filler | Standing | Always | Negation | Liking | Define | Remember | Is | Named | Routine | Also
+        ) || matches!(cue, Revision | ChangedTo | Former | Measure | Date(_) | Aspect(_))
+    };
+    // These cues may have the very thing that changes in their midst, so only their verbs are left out.
+    let verbs = phrase.hits().iter().filter(|hit| matches!(hit.cue, Change | Ended)).flat_map(|hit| {
+        let tokens = phrase.at(hit.tokens.clone()).tokens();
+        tokens.iter().take(2).chain(tokens.last())
+    });
+    let verbs = text::words(verbs);
+    text::words(&phrase.without(is_form)).iter().filter(|&word| !verbs.has(word)).collect()
+}
+
+/// Whether a phrase has one of these cues, and does not deny it as "has not changed" does.
+fn affirms(phrase: Phrase, cues: &[Cue]) -> bool {
+    const REACH: usize = 2;
+    phrase.hits().iter().filter(|hit| cues.contains(&hit.cue)).any(|hit| {
+        let before = phrase.at(hit.tokens.start.saturating_sub(REACH).max(phrase.start)..hit.tokens.start);
+        !before.clauses().last().is_some_and(|it| {
+            it.has(Cue::Negation)
+                && !it.tokens().iter().any(|token| token.is_mark(",") || token.class == Class::Number)
+        })
+    })
 }
 
 fn former(phrase: Phrase) -> Option<Phrase> {

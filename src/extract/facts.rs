@@ -1,71 +1,56 @@
-//! Which claims are worth a unit: definitions, formulas, variables and given values.
+//! Which of the student's claims could be worth a unit: variables and given values.
 
 use super::{Claim, Phrase, Shape, Subject, grammar::claims};
 use crate::{
     rules::Cue,
-    text::{self, Class},
+    text::{Class, Token},
 };
 
 /// The facts in a sentence, and its other claims.
 pub(super) fn student_facts(sentence: Phrase, revising: bool) -> (Vec<Claim>, Vec<Claim>) {
-    let own = claims(sentence).into_iter().filter(|claim| !claim.phrase.has(Cue::Hearsay));
+    let own = claims(sentence)
+        .into_iter()
+        .filter(|claim| !claim.phrase.has(Cue::Hearsay) && !is_in_code_block(claim.value));
+    let is_supposed = |claim: &Claim| {
+        let end = claim.value.clauses().next().map_or(claim.value.end, |clause| clause.end);
+        sentence.until(end).has(Cue::Supposes) && !claim.stipulated
+    };
     let (mut facts, mut remarks): (Vec<_>, Vec<_>) = own.partition(|fact| {
-        let has_value = matches!(fact.shape, Shape::Quantity | Shape::Date) || fact.value.has(Cue::Measure);
+        // People also put an equals sign between any two things.
+        let is_mathematical =
+            |token: &Token| token.class == Class::Number || token.symbol || token.is_mark("+/*×÷^");
+        let is_quantity =
+            fact.value.clauses().next().is_some_and(|it| it.tokens().iter().any(is_mathematical));
+        let has_value = fact.shape == Shape::Date
+            || fact.shape == Shape::Quantity && is_quantity
+            || fact.value.has(Cue::Measure);
         let named = !fact.subject.symbols.is_empty() && !fact.phrase.has(Cue::Check);
-        fact.stipulated || has_value || named
+        // "I got 52 in the test" tells of something that happened, and gives nothing to work with.
+        let told = fact.phrase.until(fact.value.start);
+        let is_news =
+            told.has(Cue::Past) && (told.has_date() || !fact.value.has(Cue::Measure)) && !fact.revises;
+        fact.stipulated || has_value && !is_news || named
     });
     // "Sorry, I meant 2.54" changes a value without saying whose.
     if facts.is_empty()
         && remarks.is_empty()
-        && sentence.has_any(&[Cue::Revision, Cue::ChangedTo, Cue::Change])
+        && Claim::about(sentence).revises
         && !sentence.has_any(&[Cue::Question, Cue::Hearsay])
     {
         remarks.push(Claim::about(sentence));
+    }
+    for claims in [&mut facts, &mut remarks] {
+        // The "my" of a text to translate is not the student's.
+        let is_anothers = |claim: &Claim| claim.phrase.is_brought() && claim.phrase.has(Cue::FirstPerson);
+        claims.retain(|claim| !is_supposed(claim) && !is_anothers(claim));
     }
     facts.iter_mut().chain(&mut remarks).for_each(|claim| claim.revises |= revising);
     (facts, remarks)
 }
 
-/// A tutor's working is full of equations, so only definitions, formulas and results count.
-pub(crate) fn tutor_facts(turn: Phrase, term: Option<Subject>) -> Vec<Claim> {
-    const MOST: usize = 6;
-    let mut facts: Vec<Claim> = Vec::new();
-    let has_equals = |phrase: Phrase| phrase.tokens().iter().any(|token| token.is_mark("="));
-    for sentence in turn.sentences() {
-        let mut found =
-            if sentence.has(Cue::DefinedAs) || has_equals(sentence) { claims(sentence) } else { Vec::new() };
-        found.retain(|fact| {
-            fact.phrase.has(Cue::DefinedAs) || (has_equals(fact.phrase) && !fact.subject.symbols.is_empty())
-        });
-        match facts.last_mut() {
-            // "For your data that comes to 612 ms" belongs to the definition before it.
-            Some(last)
-                if found.is_empty()
-                    && last.stipulated
-                    && last.phrase.end + 1 >= sentence.start
-                    && sentence.has_number() =>
-            {
-                last.phrase = last.phrase.until(sentence.end).trimmed();
-            }
-            _ => facts.extend(found),
-        }
-        if facts.len() >= MOST {
-            break;
-        }
-    }
-    facts.truncate(MOST);
-    if let Some(mut definition) =
-        term.filter(|_| facts.iter().all(|fact| !fact.stipulated)).and_then(|term| explanation(turn, term))
-    {
-        // The formula that follows at once is the term's.
-        if facts.first().is_some_and(|fact| fact.phrase.start <= definition.phrase.end + 1) {
-            let formula = facts.remove(0);
-            definition.phrase = definition.phrase.until(formula.phrase.end.max(definition.phrase.end));
-            (definition.value, definition.subject.symbols) = (formula.value, formula.subject.symbols);
-        }
-        facts.insert(0, definition);
-    }
-    facts
+/// The first thing that a phrase states, if it has a subject and a value.
+pub(crate) fn first_claim(phrase: Phrase) -> Option<Claim> {
+    claims(phrase.sentences().next()?).into_iter().next()
 }
 
 /// The term in "what is entropy?"
@@ -81,17 +66,10 @@ pub(super) fn term_asked_about(sentence: Phrase) -> Option<Subject> {
     is_name.then(|| Subject::named(sentence.text_of(span)))
 }
 
-/// The opening sentence that names a term which was asked about defines it, however it is worded.
-fn explanation(reply: Phrase, term: Subject) -> Option<Claim> {
-    let explains = |sentence: &Phrase| {
-        !sentence.has(Cue::Question) && term.words.is_within(&text::words(sentence.tokens()))
-    };
-    let sentence = reply.sentences().take(2).find(explains)?;
-    Some(Claim {
-        subject: term,
-        shape: Shape::Prose,
-        stipulated: true,
-        revises: false,
-        ..Claim::about(sentence)
+/// A value in a program is the program's. One in backticks within a sentence is still the student's.
+fn is_in_code_block(value: Phrase) -> bool {
+    value.literals().first().is_some_and(|literal| {
+        let fence = value.at(literal.tokens.clone()).tokens().iter().take_while(|token| token.is_mark("`"));
+        fence.count() >= 3 && literal.tokens.start < value.start
     })
 }

@@ -119,12 +119,17 @@ fn heads(clause: Phrase) -> Vec<Head> {
     let after_subject = introduced.find(&[Cue::Define]).map_or(clause.start, |hit| hit.tokens.end) + 1;
     let first = linked(introduced, after_subject).or_else(|| bare_value(introduced));
     // "Assume the rate is 6% and the term is 5 years" lays down two things.
-    let joints = clause.hits().iter().filter(|hit| hit.cue == Cue::Conjunction && clause.has(Cue::Define));
+    // So does "the exam is on 3 June and the lab is on 5 June".
+    let gives_several = |joint: &Hit| {
+        let sides = [clause.until(joint.tokens.start), clause.from(joint.tokens.end)];
+        clause.has(Cue::Define) || sides.into_iter().all(Phrase::has_date)
+    };
+    let joints = clause.hits().iter().filter(|hit| hit.cue == Cue::Conjunction).take(super::MOST_FINDINGS);
     let later = joints
-        .take(super::MOST_FINDINGS)
-        .filter(|hit| first.is_some_and(|first| hit.tokens.start > first.value))
+        .filter(|hit| first.is_some_and(|first| hit.tokens.start > first.value) && gives_several(hit))
         .filter_map(|hit| {
-            let head = linked(clause.from(hit.tokens.start + 1), hit.tokens.end + 1)?;
+            let head =
+                linked(clause.from(hit.tokens.start + 1), hit.tokens.end.min(hit.tokens.start + 2) + 1)?;
             (!head.subject.has(Cue::Conjunction)).then_some(Head { firm: true, ..head })
         });
     first.into_iter().chain(later).collect()

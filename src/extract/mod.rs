@@ -3,19 +3,23 @@
 
 mod claim;
 mod dates;
+mod definitions;
 mod facts;
 mod grammar;
+mod layout;
 mod reading;
-mod verdict;
+mod reply;
+mod voice;
 mod wishes;
 
 pub(crate) use self::{
     claim::{Claim, Shape, Subject},
     dates::{Days, dates},
-    facts::tutor_facts,
-    reading::{Phrase, Reading},
-    verdict::{Verdict, agrees, is_students_claim, shared_topic, verdict},
-    wishes::Stance,
+    definitions::tutor_definitions,
+    facts::first_claim,
+    reading::{Analysis, Phrase, Reading},
+    reply::{agrees, is_students_claim, shared_topic},
+    wishes::{Stance, to_forget},
 };
 use crate::{Label, rules::Cue, text::Class};
 
@@ -68,7 +72,9 @@ pub(crate) fn student_findings(turn: Phrase) -> Vec<Finding> {
         if sentence.has(Cue::Revocation) && !sentence.has_any(&[Cue::Question, Cue::Hearsay]) {
             findings.push(Finding::Revocation(sentence));
         }
-        let wishes = wishes::wishes(sentence, false);
+        let mut wishes = wishes::wishes(sentence, false);
+        let amendments = wishes.extract_if(.., |(_, stance)| *stance == Stance::Amends);
+        findings.extend(amendments.map(|(claim, stance)| Finding::Preference(claim, stance)));
         let unclaimed =
             |phrase: Phrase| !wishes.iter().any(|(claim, _)| claim.phrase.span().contains(phrase.span()));
         let task = task(sentence, turn).filter(|task| !has_task && unclaimed(task.until(task.start + 1)));
@@ -106,18 +112,29 @@ fn gives_up(sentence: Phrase, turn: Phrase) -> bool {
 /// A task runs from the clause that announces it through the sentences that state it.
 fn task<'a>(sentence: Phrase<'a>, turn: Phrase<'a>) -> Option<Phrase<'a>> {
     let clause = sentence.clauses().find(|clause| clause.has(Cue::Task))?;
-    let other_business = |phrase: &Phrase| {
-        phrase.has_any(&[Cue::Switch, Cue::GivingUp, Cue::Remember, Cue::Standing, Cue::Always])
-    };
-    let before = sentence.until(clause.start).clauses().filter(other_business).last();
+    let before = sentence.until(clause.start).clauses().filter(is_other_business).last();
     let after = turn
         .from(sentence.end)
         .sentences()
         .take(MOST_FINDINGS)
-        .take_while(|next| !other_business(next))
+        .take_while(|next| !is_other_business(next))
         .last();
     let task = turn.at(before.map_or(sentence.start, |clause| clause.end)..after.unwrap_or(sentence).end);
     task.without(|cue| cue == Cue::Task).iter().any(|token| token.is_content()).then(|| task.trimmed())
+}
+
+fn is_other_business(phrase: &Phrase) -> bool {
+    phrase.has_any(&[Cue::Switch, Cue::GivingUp, Cue::Remember, Cue::Standing, Cue::Always])
+}
+
+/// A turn that states a problem or an answer, less any other business before and after that.
+pub(crate) fn without_other_business(turn: Phrase) -> Phrase {
+    let is_apart =
+        |phrase: &Phrase| phrase.has_any(&[Cue::Switch, Cue::GivingUp, Cue::Remember, Cue::Standing]);
+    let opening = turn.clauses().take(MOST_FINDINGS).take_while(is_apart).last();
+    let rest = turn.from(opening.map_or(turn.start, |clause| clause.end));
+    let last = rest.sentences().filter(|sentence| !is_apart(sentence)).last();
+    last.map_or(turn, |last| rest.until(last.end)).trimmed()
 }
 
 pub(crate) fn label(turn: Phrase) -> Label {

@@ -1,20 +1,47 @@
 //! A text after one pass of the rules, and views of its parts.
 
-use std::ops::Range;
+use std::{
+    ops::{Deref, Range},
+    sync::Arc,
+};
 
+use super::{
+    layout::{Literal, literals},
+    voice,
+};
 use crate::{
     Span,
     rules::{Cue, Hit, find_hits},
-    text::{self, Class, Gap, Token},
+    text::{self, Class, Token},
 };
 
 pub(crate) struct Reading<'a> {
     text: &'a str,
+    analysis: Arc<Analysis>,
+}
+
+/// All that a reading found. It borrows nothing, so it can be kept for when the text is wanted again.
+pub(crate) struct Analysis {
     pub tokens: Vec<Token>,
     pub sentences: Vec<Range<usize>>,
     clauses: Vec<Range<usize>>,
     /// In order of their starts.
     hits: Vec<Hit>,
+    literals: Vec<Literal>,
+    /// For each token, whether it is somebody else's. Empty if none is.
+    brought: Vec<bool>,
+}
+
+impl Analysis {
+    /// Takes these tokens for somebody else's, in whose mouth some cues mean nothing.
+    fn set_apart(&mut self, ranges: Vec<Range<usize>>, is_silenced: fn(Cue) -> bool) {
+        if ranges.is_empty() {
+            return;
+        }
+        self.brought.resize(self.tokens.len(), false);
+        ranges.into_iter().for_each(|range| self.brought[range].fill(true));
+        self.hits.retain(|hit| !(self.brought[hit.tokens.start] && is_silenced(hit.cue)));
+    }
 }
 
 impl<'a> Reading<'a> {
@@ -24,11 +51,24 @@ impl<'a> Reading<'a> {
         let clauses: Vec<_> = sentences.iter().flat_map(|s| text::clauses(&tokens, s.clone())).collect();
         let mut hits = Vec::new();
         clauses.iter().for_each(|clause| find_hits(&tokens, clause.clone(), &mut hits));
-        if text.contains(['`', '"', '“', '「', '《', '<', '>']) {
-            let pasted = pasted(&tokens);
-            hits.retain(|hit| !(pasted[hit.tokens.start] && speaks_for_the_student(hit.cue)));
+        let analysis =
+            Analysis { literals: literals(&tokens), tokens, sentences, clauses, hits, brought: Vec::new() };
+        let mut reading = Self::again(text, Arc::new(analysis));
+        let (quoted, framed) = (voice::quoted(reading.whole()), voice::framed(reading.whole()));
+        if let Some(analysis) = Arc::get_mut(&mut reading.analysis) {
+            analysis.set_apart(quoted, |cue| voice::is_personal(cue) || voice::directs_the_work(cue));
+            analysis.set_apart(framed, voice::is_personal);
         }
-        Self { text, tokens, sentences, clauses, hits }
+        reading
+    }
+
+    /// `analysis` must be that of this very text.
+    pub fn again(text: &'a str, analysis: Arc<Analysis>) -> Self {
+        Self { text, analysis }
+    }
+
+    pub fn analysis(&self) -> Arc<Analysis> {
+        self.analysis.clone()
     }
 
     pub fn phrase(&self, tokens: Range<usize>) -> Phrase<'_> {
@@ -40,49 +80,12 @@ impl<'a> Reading<'a> {
     }
 }
 
-/// Cues that only count in the student's own voice.
-fn speaks_for_the_student(cue: Cue) -> bool {
-    use Cue::*;
-    matches!(
-        cue,
-        Remember
-            | Standing
-            | Always
-            | GivingUp
-            | Directive
-            | Liking
-            | Prohibition
-            | Withdrawal
-            | Revocation
-            | Permission
-            | Requirement
-            | Switch
-    )
-}
+impl Deref for Reading<'_> {
+    type Target = Analysis;
 
-/// Which tokens are somebody else's: in a code fence, in quotation marks, on a `>` line, or after
-/// a chat-template token.
-fn pasted(tokens: &[Token]) -> Vec<bool> {
-    let (mut fenced, mut quoted, mut rest_of_line) = (false, false, false);
-    let mark = |i: usize| {
-        let (token, starts_line) = (&tokens[i], i == 0 || tokens[i].gap == Gap::Line);
-        if starts_line {
-            rest_of_line = token.is_mark(">");
-        }
-        match &tokens[i..] {
-            [a, b, c, ..] if [a, b, c].iter().all(|t| t.is_mark("`")) => fenced = !fenced,
-            [a, b, ..] if a.is_mark("<") && b.is_mark("|") && !fenced && !quoted => rest_of_line = true,
-            _ if token.is_mark("“「《") => quoted = true,
-            _ if token.is_mark("”」》") => quoted = false,
-            // A straight mark straight after a number is inches or seconds.
-            _ if token.is_mark("\"") => {
-                quoted = !quoted && (i == 0 || token.gap != Gap::None || tokens[i - 1].class != Class::Number)
-            }
-            _ => {}
-        }
-        fenced || quoted || rest_of_line
-    };
-    (0..tokens.len()).map(mark).collect()
+    fn deref(&self) -> &Analysis {
+        &self.analysis
+    }
 }
 
 /// A run of tokens in a [`Reading`].
@@ -128,6 +131,30 @@ impl<'a> Phrase<'a> {
         self.at(self.start..end)
     }
 
+    /// Its tokens that lie within a span of the text.
+    pub fn covering(self, span: Span) -> Self {
+        let tokens = self.tokens();
+        let first = tokens.partition_point(|token| token.span.end <= span.start);
+        self.at(self.start + first..self.start + tokens.partition_point(|token| token.span.start < span.end))
+    }
+
+    /// The code and the formulas that it has any part of.
+    pub fn literals(self) -> &'a [Literal] {
+        let all = &self.reading.literals;
+        let from_here = &all[all.partition_point(|literal| literal.tokens.end <= self.start)..];
+        &from_here[..from_here.partition_point(|literal| literal.tokens.start < self.end && !self.is_empty())]
+    }
+
+    /// Whether it begins in words that are quoted, handed over, reported or supposed.
+    pub fn is_brought(self) -> bool {
+        self.reading.brought.get(self.start) == Some(&true)
+    }
+
+    /// Whether it ends in a question mark, give or take some emphasis or an emoji.
+    pub fn asks(self) -> bool {
+        self.tokens().iter().rev().take(3).any(|token| token.is_mark("?"))
+    }
+
     /// The hits that begin in it.
     pub fn hits(self) -> &'a [Hit] {
         let hits =
@@ -149,6 +176,10 @@ impl<'a> Phrase<'a> {
         self.hits().iter().any(|hit| cues.contains(&hit.cue))
     }
 
+    pub fn has_date(self) -> bool {
+        self.hits().iter().any(|hit| hit.cue.is_date())
+    }
+
     pub fn has_number(self) -> bool {
         self.tokens().iter().any(|token| token.class == Class::Number)
     }
@@ -162,6 +193,13 @@ impl<'a> Phrase<'a> {
 
     pub fn sentences(self) -> impl Iterator<Item = Self> {
         self.pieces(&self.reading.sentences)
+    }
+
+    /// The whole of the sentence that it begins in.
+    pub fn sentence(self) -> Self {
+        let all = &self.reading.sentences;
+        all.get(all.partition_point(|sentence| sentence.end <= self.start))
+            .map_or(self, |it| self.at(it.clone()))
     }
 
     pub fn clauses(self) -> impl Iterator<Item = Self> {

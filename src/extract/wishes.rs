@@ -14,6 +14,8 @@ pub(crate) enum Stance {
     ForNow,
     /// It takes back a wish for something. If there was none, it may be a prohibition itself.
     Withdraws { otherwise_stands: bool },
+    /// It is put as a change, and counts only if it is one to an earlier wish.
+    Amends,
     /// It takes back a prohibition.
     Permits,
 }
@@ -32,13 +34,46 @@ pub(super) fn to_remember<'a>(sentences: &[Phrase<'a>], i: usize) -> Option<Phra
         phrase.without(|cue| matches!(cue, Cue::Filler | Cue::Acknowledgement)).iter().any(Token::is_content)
     };
     let content = [after, before].into_iter().chain(neighbour.copied()).find(says_something)?;
+    if !is_something_to_keep(content, sentence.has(Cue::BareRemember)) {
+        return None;
+    }
     // A question that follows in the same breath is not part of it.
     let question = content.clauses().skip(1).find(|clause| clause.has(Cue::Question));
     Some(content.until(question.map_or(content.end, |clause| clause.start)).trimmed())
 }
 
+/// "Remember" may only open a remark on remembering. What is to be kept is about the student, or has a value.
+fn is_something_to_keep(content: Phrase, is_bare: bool) -> bool {
+    let first = content.clauses().next().unwrap_or(content);
+    let has_a_value = content.has_number()
+        || content.has_date()
+        || content.has_any(&[
+            Cue::Is,
+            Cue::Named,
+            Cue::Always,
+            Cue::Standing,
+            Cue::Prohibition,
+            Cue::Directive,
+        ]);
+    let is_a_statement = !first.has(Cue::Question) || content.has_number() && !is_bare;
+    content.has(Cue::FirstPerson) || is_a_statement && (!is_bare || has_a_value && !first.has(Cue::Judgement))
+}
+
+/// The words that a message asks to have forgotten, if it is such a request.
+pub(crate) fn to_forget(turn: Phrase) -> Option<Phrase> {
+    let hit = turn.find(&[Cue::Forget])?;
+    let sentence = turn.at(hit.tokens.clone()).sentence();
+    // In Chinese the words may stand before the verb, which is two characters.
+    let after = sentence.from(hit.tokens.end);
+    let before = sentence.until(hit.tokens.end.saturating_sub(2));
+    let words = if after.tokens().iter().any(Token::is_content) { after } else { before };
+    // "Remove the brackets" is about the work.
+    sentence.has(Cue::FirstPerson).then_some(words)
+}
+
 pub(super) fn remembered(content: Phrase) -> Vec<Finding> {
-    let wishes = wishes(content, true);
+    let mut wishes = wishes(content, true);
+    wishes.retain(|(_, stance)| *stance != Stance::Amends);
     if !wishes.is_empty() && !content.at(content.start..content.start + 1).has(Cue::FirstPerson) {
         return wishes.into_iter().map(|(claim, stance)| Finding::Preference(claim, stance)).collect();
     }
@@ -46,6 +81,11 @@ pub(super) fn remembered(content: Phrase) -> Vec<Finding> {
     let apart: Vec<_> = content.clauses().map(grammar::claims).collect();
     if apart.iter().all(|claims| !claims.is_empty()) {
         return apart.into_iter().flatten().map(Finding::Profile).collect();
+    }
+    if content.clauses().nth(1).is_some() && content.clauses().all(Phrase::has_date) {
+        let claim =
+            |clause| grammar::claims(clause).into_iter().next().unwrap_or_else(|| Claim::about(clause));
+        return content.clauses().map(claim).map(Finding::Profile).collect();
     }
     let claim = grammar::claims(content).into_iter().next();
     vec![Finding::Profile(Claim { phrase: content, ..claim.unwrap_or_else(|| Claim::about(content)) })]
@@ -118,8 +158,11 @@ fn stance(clause: Phrase, sentence: Phrase, standing: bool) -> Option<Stance> {
         })
     } else if clause.has(Cue::Permission) {
         Some(Stance::Permits)
+    } else if orders || forbids || likes || habit {
+        Some(Stance::Standing)
     } else {
-        (orders || forbids || likes || habit).then_some(Stance::Standing)
+        let is_a_change = sentence.has_any(&[Cue::Revision, Cue::Change, Cue::ChangedTo]);
+        (is_a_change && !Claim::about(clause).aspects().is_empty()).then_some(Stance::Amends)
     }
 }
 

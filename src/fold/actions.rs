@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{State, UnitState};
+use super::{State, UnitState, adoption::Named};
 use crate::{
     Author, Field, MistakeState, Origin, Record, Review, Status, UnitId, UnitKind,
     compress::gist,
@@ -13,34 +13,63 @@ use crate::{
 
 /// A document's summary is drawn from this much of its start.
 const SUMMARISED_BYTES: usize = 24_000;
+/// The value of a choice about sharing, when it is a no.
+const REFUSED: &str = "-";
 
 impl State {
-    pub(super) fn act(&mut self, record: &Arc<Record>) {
-        let (since, text) = (self.timeline.turns.len(), record.content());
+    /// The effects of a record on the sessions and the documents. They happen once.
+    pub(super) fn affect_history(&mut self, record: &Arc<Record>) {
         match &record.kind {
+            Kind::Document => self.shelve_document(record),
+            Kind::NewSession => self.timeline.session_closed = true,
+            Kind::Solve { session, solved } => {
+                if let Some(session) = self.timeline.get(session).map(|turn| turn.session) {
+                    self.change_session(session, |session| session.solved = *solved);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// The effects of a record on the units. They happen again if the units are rewound.
+    pub(super) fn affect_units(&mut self, record: &Arc<Record>) {
+        let since = self.timeline.turns.len();
+        match &record.kind {
+            Kind::Document => self.summarise_document(record),
+            Kind::Summary { .. } | Kind::Vector { .. } => self.take_answer(record),
             Kind::Onboard(field) => self.onboard(record, *field),
-            Kind::Pin(id) => self.change_latest(id, |unit| {
-                (unit.pinned, unit.since, unit.status) = (true, since, Status::Active)
-            }),
-            Kind::Unpin(id) => self.change_latest(id, |unit| unit.pinned = false),
-            Kind::Edit(id) if !text.is_empty() => {
+            Kind::Pin(id) => {
+                if let Some(unit) = self.keep(id, Named::AnyUnit) {
+                    self.units.change(self.units.latest_version(unit), |unit| {
+                        unit.pinned = true;
+                        unit.since = since;
+                        unit.status = Status::Active;
+                    });
+                }
+            }
+            Kind::Unpin(id) => {
                 if let Some(unit) = self.units.find(id) {
-                    let reading = Reading::new(&text);
-                    let claim = Claim::about(reading.whole());
-                    self.units.change(unit, |unit| {
-                        (unit.summary, unit.author, unit.meant) = (text.to_string(), Author::Student, None);
-                        (unit.words, unit.numbers, unit.negated) =
-                            (claim.words(), claim.numbers(), claim.is_negated());
+                    self.units.change(self.units.latest_version(unit), |unit| unit.pinned = false);
+                }
+            }
+            Kind::Edit(id) => self.edit(id, &record.content()),
+            Kind::Keep { unit, mistake: false } => _ = self.keep(unit, Named::AnyUnit),
+            Kind::Keep { unit, mistake: true } => {
+                if let Some(unit) = self.keep(unit, Named::Mistake) {
+                    self.change_mistake(unit, |mistake| {
+                        if mistake.state == MistakeState::Disputed {
+                            mistake.state = MistakeState::Open;
+                        }
                     });
                 }
             }
             Kind::Dispute(id) => {
-                if let Some(unit) = self.units.find(id) {
-                    self.change_mistake(unit, |mistake| mistake.state = MistakeState::Disputed);
+                if let Some(unit) = self.adopt(id, Named::Mistake) {
+                    self.dispute(unit);
                 }
             }
             Kind::Review { unit, rating } => {
-                if let Some(unit) = self.units.find(unit) {
+                if let Some(unit) = self.keep(unit, Named::Mistake) {
                     self.review(
                         self.units.latest_version(unit),
                         Review { time: record.at.ms, rating: *rating },
@@ -52,26 +81,38 @@ impl State {
                     self.units.change(unit, |unit| (unit.status, unit.since) = (Status::Active, since));
                 }
             }
-            Kind::NewSession => self.timeline.session_closed = true,
-            Kind::Solve { session, solved } => {
-                if let Some(session) = self.timeline.get(session).map(|turn| turn.session) {
-                    self.timeline.sessions[session].solved = *solved;
+            Kind::Setting(_) if record.text != REFUSED => {
+                if let Some(id) = record.kind.consented_unit() {
+                    self.keep(&id, Named::AnyUnit);
                 }
             }
-            Kind::Concepts => {
-                self.concepts = record.parts().map(|name| Subject::named(name.of(&record.text))).collect()
-            }
-            Kind::Setting(key) => drop(self.settings.insert(key.clone(), record.clone())),
-            Kind::Header => self.header = Some(record.clone()),
-            Kind::Prompt(reply) => drop(self.prompts.insert(reply.clone(), record.clone())),
             _ => {}
         }
     }
 
-    fn change_latest(&mut self, id: &UnitId, change: impl FnOnce(&mut UnitState)) {
-        if let Some(unit) = self.units.find(id) {
-            self.units.change(self.units.latest_version(unit), change);
+    /// The unit that the student acted on, which is then no mere suggestion.
+    fn keep(&mut self, id: &UnitId, named: Named) -> Option<usize> {
+        let unit = self.adopt(id, named)?;
+        self.units.change(unit, |unit| unit.suggested = false);
+        Some(unit)
+    }
+
+    fn edit(&mut self, id: &UnitId, text: &str) {
+        if text.is_empty() {
+            return;
         }
+        let Some(unit) = self.keep(id, Named::AnyUnit) else { return };
+        let reading = Reading::new(text);
+        let claim = Claim::about(reading.whole());
+        self.units.change(unit, |unit| {
+            unit.summary = text.to_owned();
+            unit.author = Author::Student;
+            unit.meant = None;
+            unit.words = claim.words();
+            unit.topic = claim.topic();
+            unit.numbers = claim.numbers();
+            unit.negated = claim.is_negated();
+        });
     }
 
     /// An answer replaces the last answer to the same question. An empty one only clears it.
@@ -86,7 +127,10 @@ impl State {
         let last = self.units.unasked().iter().copied().find(is_last_answer);
         let reading = Reading::new(&record.text);
         if reading.tokens.is_empty() {
-            return last.map_or((), |last| self.units.archive(last, &record.id));
+            if let Some(last) = last {
+                self.units.archive(last, &record.id);
+            }
+            return;
         }
         let unit = UnitState {
             id: record.place(record.whole()),
@@ -104,12 +148,17 @@ impl State {
         self.documents.iter().find(|held| pages(&held.text) == pages(text))
     }
 
-    pub(super) fn add_document(&mut self, record: &Arc<Record>) {
-        let Some(name) = record.parts().next() else { return };
+    fn shelve_document(&mut self, record: &Arc<Record>) {
         // Two devices may each have been given the same file.
-        if record.content().is_empty() || self.document_with_text(&record.text).is_some() {
-            return;
+        if !record.content().is_empty() && self.document_with_text(&record.text).is_none() {
+            self.index.add_document(record);
+            self.documents.push(record.clone());
         }
+    }
+
+    fn summarise_document(&mut self, record: &Record) {
+        let is_shelved = self.documents.iter().any(|held| held.id == record.id);
+        let Some(name) = record.parts().next().filter(|_| is_shelved) else { return };
         let start = name.end as usize;
         let reading =
             Reading::new(&record.text[start..record.text.floor_char_boundary(start + SUMMARISED_BYTES)]);
@@ -121,7 +170,5 @@ impl State {
         unit.subject = Subject::named(&title);
         unit.words = text::words(&text::tokenize(&unit.summary));
         self.store(unit, None);
-        self.index.add_document(record);
-        self.documents.push(record.clone());
     }
 }

@@ -1,26 +1,51 @@
 //! Turns what extraction found in a turn into units.
 
-use super::{State, TurnState, UnitState, exchange::Unsettled, versions::Relation};
+use super::{State, TurnState, UnitState, exchange::closing, versions::Relation};
 use crate::{
-    Record, Role, UnitKind,
+    Label, Record, Role, UnitKind,
     compress::{ELLIPSIS, quote},
-    extract::{self, Claim, Finding, Phrase, Stance},
+    extract::{self, Claim, Days, Finding, Phrase, Reading, Shape, Stance, Subject},
+    lesson::{Assessment, Disclosure, Reader, Verdict, classifier},
+    rules::Cue,
 };
 
 impl State {
-    pub(super) fn learn_from_student(&mut self, turn: &TurnState, phrase: Phrase) {
-        let record = &*turn.record;
-        let used = self.mentioned(phrase);
-        for finding in extract::student_findings(phrase) {
+    /// Learns from the student's turn at `position`: at once, and again if an assessment of the exchange matters.
+    pub(super) fn learn_from_student(
+        &mut self,
+        position: usize,
+        phrase: Phrase,
+        assessment: Option<&Assessment>,
+    ) {
+        let turn = self.timeline.turns[position].clone();
+        if self.is_undone(&turn) || turn.label == Label::Low {
+            return;
+        }
+        let (record, used) = (&*turn.record, self.mentioned(phrase));
+        let findings = extract::student_findings(phrase);
+        let has_values = findings.iter().any(|finding| matches!(finding, Finding::Fact(_)));
+        let giving = if has_values { self.giving(position, phrase) } else { Giving::default() };
+        let is_wrong = assessment.is_some_and(|it| it.attempts.iter().any(|it| it.verdict == Verdict::Wrong));
+        // Words that announce a problem outweigh the classifier's silence, but not a model's.
+        let heeds_announcement =
+            assessment.is_none_or(|it| it.reader == Reader::Classifier && !it.is_working());
+        for finding in findings {
             match finding {
                 Finding::Profile(claim) => self.state_fact(UnitKind::UserProfile, record, &claim),
-                Finding::Fact(claim) => self.state_fact(UnitKind::ConceptDefinition, record, &claim),
-                Finding::Revocation(sentence) => {
-                    self.revoked_by(sentence).inspect(|&wish| self.units.archive(wish, &record.id));
+                Finding::Fact(_) | Finding::Remark(_) if is_wrong => {}
+                Finding::Fact(claim) if giving.lays_down(&claim, assessment) => {
+                    self.state_fact(UnitKind::ConceptDefinition, record, &claim);
                 }
-                Finding::Remark(claim) => self.overturn(record, &claim),
+                Finding::Fact(claim) | Finding::Remark(claim) => self.overturn(record, &claim),
+                Finding::Revocation(sentence) => {
+                    if let Some(wish) = self.revoked_by(sentence) {
+                        self.units.archive(wish, &record.id);
+                    }
+                }
                 Finding::Constraint(claim) => {
-                    self.wish(UnitKind::InstructionContext, record, &claim, Stance::ForNow)
+                    if assessment.is_none_or(|it| it.attempts.is_empty()) {
+                        self.wish(UnitKind::InstructionContext, record, &claim, Stance::ForNow);
+                    }
                 }
                 Finding::Preference(claim, stance) => {
                     self.wish(UnitKind::UserPreference, record, &claim, stance)
@@ -28,25 +53,46 @@ impl State {
                 Finding::PossibleWish(wish) => self.unsettled.wishes.push(wish.start..wish.end),
                 Finding::Term(term) => self.unsettled.term = Some(term),
                 Finding::Switch => self.leave(record, UnitKind::is_topical),
-                Finding::Reference(sentence) => self.follow_reference(turn, sentence),
-                Finding::Task { claim, builds_on_last } => {
-                    self.take_up(self.quoting(UnitKind::TaskState, record, &claim), record, builds_on_last);
+                Finding::Reference(sentence) => self.follow_reference(&turn, sentence),
+                Finding::Task { claim, builds_on_last } if heeds_announcement => {
+                    self.take_up(self.quoted_problem(record, claim.phrase), record, builds_on_last);
                 }
+                Finding::Task { .. } => {}
             }
         }
-        self.link_uses(turn, &used);
+        if let Some(assessment) = assessment {
+            self.take_up_brought(&turn, phrase, assessment);
+            for disclosure in &assessment.disclosures {
+                self.take_disclosure(record, phrase, disclosure);
+            }
+        }
+        self.link_uses(&turn, &used);
     }
 
-    pub(super) fn learn_from_tutor(&mut self, turn: &TurnState, phrase: Phrase, unsettled: Unsettled) {
-        self.confirm_wishes(unsettled.wishes, phrase);
-        let correction = self.weigh_verdict(turn, phrase);
-        for claim in extract::tutor_facts(phrase, unsettled.term) {
-            if !correction.is_some_and(|correction| correction.overlaps(claim.phrase.span())) {
-                self.state_fact(UnitKind::ConceptDefinition, &turn.record, &claim);
-            }
+    fn giving(&self, position: usize, turn: Phrase) -> Giving {
+        let before = self.reply_before(position).map_or_else(|| Reading::new(""), |it| self.reading_of(it));
+        let before = closing(before.whole());
+        Giving {
+            seems_meant_to_last: classifier::lays_down(before, turn) != classifier::LaysDown::No,
+            is_unprompted: !before.asks()
+                && turn.sentences().count() == 1
+                && !turn.has_any(&[Cue::Question, Cue::Task, Cue::Check]),
+        }
+    }
+
+    /// `term` is what the student asked the meaning of, and `working` says that a problem or an answer is in hand.
+    pub(super) fn learn_definitions(
+        &mut self,
+        reply: &TurnState,
+        phrase: Phrase,
+        term: Option<Subject>,
+        working: bool,
+    ) {
+        for claim in extract::tutor_definitions(phrase, term, working) {
+            self.state_fact(UnitKind::ConceptDefinition, &reply.record, &claim);
         }
         if self.task_of_this_round().is_some() {
-            self.link_uses(turn, &self.mentioned(phrase));
+            self.link_uses(reply, &self.mentioned(phrase));
         }
     }
 
@@ -59,10 +105,19 @@ impl State {
         });
         let parts: Vec<_> =
             parts.into_iter().filter(|part| !part.is_empty()).map(|part| quote(part, cap)).collect();
+        let today = record.at.day();
+        let is_disowned = |days: &Days| {
+            claim.former.is_some_and(|it| extract::dates(it, today).iter().any(|old| old.first == days.first))
+        };
+        let relative =
+            extract::dates(phrase, today).into_iter().filter(|days| days.relative && !is_disowned(days));
         UnitState {
-            meant: extract::dates(phrase, record.at.day()).into_iter().rfind(|days| days.relative),
+            meant: relative.max_by_key(|days| days.first != today),
             subject: claim.subject.clone(),
             words: claim.words(),
+            topic: claim.topic(),
+            owner: claim.owner(),
+            aspects: claim.aspects(),
             numbers: claim.numbers(),
             negated: claim.is_negated(),
             shape: claim.shape,
@@ -84,7 +139,7 @@ impl State {
                 self.store(unit, Some(old));
             }
             Relation::New if claim.subject.is_empty() && kind != UnitKind::UserProfile => {}
-            Relation::New => drop(self.store(unit, None)),
+            Relation::New => self.store_beside_rivals(unit),
         }
     }
 
@@ -97,42 +152,41 @@ impl State {
         }
     }
 
-    /// A newly stated task ends the last one and its constraints. Documents stay.
-    pub(super) fn take_up(&mut self, task: UnitState, record: &Record, builds_on_last: bool) {
-        let is_same = |&old: &usize| {
-            let old = &self.units[old];
-            let adds_nothing =
-                task.words.is_within(&old.words) && task.numbers.iter().all(|n| old.numbers.contains(n));
-            old.kind == UnitKind::TaskState && adds_nothing
-        };
-        if let Some(same) = self.units.unasked().iter().copied().find(is_same) {
-            return self.units.repeat(same, task.id, self.timeline.round);
-        }
-        if !builds_on_last && self.current_task().is_some() {
-            self.leave(record, |kind| matches!(kind, UnitKind::TaskState | UnitKind::InstructionContext));
-        }
-        if let (session, Some(stored)) = (task.session, self.store(task, None))
-            && let Some(session) = session
-        {
-            self.timeline.sessions[session].first_task.get_or_insert(stored);
-        }
-    }
-
-    /// Archives the units of these kinds, except pins and what this very turn said.
-    fn leave(&mut self, record: &Record, kinds: impl Fn(UnitKind) -> bool) {
-        for unit in self.units.unasked().to_vec() {
+    /// Archives the topical units of these kinds, except pins and what this very turn said.
+    pub(super) fn leave(&mut self, record: &Record, kinds: impl Fn(UnitKind) -> bool) {
+        for unit in self.units.topical().to_vec() {
             let state = &self.units[unit];
             if kinds(state.kind) && !state.pinned && state.id.record != record.id {
                 self.units.archive(unit, &record.id);
             }
         }
     }
+}
 
-    pub(super) fn current_task(&self) -> Option<usize> {
-        self.units.unasked().iter().copied().rfind(|&unit| self.units[unit].kind == UnitKind::TaskState)
-    }
+/// How a student's turn gives its values.
+#[derive(Default)]
+struct Giving {
+    seems_meant_to_last: bool,
+    /// It is one sentence, which answers nothing and asks for nothing.
+    is_unprompted: bool,
+}
 
-    pub(super) fn task_of_this_round(&self) -> Option<usize> {
-        self.current_task().filter(|&task| self.units[task].round == self.timeline.round)
+impl Giving {
+    /// Whether a value is one to use later, and not a problem's given, working or chatter.
+    fn lays_down(&self, claim: &Claim, assessment: Option<&Assessment>) -> bool {
+        let is_noted_exam = |disclosure: &Disclosure| match disclosure {
+            Disclosure::Exam(said, _) => said.overlaps(claim.phrase.span()),
+            _ => false,
+        };
+        let is_reported = self.is_unprompted && (claim.stipulated || claim.value.has(Cue::Measure));
+        match assessment {
+            Some(assessment) if assessment.disclosures.iter().any(is_noted_exam) => false,
+            Some(assessment) if assessment.is_working() && assessment.reader != Reader::Classifier => false,
+            // Values with nothing asked about them may or may not be a problem, so both readings are kept.
+            Some(assessment) if assessment.is_working() => {
+                is_reported && assessment.attempts.is_empty() || self.seems_meant_to_last && claim.stipulated
+            }
+            _ => self.seems_meant_to_last || is_reported || claim.stipulated || claim.shape == Shape::Date,
+        }
     }
 }

@@ -2,12 +2,13 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{State, TurnState, UnitState};
+use super::{AttemptState, State, TurnState, UnitState};
 use crate::{
     EdgeKind, EventKind, Id, Label, Role, UnitKind,
     compress::quote,
     extract::{self, Phrase, Reading, Subject},
     rules::Cue,
+    snapshot::{Pack, Reader, Writer, pack_fields},
     text::{self, Bag, Sym},
 };
 
@@ -22,33 +23,72 @@ pub(crate) enum Node {
     Unit(usize),
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Link {
+    pub kind: EdgeKind,
+    pub from: Node,
+    pub to: usize,
+}
+
 #[derive(Default)]
 pub(crate) struct Links {
     /// Each with the turn that made it. Membership of a session is read off the units instead.
-    pub edges: Vec<(EdgeKind, Node, usize, Id)>,
-    /// The corrections in order, and the one for each of the student's turns that got one.
-    pub mistakes: Vec<usize>,
-    pub corrected: FxHashMap<Id, usize>,
-    made: FxHashSet<(EdgeKind, Node, usize)>,
+    pub edges: Vec<(Link, Id)>,
+    made: FxHashSet<Link>,
     by_key: FxHashMap<Sym, Vec<usize>>,
+    /// The keys of `by_key`, in the order that units were added under them.
+    announced: Vec<Sym>,
+}
+
+pack_fields!(Link { kind, from, to });
+pack_fields!(Links { edges, made, by_key, announced });
+
+impl Pack for Node {
+    fn pack(&self, writer: &mut Writer) {
+        let (Self::Session(position) | Self::Unit(position)) = *self;
+        (matches!(self, Self::Unit(_)), position).pack(writer);
+    }
+
+    fn unpack(reader: &mut Reader) -> Self {
+        let (is_unit, position) = Pack::unpack(reader);
+        if is_unit { Self::Unit(position) } else { Self::Session(position) }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Mark {
+    edges: usize,
+    announced: usize,
 }
 
 impl Links {
     /// Makes a new unit findable by its subject.
     pub(super) fn announce(&mut self, index: usize, unit: &UnitState) {
-        if unit.kind == UnitKind::ErrorCorrection {
-            self.mistakes.push(index);
-        }
         if matches!(unit.kind, UnitKind::ConceptDefinition | UnitKind::ErrorCorrection) {
             for key in unit.subject.keys.iter().take(1).chain(unit.subject.symbols.iter().take(1)) {
                 self.by_key.entry(key).or_default().push(index);
+                self.announced.push(key);
             }
         }
     }
 
+    pub(super) fn mark(&self) -> Mark {
+        Mark { edges: self.edges.len(), announced: self.announced.len() }
+    }
+
+    pub(super) fn rewind(&mut self, mark: Mark) {
+        for (link, _) in self.edges.drain(mark.edges..) {
+            self.made.remove(&link);
+        }
+        for key in self.announced.drain(mark.announced..) {
+            self.by_key.get_mut(&key).and_then(Vec::pop);
+        }
+    }
+
     fn add(&mut self, kind: EdgeKind, from: Node, to: usize, said_in: &Id) {
-        if from != Node::Unit(to) && self.made.insert((kind, from, to)) {
-            self.edges.push((kind, from, to, said_in.clone()));
+        let link = Link { kind, from, to };
+        if from != Node::Unit(to) && self.made.insert(link) {
+            self.edges.push((link, said_in.clone()));
         }
     }
 }
@@ -56,7 +96,7 @@ impl Links {
 impl State {
     /// The active definitions and corrections whose subjects a phrase names, newest first.
     pub(super) fn mentioned(&self, phrase: Phrase) -> Vec<usize> {
-        if self.links.by_key.is_empty() {
+        if self.links.announced.is_empty() {
             return Vec::new();
         }
         let keys = text::keys(phrase.tokens());
@@ -106,16 +146,47 @@ impl State {
         }
     }
 
-    pub(super) fn link_correction(&mut self, correction: usize) {
-        let mistake = &self.units[correction];
+    /// Ties an attempt to what came before it on its concept: the definition, and mistakes in other problems.
+    pub(super) fn link_attempt(&mut self, attempt: &AttemptState, reply: &Id) {
+        const EARLIER_ATTEMPTS: usize = 8;
+        let Some(concept) =
+            attempt.concept.map(|concept| &self.lesson.concepts.all[concept]).filter(|it| it.is_named())
+        else {
+            return;
+        };
+        let subject = Subject::named(&concept.label);
+        let latest = concept
+            .attempts
+            .iter()
+            .rev()
+            .take(EARLIER_ATTEMPTS)
+            .map(|&earlier| &self.lesson.attempts[earlier]);
+        let elsewhere: Vec<_> =
+            latest.filter(|earlier| earlier.problem != attempt.problem).filter_map(|it| it.mistake).collect();
         let defines_it = |&unit: &usize| {
             let unit = &self.units[unit];
-            unit.kind == UnitKind::ConceptDefinition && unit.subject.keys.is_within(&mistake.subject.keys)
+            unit.kind == UnitKind::ConceptDefinition && unit.subject.keys.is_within(&subject.keys)
         };
-        if let Some(definition) =
-            self.units.with_terms(mistake.subject.words.iter()).into_iter().find(defines_it)
-        {
-            self.links.add(EdgeKind::CorrectedTo, Node::Unit(definition), correction, &mistake.id.record);
+        if let Some(definition) = self.units.with_terms(subject.words.iter()).into_iter().find(defines_it) {
+            if let Some(mistake) = attempt.mistake {
+                self.links.add(EdgeKind::CorrectedTo, Node::Unit(definition), mistake, reply);
+            }
+            if let Some(task) = attempt.problem {
+                self.links.add(EdgeKind::DefinedAs, Node::Unit(task), definition, reply);
+            }
+        }
+        for mistake in elsewhere {
+            self.link_later_work(mistake, attempt, reply);
+        }
+        if let Some(task) = attempt.problem.filter(|&task| self.units[task].subject.is_empty()) {
+            self.units.change(task, |task| task.subject = subject);
+        }
+    }
+
+    /// The problem of a later attempt on a mistake's concept is work that builds on the correction.
+    pub(super) fn link_later_work(&mut self, mistake: usize, attempt: &AttemptState, reply: &Id) {
+        if let Some(task) = attempt.problem {
+            self.links.add(EdgeKind::ExtendedBy, Node::Unit(mistake), task, reply);
         }
     }
 
@@ -193,7 +264,13 @@ impl State {
         let record = passage.0.clone();
         let (span, label) = (passage.1, self.timeline.get(&record.id)?.label);
         let reading = Reading::new(span.of(&record.text));
-        if label != Label::High && !reading.whole().has_number() {
+        let is_spoken_for = |&unit: &usize| {
+            let unit = &self.units[unit];
+            (!unit.is_active() || unit.kind.is_standing()) && unit.id.span.overlaps(span)
+        };
+        if label != Label::High && !reading.whole().has_number()
+            || self.units.of_record(&record.id).iter().any(is_spoken_for)
+        {
             return None;
         }
         let mut unit =

@@ -1,36 +1,46 @@
-//! Everything that is derived: turns, sessions, units, edges and the index, as one deterministic
-//! fold over the records in clock order.
+//! Everything that is derived: turns, sessions, units, edges and the index, as one deterministic fold over
+//! the [script](script) that the records make.
 //!
-//! A record that comes last is [applied](State::apply) to the state as it stands. Anything that
-//! changes the past, such as a retraction, an erasure or a late merge, folds afresh, so the
-//! incremental state cannot drift from what a new device would compute.
+//! A record that comes last is [appended](State::append) to the state as it stands. After anything that
+//! changes the past, such as a retraction, an erasure or a late merge, the state is [rewound](rewind) to the
+//! exchange that the change touches and read on from there. If that is too far back, it is folded afresh.
 
 mod actions;
+mod adoption;
 mod answers;
+mod books;
 mod exchange;
 mod learn;
+mod lesson;
 mod links;
-mod mistakes;
+mod rewind;
+mod script;
+mod snapshot;
 mod timeline;
 mod units;
 mod versions;
 mod wishes;
 
-use std::sync::Arc;
+use std::{collections::VecDeque, sync::Arc};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
+#[cfg(feature = "lab")]
+pub(crate) use self::exchange::closing;
 pub(crate) use self::{
     answers::Embedding,
+    lesson::AttemptState,
     links::Node,
+    script::Script,
+    snapshot::PASSAGES_WORTH_KEEPING,
     timeline::{SessionState, Timeline, TurnState},
-    units::{UnitState, Units},
+    units::{News, UnitState, Units},
 };
 use crate::{
-    Caps, Id, Label, Record, Role,
-    extract::{self, Reading, Subject},
+    Caps, Id, Record, Role,
+    extract::{self, Analysis, Reading},
     recall::Index,
-    record::Kind,
+    record::{Kind, Log},
 };
 
 #[derive(Default)]
@@ -41,56 +51,108 @@ pub(crate) struct State {
     pub index: Index,
     pub links: links::Links,
     pub documents: Vec<Arc<Record>>,
-    /// The class's concepts, which subjects are matched against first.
-    concepts: Vec<Subject>,
-    pub settings: FxHashMap<String, Arc<Record>>,
-    /// The kept plan of each reply's prompt, and the latest header.
-    pub prompts: FxHashMap<Id, Arc<Record>>,
-    pub header: Option<Arc<Record>>,
-    pub answers: answers::Answers,
-    /// Turns whose effects on the units were undone.
-    undone: FxHashSet<Id>,
+    pub lesson: lesson::Lesson,
+    pub books: books::Books,
+    pub vectors: answers::VectorsByModel,
+    pub script: Script,
     unsettled: exchange::Unsettled,
+    /// The last few turns as they were read, since an exchange needs each of them again.
+    recently_read: VecDeque<(Arc<Record>, Arc<Analysis>)>,
+    /// One for each of the latest exchanges.
+    checkpoints: VecDeque<rewind::Checkpoint>,
+    /// How much of the index the stored snapshot has, as far as is known.
+    pub passages_in_snapshot: usize,
+}
+
+/// How to bring a state into step with a log whose past has changed.
+pub(crate) struct Revision {
+    script: Script,
+    start: rewind::Start,
 }
 
 impl State {
-    pub fn fold(records: &[Arc<Record>], caps: Caps) -> Self {
-        // Backwards, so that undoing an undo restores what it took.
-        let (mut retracted, mut undone) = (FxHashSet::default(), FxHashSet::default());
-        for record in records.iter().rev() {
-            match &record.kind {
-                _ if undone.contains(&record.id) => false,
-                Kind::Retract(target) => retracted.insert(target.clone()),
-                Kind::Undo(target) => undone.insert(target.clone()),
-                _ => false,
-            };
-        }
-        let mut state = Self { caps, undone, ..Self::default() };
-        records
-            .iter()
-            .filter(|record| !retracted.contains(&record.id))
-            .for_each(|record| state.apply(record));
+    pub fn fold(log: &Log, caps: Caps) -> Self {
+        let mut state = Self { caps, ..Self::default() };
+        state.revise(log, Revision { script: Script::of(log), start: rewind::Start::Beginning });
         state
     }
 
-    /// Takes in a record that follows all the others, and is no retraction or undo.
-    pub fn apply(&mut self, record: &Arc<Record>) {
-        match &record.kind {
-            Kind::Turn { role, .. } => {
-                self.timeline.push(record, *role);
-                self.digest_last_turn();
-            }
-            _ if self.undone.contains(&record.id) => {}
-            Kind::Document => self.add_document(record),
-            Kind::Note { .. } | Kind::Summary { .. } | Kind::Vector { .. } => self.take_answer(record),
-            _ => self.act(record),
+    /// Takes in a record that follows all the others. False means that it changes the past.
+    pub fn append(&mut self, record: &Arc<Record>) -> bool {
+        if !self.script.can_end_with(record, self.timeline.turns.last().map(|turn| &turn.record.id)) {
+            return false;
         }
+        self.books.enter(record);
+        if let Some(step) = self.script.push(record) {
+            self.apply(step);
+        }
+        record.kind.assessed_reply().is_none_or(|reply| self.reassess(record, reply))
     }
 
-    /// Takes in more of a partial turn. It may finish only if nothing that matters came after it.
-    pub fn grow(&mut self, record: &Arc<Record>) {
+    /// Takes in more of a partial turn. False means that its ending changes the past.
+    pub fn grow(&mut self, record: &Arc<Record>) -> bool {
+        let is_last_reply = self.script.steps.last().is_some_and(|step| step.record.id == record.id)
+            && matches!(record.kind, Kind::Turn { role: Role::Assistant, .. });
+        if !record.is_partial() && !is_last_reply {
+            return false;
+        }
         if self.timeline.replace(record) {
+            let step = self.script.steps.iter_mut().rfind(|step| step.record.id == record.id);
+            step.expect("every turn in the timeline was a step").record = record.clone();
+        }
+        if is_last_reply {
             self.digest_last_turn();
+        }
+        true
+    }
+
+    /// What it takes to follow the log, in which these records are new or different.
+    pub fn revision(&self, log: &Log, changed: &[Id]) -> Revision {
+        let script = Script::of(log);
+        let reassessed: FxHashSet<_> =
+            changed.iter().filter_map(|id| log.get(id)?.kind.assessed_reply()).collect();
+        let start = self.start_for(self.script.shared_start(&script, &reassessed));
+        Revision { script, start }
+    }
+
+    pub fn revise(&mut self, log: &Log, Revision { mut script, start }: Revision) {
+        match start {
+            rewind::Start::End => {}
+            rewind::Start::Checkpoint(checkpoint) => self.rewind_to(checkpoint),
+            rewind::Start::Beginning => {
+                *self = Self { caps: self.caps, ..Self::default() };
+                if let Some(list) = &script.concepts {
+                    self.lesson.concepts =
+                        lesson::Concepts::of_class(list.parts().map(|name| name.of(&list.text)));
+                }
+            }
+        }
+        let unread = script.steps.split_off(self.script.steps.len());
+        self.books = books::Books::of(log, &script.undone);
+        self.script = script;
+        unread.into_iter().for_each(|step| self.apply(step));
+    }
+
+    fn apply(&mut self, step: script::Step) {
+        let record = step.record.clone();
+        if let Kind::Turn { role, partial, .. } = record.kind {
+            if role == Role::User && !partial {
+                self.begin_exchange();
+            }
+            self.timeline.push(&record, role, step.ms);
+            self.digest_last_turn();
+        } else {
+            self.affect_history(&record);
+            self.affect_units(&record);
+            self.follow_exchange(&record);
+        }
+        self.script.steps.push(step);
+    }
+
+    fn reading_of<'a>(&self, turn: &'a Arc<Record>) -> Reading<'a> {
+        match self.recently_read.iter().find(|(record, _)| Arc::ptr_eq(record, turn)) {
+            Some((_, analysis)) => Reading::again(&turn.text, analysis.clone()),
+            None => Reading::new(&turn.text),
         }
     }
 
@@ -100,16 +162,17 @@ impl State {
             return;
         };
         let reading = Reading::new(&turn.record.text);
+        self.recently_read.truncate(2);
+        self.recently_read.push_front((turn.record.clone(), reading.analysis()));
         let label = extract::label(reading.whole());
         self.timeline.label_last(label);
-        let unsettled = std::mem::take(&mut self.unsettled);
-        if !self.undone.contains(&turn.record.id) {
-            match turn.role {
-                Role::User if label == Label::Low => {}
-                Role::User => self.learn_from_student(&turn, reading.whole()),
-                Role::Assistant => self.learn_from_tutor(&turn, reading.whole(), unsettled),
+        match turn.role {
+            Role::User => {
+                self.unsettled = exchange::Unsettled::default();
+                self.learn_from_student(self.timeline.turns.len() - 1, reading.whole(), None);
             }
+            Role::Assistant => self.learn_from_reply(&turn, reading.whole(), false),
         }
-        self.index.add_turn(&turn, self.timeline.turns.len() - 1, &reading);
+        self.index.add_turn(&turn.record, self.timeline.turns.len() - 1, turn.session, &reading);
     }
 }

@@ -4,7 +4,9 @@ use std::{ops::Range, sync::Arc};
 
 use rustc_hash::FxHashMap;
 
-use crate::{Counter, Estimate, Id, Label, Record, Role, record::Kind, time::MINUTE_MS};
+use crate::{
+    Counter, Estimate, Id, Label, Record, Role, record::Kind, snapshot::pack_fields, time::MINUTE_MS,
+};
 
 /// A silence this long starts a new session.
 const SESSION_GAP_MS: i64 = 30 * MINUTE_MS;
@@ -26,10 +28,13 @@ pub(crate) struct TurnState {
     pub role: Role,
     pub label: Label,
     pub session: usize,
+    /// The time of its place in the conversation.
+    ms: i64,
     /// The estimated size of the history up to and including this turn.
     pub tokens_through: usize,
 }
 
+#[derive(Clone)]
 pub(crate) struct SessionState {
     pub turns: Range<usize>,
     pub solved: bool,
@@ -39,6 +44,17 @@ pub(crate) struct SessionState {
     pub topic: Option<String>,
     /// A model's summary of it, up to some turn.
     pub summary: Option<(Arc<Record>, usize)>,
+}
+
+pack_fields!(Timeline { turns, sessions, round, session_closed, positions });
+pack_fields!(TurnState { record, role, label, session, ms, tokens_through });
+pack_fields!(SessionState { turns, solved, first_task, topic, summary });
+
+#[derive(Clone, Copy)]
+pub(super) struct Mark {
+    pub turns: usize,
+    round: u32,
+    session_closed: bool,
 }
 
 impl TurnState {
@@ -85,12 +101,17 @@ impl Timeline {
     /// The session that the next turn would continue, if it came at `ms`.
     pub fn open_session(&self, ms: i64) -> Option<usize> {
         let last = self.turns.last().filter(|_| !self.session_closed)?;
-        ((ms - last.record.at.ms).abs() < SESSION_GAP_MS).then_some(last.session)
+        ((ms - last.ms).abs() < SESSION_GAP_MS).then_some(last.session)
     }
 
-    pub(super) fn push(&mut self, record: &Arc<Record>, role: Role) {
+    pub(super) fn push(&mut self, record: &Arc<Record>, role: Role, ms: i64) {
         let position = self.turns.len();
-        let session = self.open_session(record.at.ms).unwrap_or_else(|| {
+        // A reply that names its question is in that question's session, however late it comes.
+        let question =
+            self.turns.last().filter(|_| matches!(record.kind, Kind::Turn { answers: Some(_), .. }));
+        let (open, ms) = question.map_or((self.open_session(ms), ms), |it| (Some(it.session), it.ms));
+        self.session_closed &= question.is_some();
+        let session = open.unwrap_or_else(|| {
             let turns = position..position;
             self.sessions.push(SessionState {
                 turns,
@@ -102,7 +123,6 @@ impl Timeline {
             self.sessions.len() - 1
         });
         self.sessions[session].turns.end += 1;
-        self.session_closed = false;
         self.round += u32::from(role == Role::User);
         self.positions.insert(record.id.clone(), position);
         let tokens_through = self.tokens_before(position) + size(record, role);
@@ -111,11 +131,12 @@ impl Timeline {
             role,
             label: Label::Neutral,
             session,
+            ms,
             tokens_through,
         });
     }
 
-    /// Puts a later state of a turn in its place, and says whether it is the last turn.
+    /// Puts a later state of a turn in its place, and says whether it has one.
     pub(super) fn replace(&mut self, record: &Arc<Record>) -> bool {
         let Some(position) = self.position(&record.id) else { return false };
         let was = self.turns[position].tokens_through;
@@ -124,7 +145,23 @@ impl Timeline {
         self.turns[position..]
             .iter_mut()
             .for_each(|turn| turn.tokens_through = turn.tokens_through + is - was);
-        position + 1 == self.turns.len()
+        true
+    }
+
+    pub(super) fn mark(&self) -> Mark {
+        Mark { turns: self.turns.len(), round: self.round, session_closed: self.session_closed }
+    }
+
+    pub(super) fn rewind(&mut self, mark: Mark) {
+        for turn in self.turns.drain(mark.turns..) {
+            self.positions.remove(&turn.record.id);
+        }
+        self.sessions.truncate(self.turns.last().map_or(0, |turn| turn.session + 1));
+        if let Some(session) = self.sessions.last_mut() {
+            session.turns.end = mark.turns;
+        }
+        self.round = mark.round;
+        self.session_closed = mark.session_closed;
     }
 
     pub(super) fn label_last(&mut self, label: Label) {

@@ -4,11 +4,12 @@ use std::ops::Index;
 
 use rustc_hash::FxHashMap;
 
-use super::State;
+use super::{State, lesson::Problem};
 use crate::{
     Author, Event, EventKind, Id, Mistake, Moment, Origin, Place, Record, Role, Span, Status, Unit, UnitId,
     UnitKind,
     extract::{Days, Shape, Subject},
+    snapshot::pack_fields,
     text::{Bag, Sym},
 };
 
@@ -27,12 +28,18 @@ pub(crate) struct UnitState {
     pub author: Author,
     pub origin: Option<Origin>,
     pub mistake: Option<Box<Mistake>>,
+    pub problem: Option<Problem>,
+    pub suggested: bool,
+    /// Another unit may contradict it, and nothing says which holds. Both are then sent with their dates.
+    pub is_contested: bool,
 
     pub said_by: Role,
     pub at: Moment,
     /// What "tomorrow" or "next week" in it meant.
     pub meant: Option<Days>,
     pub session: Option<usize>,
+    /// The problem that was in hand when it was made.
+    pub scope: Option<usize>,
     pub round: u32,
     pub last_referenced: u32,
     /// How many turns there were when it was made, or pinned.
@@ -45,6 +52,9 @@ pub(crate) struct UnitState {
     // What tells a repeat from a change.
     pub subject: Subject,
     pub words: Bag,
+    pub topic: Bag,
+    pub owner: Bag,
+    pub aspects: Bag,
     pub numbers: Vec<Sym>,
     pub negated: bool,
     pub shape: Shape,
@@ -53,9 +63,56 @@ pub(crate) struct UnitState {
     pub value: Span,
 }
 
+pack_fields!(UnitState {
+    id,
+    kind,
+    summary,
+    status,
+    pinned,
+    author,
+    origin,
+    mistake,
+    problem,
+    suggested,
+    is_contested,
+    said_by,
+    at,
+    meant,
+    session,
+    scope,
+    round,
+    last_referenced,
+    since,
+    repeats,
+    replaces,
+    replaced_by,
+    subject,
+    words,
+    topic,
+    owner,
+    aspects,
+    numbers,
+    negated,
+    shape,
+    stipulated,
+    value
+});
+
 impl UnitState {
     pub fn is_active(&self) -> bool {
         self.status == Status::Active
+    }
+
+    /// Whether it is about the student's life, and not their studies.
+    pub fn is_personal(&self) -> bool {
+        self.kind == UnitKind::UserProfile
+    }
+
+    /// Whether the student has rewritten what was said in the chat.
+    pub fn is_edited(&self) -> bool {
+        self.author == Author::Student
+            && self.kind != UnitKind::UserContext
+            && self.origin != Some(Origin::Guided)
     }
 
     fn is_sent_unasked(&self) -> bool {
@@ -68,11 +125,39 @@ pub(crate) struct Units {
     all: Vec<UnitState>,
     /// The active units that go into prompts without being recalled, oldest first.
     unasked: Vec<usize>,
+    /// Those of them that last only as long as their topic. They are few, however long the profile grows.
+    topical: Vec<usize>,
     by_record: FxHashMap<Id, Vec<usize>>,
     by_term: FxHashMap<Sym, Vec<usize>>,
-    /// What changed, and what is worth telling the student, since the host last heard.
+    pub news: News,
+    journal: Journal,
+}
+
+pack_fields!(Units { all, unasked, topical, by_record, by_term; news, journal });
+
+/// What has changed since the host last heard.
+#[derive(Default)]
+pub(crate) struct News {
+    /// How many units it knows of.
+    pub known: usize,
     pub touched: Vec<usize>,
+    /// Ids that it knows, and that may no longer name a unit.
+    pub dropped: Vec<UnitId>,
+    /// What is worth telling the student.
     pub events: Vec<Event>,
+}
+
+/// What it takes to put the table back as it was at the last [mark](Units::mark).
+#[derive(Default)]
+pub(super) struct Journal {
+    length: usize,
+    /// Older units as they were, less their repeats, with the number of those.
+    changed: Vec<(usize, UnitState, usize)>,
+    filed_by_record: Vec<Id>,
+    filed_by_term: Vec<Sym>,
+    events: Vec<Event>,
+    /// Events that the host heard before a rewind, and must not hear again.
+    heard: Vec<Event>,
 }
 
 impl Index<usize> for Units {
@@ -90,6 +175,10 @@ impl Units {
 
     pub fn unasked(&self) -> &[usize] {
         &self.unasked
+    }
+
+    pub fn topical(&self) -> &[usize] {
+        &self.topical
     }
 
     /// The units that came from a record, or were repeated in it.
@@ -128,32 +217,120 @@ impl Units {
             return None;
         }
         let index = self.all.len();
-        for term in unit.words.with(&unit.subject.words).with(&unit.subject.symbols).iter() {
+        for term in
+            unit.words.with(&unit.subject.words).with(&unit.subject.symbols).with(&unit.aspects).iter()
+        {
             self.by_term.entry(term).or_default().push(index);
+            self.journal.filed_by_term.push(term);
         }
-        self.by_record.entry(unit.id.record.clone()).or_default().push(index);
+        self.file(index, &unit.id.record);
         self.all.push(unit);
         self.change(index, |_| {});
         Some(index)
     }
 
-    pub(crate) fn change(&mut self, unit: usize, change: impl FnOnce(&mut UnitState)) {
-        change(&mut self.all[unit]);
-        self.touched.push(unit);
-        match (self.unasked.binary_search(&unit), self.all[unit].is_sent_unasked()) {
-            (Err(position), true) => self.unasked.insert(position, unit),
-            (Ok(position), false) => drop(self.unasked.remove(position)),
-            _ => {}
+    fn file(&mut self, unit: usize, record: &Id) {
+        self.by_record.entry(record.clone()).or_default().push(unit);
+        self.journal.filed_by_record.push(record.clone());
+    }
+
+    pub(super) fn rename(&mut self, unit: usize, id: UnitId) {
+        if self[unit].id.record != id.record {
+            self.file(unit, &id.record);
         }
+        if unit < self.news.known {
+            self.news.dropped.push(self[unit].id.clone());
+        }
+        self.change(unit, |unit| unit.id = id);
+    }
+
+    pub(crate) fn change(&mut self, unit: usize, change: impl FnOnce(&mut UnitState)) {
+        if unit < self.journal.length {
+            let repeats = std::mem::take(&mut self.all[unit].repeats);
+            self.journal.changed.push((unit, self.all[unit].clone(), repeats.len()));
+            self.all[unit].repeats = repeats;
+        }
+        change(&mut self.all[unit]);
+        self.note_change(unit);
+    }
+
+    fn note_change(&mut self, unit: usize) {
+        self.news.touched.push(unit);
+        let state = &self.all[unit];
+        set_membership(&mut self.unasked, unit, state.is_sent_unasked());
+        set_membership(&mut self.topical, unit, state.is_sent_unasked() && state.kind.is_topical());
     }
 
     pub(super) fn tell(&mut self, kind: EventKind, unit: usize, cause: &Id) {
-        self.events.push(Event { kind, unit: self[unit].id.clone(), cause: cause.clone() });
+        let event = Event { kind, unit: self[unit].id.clone(), cause: cause.clone() };
+        if !self.journal.heard.contains(&event) {
+            self.journal.events.push(event.clone());
+            self.news.events.push(event);
+        }
+    }
+
+    /// Starts a new journal, and returns the last.
+    pub(super) fn mark(&mut self) -> Journal {
+        std::mem::replace(&mut self.journal, Journal { length: self.all.len(), ..Journal::default() })
+    }
+
+    /// Takes up the journal before one that has just been rewound.
+    pub(super) fn resume(&mut self, journal: Journal) {
+        self.journal = journal;
+    }
+
+    /// The units that were made or changed under these journals, oldest first, and under the present one.
+    pub(super) fn touched_in<'a>(&'a self, earlier: impl Iterator<Item = &'a Journal>) -> Vec<usize> {
+        let journals: Vec<_> = earlier.chain([&self.journal]).collect();
+        let changed = journals.iter().flat_map(|journal| &journal.changed).map(|&(unit, ..)| unit);
+        changed.chain(journals[0].length..self.all.len()).collect()
+    }
+
+    /// Undoes every change since the mark, and returns how many units that drops.
+    pub(super) fn rewind(&mut self) -> usize {
+        let Journal { length, changed, filed_by_record, filed_by_term, mut events, mut heard } =
+            std::mem::take(&mut self.journal);
+        for record in filed_by_record {
+            self.by_record.get_mut(&record).and_then(Vec::pop);
+        }
+        for term in filed_by_term {
+            self.by_term.get_mut(&term).and_then(Vec::pop);
+        }
+        for (unit, mut earlier, repeats) in changed.into_iter().rev() {
+            earlier.repeats = std::mem::take(&mut self.all[unit].repeats);
+            earlier.repeats.truncate(repeats);
+            self.all[unit] = earlier;
+            self.note_change(unit);
+        }
+        let dropped = self.all.split_off(length);
+        for list in [&mut self.unasked, &mut self.topical] {
+            list.truncate(list.partition_point(|&unit| unit < length));
+        }
+        self.news
+            .dropped
+            .extend(dropped.iter().take(self.news.known.saturating_sub(length)).map(|unit| unit.id.clone()));
+        self.news.known = self.news.known.min(length);
+        while self.news.events.pop_if(|unheard| events.last() == Some(unheard)).is_some() {
+            events.pop();
+        }
+        heard.extend(events);
+        self.journal = Journal { length, heard, ..Journal::default() };
+        dropped.len()
+    }
+
+    /// What has changed since this was last called.
+    pub fn take_news(&mut self) -> News {
+        let mut news = std::mem::replace(&mut self.news, News { known: self.all.len(), ..News::default() });
+        news.touched.retain(|&unit| unit < self.all.len());
+        news.touched.sort_unstable();
+        news.touched.dedup();
+        news.dropped.retain(|id| self.find(id).is_none_or(|unit| self[unit].id != *id));
+        news
     }
 
     /// The same thing was said again at `place`.
     pub(crate) fn repeat(&mut self, unit: usize, place: Place, round: u32) {
-        self.by_record.entry(place.record.clone()).or_default().push(unit);
+        self.file(unit, &place.record);
         self.change(unit, |unit| {
             unit.repeats.push(place);
             unit.last_referenced = round;
@@ -175,6 +352,14 @@ impl Units {
     }
 }
 
+fn set_membership(sorted: &mut Vec<usize>, unit: usize, is_member: bool) {
+    match sorted.binary_search(&unit) {
+        Err(position) if is_member => sorted.insert(position, unit),
+        Ok(position) if !is_member => _ = sorted.remove(position),
+        _ => {}
+    }
+}
+
 impl State {
     /// A unit made now, that nothing is yet known about but its summary.
     pub(super) fn draft(&self, kind: UnitKind, record: &Record, span: Span, summary: String) -> UnitState {
@@ -188,10 +373,17 @@ impl State {
             author: Author::Rule,
             origin: (kind == UnitKind::UserPreference).then_some(Origin::Discovered),
             mistake: None,
+            problem: None,
+            suggested: false,
+            is_contested: false,
             said_by: timeline.get(&record.id).map_or(Role::User, |turn| turn.role),
             at: record.at,
             meant: None,
-            session: timeline.open_session(record.at.ms),
+            session: timeline
+                .get(&record.id)
+                .map(|turn| turn.session)
+                .or(timeline.open_session(record.at.ms)),
+            scope: self.current_task(),
             round: timeline.round,
             last_referenced: timeline.round,
             since: timeline.turns.len(),
@@ -200,6 +392,9 @@ impl State {
             replaced_by: None,
             subject: Subject::default(),
             words: Bag::default(),
+            topic: Bag::default(),
+            owner: Bag::default(),
+            aspects: Bag::default(),
             numbers: Vec::new(),
             negated: false,
             shape: Shape::default(),
@@ -210,7 +405,7 @@ impl State {
 
     /// Adds a unit, as a new version of another or not, and tells the host.
     pub(super) fn store(&mut self, unit: UnitState, replaces: Option<usize>) -> Option<usize> {
-        let cause = unit.id.record.clone();
+        let cause = self.turn_of(&unit).clone();
         let stored = self.units.insert(unit)?;
         if let Some(old) = replaces {
             self.units.supersede(old, stored);
@@ -226,17 +421,17 @@ impl State {
 
     /// The unit as hosts see it.
     pub fn unit(&self, unit: usize) -> Unit {
-        let unit = &self.units[unit];
+        let (subject, unit) = (self.subject_of(unit).to_owned(), &self.units[unit]);
         Unit {
             id: unit.id.clone(),
             kind: unit.kind,
             summary: unit.summary.clone(),
-            subject: self.concept_of(unit).unwrap_or(&unit.subject).label.clone(),
+            subject,
             status: unit.status,
             pinned: unit.pinned,
             author: unit.author,
             origin: unit.origin,
-            turn: self.answers.replies.get(&unit.id.record).unwrap_or(&unit.id.record).clone(),
+            turn: self.turn_of(unit).clone(),
             session: unit.session.map(|session| self.timeline.session_id(session).clone()),
             time: unit.at.ms,
             source_round: unit.round,
@@ -244,18 +439,21 @@ impl State {
             weight: (-DECAY * (self.timeline.round - unit.last_referenced) as f32).exp(),
             replaces: unit.replaces.map(|old| self.units[old].id.clone()),
             mistake: unit.mistake.as_deref().cloned(),
+            outcome: unit.outcome(),
+            suggested: unit.suggested,
         }
     }
 
-    /// The class's concept that a unit is about: one in its subject, or failing that in its words.
-    fn concept_of(&self, unit: &UnitState) -> Option<&Subject> {
-        if !unit.kind.is_learning() || self.concepts.is_empty() {
-            return None;
-        }
-        let summary = crate::text::keys(&crate::text::tokenize(&unit.summary));
-        [&unit.subject.keys, &summary].into_iter().find_map(|keys| {
-            let named = self.concepts.iter().filter(|concept| concept.keys.is_within(keys));
-            named.rev().max_by_key(|concept| concept.keys.len())
-        })
+    /// The record that a unit came from, or for a model's assessment, the reply that it is of.
+    fn turn_of<'a>(&'a self, unit: &'a UnitState) -> &'a Id {
+        self.books.assessed_replies.get(&unit.id.record).unwrap_or(&unit.id.record)
+    }
+
+    /// A mistake is filed when it is made. A definition or a problem goes under the class's concept that it names.
+    fn subject_of(&self, unit: usize) -> &str {
+        let unit = &self.units[unit];
+        let is_filed_by_its_words = matches!(unit.kind, UnitKind::ConceptDefinition | UnitKind::TaskState);
+        let listed = is_filed_by_its_words.then(|| self.lesson.concepts.listed_name_of(unit)).flatten();
+        listed.unwrap_or(&unit.subject.label)
     }
 }

@@ -1,13 +1,13 @@
 //! Whether a statement repeats a unit, changes it, or is about something else.
 //!
-//! Wrongly replacing a fact loses it from view, while wrongly keeping two only costs a few tokens,
-//! so two subjects are the same only when one's words are all among the other's.
+//! Wrongly replacing a fact loses it from view, while wrongly keeping two only costs a few tokens. So one fact
+//! replaces another only if both give a value to the same property of the same thing. When unsure, both stand.
 
 use super::{State, UnitState};
 use crate::{
     Role, UnitKind,
-    extract::{Claim, Shape, Subject},
-    rules::Cue,
+    extract::{Claim, Reading, Shape, Subject},
+    rules::{Cue, When},
     text::{self, Bag, Sym},
 };
 
@@ -26,14 +26,25 @@ impl UnitState {
         if old.kind == UnitKind::UserProfile {
             self.kind = old.kind;
         }
-        if self.subject.words.len() < old.subject.words.len() || self.subject.is_empty() {
+        if old.subject.is_empty() {
+            self.topic = self.topic.with(&old.topic);
+        } else if self.subject.words.len() < old.subject.words.len() || self.subject.is_empty() {
+            self.topic = self.topic.with(&old.subject.words);
             self.summary = format!("{}: {}", old.subject.label, self.summary);
             self.subject = old.subject.clone();
         } else if self.subject.symbols.is_empty() {
             self.subject.symbols = old.subject.symbols.clone();
         }
+        if let Some(month) = month_in(&old.summary).filter(|_| self.gives_only_a_day()) {
+            self.summary = format!("{} ({month})", self.summary);
+        }
         self.words = self.words.with(&self.subject.words);
         self.stipulated |= old.stipulated;
+    }
+
+    /// "It is on the 17th, not the 10th."
+    fn gives_only_a_day(&self) -> bool {
+        self.numbers.len() == 1 && self.meant.is_none() && month_in(&self.summary).is_none()
     }
 
     fn is_fact(&self) -> bool {
@@ -50,6 +61,49 @@ impl UnitState {
         self.negated == old.negated
             && same_values
             && (worded_alike || by_numbers && old.words.is_within(&self.words))
+    }
+
+    /// Whether something shows that the two are about different things, however alike their subjects.
+    fn cannot_replace(&self, old: &Self, claim: &Claim) -> bool {
+        if !self.subject.symbols.is_empty() || !old.subject.symbols.is_empty() {
+            // Tokens are folded, but T is not t.
+            let letter =
+                |unit: &Self| unit.subject.label.chars().last().filter(|_| !unit.subject.symbols.is_empty());
+            let differ_in_case = |(a, b): (char, char)| a != b && a.eq_ignore_ascii_case(&b);
+            return !claim.revises && letter(self).zip(letter(old)).is_some_and(differ_in_case);
+        }
+        if self.says_the_same(old) {
+            return false;
+        }
+        let is_about_the_student = old.kind == UnitKind::UserProfile && self.kind != old.kind;
+        if self.owner != old.owner || is_about_the_student && claim.phrase.has(Cue::Define) {
+            return true;
+        }
+        let is_qualified = matches!(self.shape, Shape::Date | Shape::Quantity)
+            && !self.subject.is_empty()
+            && claim.qualifiers().iter().any(|word| !old.words.has(word));
+        if claim.revises {
+            return is_qualified && old.topic.iter().any(|word| !self.words.has(word));
+        }
+        // Someone has one name and one target, but may be many things.
+        let is_a_name = |unit: &Self| text::tokenize(&unit.summary).last().is_some_and(|last| last.capital);
+        let may_have_several = self.shape == Shape::Name
+            && self.negated == old.negated
+            && !self.stipulated
+            && !claim.phrase.has_any(&[Cue::Named, Cue::Property])
+            && !(is_a_name(self) && is_a_name(old));
+        is_qualified
+            || may_have_several
+            || claim.phrase.has(Cue::Also)
+            || is_about_the_student && claim.phrase.has(Cue::Past)
+    }
+
+    fn may_contradict(&self, old: &Self) -> bool {
+        let is_alike = self.aspects.shared(&old.aspects) > 0
+            || self.topic.is_within(&old.topic)
+            || old.topic.is_within(&self.topic)
+            || self.subject.words.is_within(&old.subject.words);
+        self.kind.is_standing() && self.kind == old.kind && self.owner == old.owner && is_alike
     }
 
     fn has_the_subject_of(&self, old: &Self, revises: bool) -> bool {
@@ -83,11 +137,32 @@ impl UnitState {
     }
 }
 
+/// The words for the month of the first date in a text.
+fn month_in(text: &str) -> Option<String> {
+    let reading = Reading::new(text);
+    let date = reading.whole().hits().iter().find(|hit| matches!(hit.cue, Cue::Date(When::Calendar(_))))?;
+    let date = reading.phrase(date.tokens.clone());
+    let named = date.tokens().iter().find(|token| token.lexeme.month > 0).map(|token| token.span);
+    // Where months go by numbers, the number comes first and its word next.
+    Some(date.text_of(named.unwrap_or(date.until(date.start + 2).span())).to_owned())
+}
+
 impl State {
     pub(super) fn relate_fact(&self, new: &UnitState, claim: &Claim) -> Relation {
         let terms = if new.subject.is_empty() { &new.words } else { &new.subject.words };
         let mut facts = self.units.with_terms(terms.iter().chain(new.subject.symbols.iter()));
         facts.retain(|&old| self.units[old].is_fact() && self.units[old].id.record != new.id.record);
+        // Another problem's `m` is another `m`.
+        let is_local = |old: &UnitState| {
+            old.scope.is_some()
+                && !old.subject.symbols.is_empty()
+                && old.shape == Shape::Quantity
+                && old.said_by == Role::User
+        };
+        facts.retain(|&old| {
+            claim.revises || !is_local(&self.units[old]) || self.units[old].scope == new.scope
+        });
+        facts.retain(|&old| !new.cannot_replace(&self.units[old], claim));
         let cites = |&old: &usize| {
             let symbols = &self.units[old].subject.symbols;
             new.subject.words.is_empty()
@@ -108,7 +183,7 @@ impl State {
         let candidates = || facts.iter().copied().filter(|&old| is_about_the_same(&self.units[old]));
         let same = candidates()
             .find(|&old| self.units[old].subject.words == new.subject.words)
-            .or_else(|| candidates().next());
+            .or_else(|| self.the_one_meant(candidates()));
         // A change to `L` is to the last `L`, whatever else is said around it.
         let by_symbol = facts.iter().copied().find(|&old| {
             let (ours, theirs) = (&new.subject, &self.units[old].subject);
@@ -119,6 +194,7 @@ impl State {
         match same
             .or(by_symbol)
             .or_else(|| self.fact_said_to_change(new, claim))
+            .or_else(|| self.fact_on_the_same_topic(new, claim))
             .or_else(|| self.fact_with_the_old_value(new, claim))
         {
             // Asking to remember a known fact promotes it.
@@ -150,14 +226,13 @@ impl State {
     fn fact_said_to_change(&self, new: &UnitState, claim: &Claim) -> Option<usize> {
         let tokens = claim.phrase.tokens();
         let keys = Some(text::keys(tokens)).filter(|_| claim.revises && new.said_by == Role::User)?;
-        let has_date = claim.phrase.hits().iter().any(|hit| matches!(hit.cue, Cue::Date(_)));
         self.units.with_terms(text::words(tokens).iter()).into_iter().find(|&old| {
             let old = &self.units[old];
             let has_a_new_value = match old.shape {
-                Shape::Date => has_date,
+                Shape::Date => claim.phrase.has_date(),
                 Shape::Quantity => new.numbers.iter().any(|number| !old.numbers.contains(number)),
-                Shape::Name => claim.phrase.has(Cue::Change) && !claim.phrase.has_number(),
-                Shape::Prose => false,
+                Shape::Prose if old.kind != UnitKind::UserProfile => false,
+                Shape::Name | Shape::Prose => claim.phrase.has(Cue::Change) && !claim.phrase.has_number(),
             };
             let is_its_subject = old.subject.keys.is_within(&keys)
                 && old.subject.ordinals.iter().all(|ordinal| new.numbers.contains(&ordinal))
@@ -167,7 +242,65 @@ impl State {
                 && old.id.record != new.id.record
                 && is_its_subject
                 && has_a_new_value
+                && !new.cannot_replace(old, claim)
         })
+    }
+
+    /// For an ending, or a change to a fact that has no subject and value: "I have a quiz on 3 June".
+    fn fact_on_the_same_topic(&self, new: &UnitState, claim: &Claim) -> Option<usize> {
+        if !claim.revises || new.said_by != Role::User {
+            return None;
+        }
+        let ended = claim.phrase.clauses().map(Claim::about).find(Claim::is_an_ending).map(|it| it.topic());
+        let is_on_it = |old: &UnitState| {
+            let (is_narrower, is_wider) = (old.topic.is_within(&new.topic), new.topic.is_within(&old.topic));
+            let has_a_value = matches!(old.shape, Shape::Date | Shape::Quantity) && !new.numbers.is_empty();
+            // "I use Rust now", after "I use Python".
+            let says_it_of_another = (new.kind, old.kind) == (UnitKind::UserProfile, UnitKind::UserProfile)
+                && new.subject.is_empty()
+                && old.subject.is_empty()
+                && 2 * new.words.shared(&old.words) >= old.words.len();
+            if let Some(ended) = &ended {
+                is_wider || is_narrower || ended.is_within(&old.topic)
+            } else {
+                new.aspects.shared(&old.aspects) > 0
+                    && claim.phrase.has(Cue::FirstPerson)
+                    && (new.kind == old.kind || new.topic.len() <= old.topic.len() + 1)
+                    || (has_a_value || old.shape == new.shape && old.shape == Shape::Date)
+                        && (is_wider || is_narrower)
+                    || says_it_of_another
+            }
+        };
+        let facts = self.units.with_terms(new.words.iter().chain(new.aspects.iter())).into_iter();
+        self.the_one_meant(facts.filter(|&old| {
+            let old = &self.units[old];
+            old.is_fact()
+                && old.said_by == Role::User
+                && old.id.record != new.id.record
+                && old.subject.symbols.is_empty()
+                && !new.cannot_replace(old, claim)
+                && is_on_it(old)
+        }))
+    }
+
+    /// Of several facts that fit, newest first, the one just spoken of. Otherwise there is no telling.
+    fn the_one_meant(&self, mut facts: impl Iterator<Item = usize>) -> Option<usize> {
+        let (newest, next) = (facts.next()?, facts.next());
+        let is_fresh = |unit: usize| self.timeline.round - self.units[unit].last_referenced <= UNNAMED_REACH;
+        let has_a_symbol = !self.units[newest].subject.symbols.is_empty();
+        next.is_none_or(|next| has_a_symbol || is_fresh(newest) && !is_fresh(next)).then_some(newest)
+    }
+
+    /// Stores a unit that replaces none, and marks it and those that it may contradict.
+    pub(super) fn store_beside_rivals(&mut self, mut unit: UnitState) {
+        let mut rivals = self.units.with_terms(unit.words.iter().chain(unit.aspects.iter()));
+        rivals.retain(|&old| unit.may_contradict(&self.units[old]));
+        unit.is_contested = !rivals.is_empty();
+        rivals.retain(|&old| !self.units[old].is_contested);
+        for rival in rivals {
+            self.units.change(rival, |rival| rival.is_contested = true);
+        }
+        self.store(unit, None);
     }
 
     /// For a change that names no subject: the fact that has the disowned value, or the one just said.

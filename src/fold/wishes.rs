@@ -3,7 +3,7 @@
 use super::{State, UnitState, versions::Relation};
 use crate::{
     Record, UnitKind,
-    extract::{Claim, Phrase, Stance},
+    extract::{Claim, Phrase, Reading, Stance},
     rules::Cue,
     text::{self, Bag},
 };
@@ -15,14 +15,20 @@ impl State {
     pub(super) fn wish(&mut self, kind: UnitKind, record: &Record, claim: &Claim, stance: Stance) {
         let unit = self.quoting(kind, record, claim);
         let forbids = matches!(stance, Stance::Withdraws { otherwise_stands: true });
-        match (stance, self.relate_wish(&unit, claim, stance)) {
+        let relation = match self.wish_on_the_same_aspect(&unit, claim, stance) {
+            Some(old) if unit.says_the_same(&self.units[old]) => Relation::Repeats(old),
+            Some(old) => Relation::Changes(old),
+            None if stance == Stance::Amends => return,
+            None => self.relate_wish(&unit, claim, stance),
+        };
+        match (stance, relation) {
             (_, Relation::Repeats(old)) => self.units.repeat(old, unit.id, self.timeline.round),
             (Stance::Withdraws { .. } | Stance::Permits, Relation::Changes(old)) => {
                 self.units.archive(old, &record.id)
             }
             (_, Relation::Changes(old)) => drop(self.store(unit, Some(old))),
             (Stance::Withdraws { .. } | Stance::Permits, Relation::New) if !forbids => {}
-            (_, Relation::New) => drop(self.store(unit, None)),
+            (_, Relation::New) => self.store_beside_rivals(unit),
         }
     }
 
@@ -48,6 +54,35 @@ impl State {
             <= 1;
         (shared > 0 || names_nothing && self.timeline.round - self.units[wish].round <= UNNAMED_REACH)
             .then_some(wish)
+    }
+
+    /// "Answer in English" replaces "answer in Chinese", but neither is replaced by "give key terms in French".
+    fn wish_on_the_same_aspect(&self, new: &UnitState, claim: &Claim, stance: Stance) -> Option<usize> {
+        if !matches!(stance, Stance::Standing | Stance::Amends) {
+            return None;
+        }
+        let has_aspect = |clause: &Claim| !clause.aspects().is_empty() && !clause.is_negated();
+        let ours = claim.phrase.clauses().map(Claim::about).find(has_aspect)?;
+        let is_a_change =
+            stance == Stance::Amends || claim.phrase.sentence().has_any(&[Cue::Revision, Cue::Change]);
+        self.units.with_terms(ours.aspects().iter()).into_iter().find(|&old| {
+            let old = &self.units[old];
+            let reading = Reading::new(&old.summary);
+            let (alike, others): (Vec<_>, Vec<_>) =
+                reading.whole().clauses().map(Claim::about).partition(has_aspect);
+            let asks_for_more =
+                others.iter().any(|it| it.phrase.has_any(&[Cue::Directive, Cue::Prohibition]));
+            let covers = |theirs: &Claim| {
+                theirs.aspects() == ours.aspects()
+                    && theirs.topic().iter().all(|word| new.words.has(word))
+                    && (is_a_change && stance != Stance::Amends
+                        || ours.topic().iter().all(|word| old.words.has(word)))
+            };
+            old.kind == new.kind
+                && old.id.record != new.id.record
+                && !asks_for_more
+                && alike.first().is_some_and(covers)
+        })
     }
 
     fn relate_wish(&self, new: &UnitState, claim: &Claim, stance: Stance) -> Relation {

@@ -1,10 +1,9 @@
 //! What an operation did: for the host to store, and to tell the student.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde::{Deserialize, Serialize};
 
 use super::Memory;
-use crate::{Id, Record, Status, Unit, UnitId, fold::State, record::Kind, sort::Sort};
+use crate::{Event, EventKind, Id, Record, Status, Unit, UnitId, fold::News, record::Kind, sort::Sort};
 
 /// The outcome of an operation.
 #[derive(Clone, Debug, Default)]
@@ -23,76 +22,77 @@ pub struct Change {
     pub events: Vec<Event>,
 }
 
-/// Something that really happened to a unit.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Event {
-    /// What happened.
-    pub kind: EventKind,
-    /// To which unit.
-    pub unit: UnitId,
-    /// The record that made it happen. [`Action::Undo`](crate::Action::Undo) takes this.
-    pub cause: Id,
-}
-
-/// What can happen to a unit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum EventKind {
-    /// It is new.
-    Stored,
-    /// It is new, and supersedes an earlier version.
-    Replaced,
-    /// It was withdrawn, or its topic was left.
-    Archived,
-    /// A reference pinned it.
-    Pinned,
-    /// It is active again, because what ended it was taken back.
-    Restored,
-    /// The student got a past mistake right.
-    Resolved,
-}
-
 impl Memory {
-    /// `before` is the state that a fresh fold has just replaced, if one has.
-    pub(super) fn report(&mut self, mut changed: Vec<Id>, before: Option<State>) -> Change {
+    /// The change that these records made, which were all applied in place.
+    pub(super) fn change(&mut self, mut changed: Vec<Id>) -> Change {
         let mut seen = FxHashSet::default();
         changed.retain(|id| seen.insert(id.clone()));
-        let records: Vec<_> = changed.iter().filter_map(|id| self.record(id)).cloned().collect();
-        let (mut touched, mut events) =
-            (std::mem::take(&mut self.state.units.touched), std::mem::take(&mut self.state.units.events));
-        touched.sort_unstable();
-        touched.dedup();
-        let mut units: Vec<_> = touched.into_iter().map(|unit| self.state.unit(unit)).collect();
-        let Some(before) = before else { return Change { records, units, events, ..Change::default() } };
-
-        // A fresh fold touches everything, so only the difference is news.
-        let mut old: FxHashMap<_, _> =
-            (0..before.units.all().len()).map(|unit| (&before.units[unit].id, unit)).collect();
-        let taken_back =
-            records.iter().find(|record| matches!(record.kind, Kind::Undo(_) | Kind::Retract(_)));
-        events.retain(|event| {
-            seen.contains(&event.cause)
-                && (taken_back.is_none() && records.iter().all(|record| record.erased.is_empty()))
-        });
-        units.retain(|unit| {
-            let Some(index) = old.remove(&unit.id) else { return true };
-            let was = Unit { weight: unit.weight, ..before.unit(index) };
-            if let Some(cause) =
-                taken_back.filter(|_| was.status != Status::Active && unit.status == Status::Active)
-            {
-                events.push(Event {
-                    kind: EventKind::Restored,
-                    unit: unit.id.clone(),
-                    cause: cause.id.clone(),
-                });
-            }
-            // Earlier records of this same change may have been applied to the old state, unreported.
-            was != *unit || before.units.touched.contains(&index)
-        });
-        let mut removed: Vec<_> = old.into_keys().cloned().collect();
-        removed.sort_on(Clone::clone);
-        Change { records, turns: Vec::new(), units, removed, events }
+        let records = changed.iter().filter_map(|id| self.record(id)).cloned().collect();
+        let News { touched, events, dropped, .. } = self.state.units.take_news();
+        let units = touched.into_iter().map(|unit| self.state.unit(unit)).collect();
+        Change { records, turns: Vec::new(), units, removed: dropped, events }
     }
+
+    /// Reads again what these records affect. That touches units which end up as they were, so only the
+    /// difference is reported.
+    pub(super) fn revise(&mut self, changed: Vec<Id>) -> Change {
+        // Earlier records of this same change may have been applied in place.
+        let unreported = self.change(Vec::new());
+        let revision = self.state.revision(&self.log, &changed);
+        let revised = self.state.units_revised(&revision).into_iter().map(|unit| self.state.unit(unit));
+        let before: FxHashMap<_, _> = revised.map(|unit| (unit.id.clone(), unit)).collect();
+        self.state.revise(&self.log, revision);
+        let mut change = self.change(changed);
+
+        let taken_back =
+            change.records.iter().find(|record| matches!(record.kind, Kind::Undo(_) | Kind::Retract(_)));
+        change.events = match taken_back {
+            Some(cause) => restorations(&before, &change.units, &cause.id),
+            None => self.events_caused(&change.records, [unreported.events, change.events].concat()),
+        };
+        let mut unreported_ids: FxHashSet<_> = unreported.units.into_iter().map(|unit| unit.id).collect();
+        change.units.retain(|unit| {
+            let is_as_before = |was: &Unit| *was == Unit { weight: was.weight, ..unit.clone() };
+            unreported_ids.remove(&unit.id) || !before.get(&unit.id).is_some_and(is_as_before)
+        });
+        let mut removed = [unreported.removed, change.removed].concat();
+        for id in unreported_ids {
+            match self.exact_unit(&id) {
+                Some(unit) => change.units.push(self.state.unit(unit)),
+                None => removed.push(id),
+            }
+        }
+        removed.extend(before.into_keys());
+        removed.retain(|id| self.exact_unit(id).is_none());
+        removed.sort_on(Clone::clone);
+        removed.dedup();
+        Change { removed, ..change }
+    }
+
+    fn exact_unit(&self, id: &UnitId) -> Option<usize> {
+        self.state.units.find(id).filter(|&unit| self.state.units[unit].id == *id)
+    }
+
+    /// The events that are news because of these records, each once. Forgetting has none to tell.
+    fn events_caused(&self, records: &[Record], mut events: Vec<Event>) -> Vec<Event> {
+        if records.iter().any(|record| !record.erased.is_empty()) {
+            return Vec::new();
+        }
+        let causes: FxHashSet<_> = records.iter().map(|record| &record.id).collect();
+        let mut told = FxHashSet::default();
+        events.retain(|Event { kind, unit, cause }| {
+            causes.contains(cause)
+                && self.exact_unit(unit).is_some_and(|unit| told.insert((*kind as u8, unit, cause.clone())))
+        });
+        events
+    }
+}
+
+fn restorations(before: &FxHashMap<UnitId, Unit>, now: &[Unit], cause: &Id) -> Vec<Event> {
+    let is_restored = |unit: &&Unit| {
+        unit.status == Status::Active && before.get(&unit.id).is_some_and(|was| was.status != Status::Active)
+    };
+    let event =
+        |unit: &Unit| Event { kind: EventKind::Restored, unit: unit.id.clone(), cause: cause.clone() };
+    now.iter().filter(is_restored).map(event).collect()
 }

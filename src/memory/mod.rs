@@ -1,16 +1,20 @@
 //! The engine's front door: the log of records and the state folded from it, kept in step.
 
 mod change;
-mod echo;
 mod exchange;
 mod forget;
+mod opening;
 mod prompts;
 mod read;
 mod write;
 
+use std::sync::Arc;
+
+#[cfg(feature = "class")]
+pub(crate) use self::exchange::Profile;
 pub use self::{
-    change::{Change, Event, EventKind},
-    forget::Forget,
+    change::Change,
+    forget::{Erasure, Excerpt, Forget},
     write::{Action, NewTurn},
 };
 use crate::{
@@ -20,6 +24,8 @@ use crate::{
     sort::Sort,
 };
 
+const BULK_RECORDS: usize = 16;
+
 /// One student's memory of one course.
 ///
 /// It only computes. Each operation that changes it returns a [`Change`], whose records the host
@@ -28,14 +34,16 @@ pub struct Memory {
     pub(crate) log: Log,
     pub(crate) state: State,
     ids: Ids,
-    /// That of the last draft.
+    /// The clock of the last record made here, which may not have been merged yet.
     clock: u64,
+    awaited: forget::Awaited,
 }
 
 impl Memory {
     /// An empty memory. Ids are drawn from `seed`, so it must be freshly random each time.
     pub fn new(seed: u128, caps: Caps) -> Self {
-        Self { log: Log::default(), state: State::fold(&[], caps), ids: Ids(seed), clock: 0 }
+        let state = State::fold(&Log::default(), caps);
+        Self { log: Log::default(), state, ids: Ids(seed), clock: 0, awaited: Default::default() }
     }
 
     /// An id that no record has, for a turn that must be named before it is added.
@@ -67,12 +75,12 @@ impl Memory {
 
     /// Everything, as versioned JSON.
     pub fn export(&self) -> String {
-        write_export(self.log.records())
+        write_export(&self.records().collect::<Vec<_>>(), String::new())
     }
 
     /// Merges an export. One that is damaged, or from a later release, changes nothing.
     pub fn import(&mut self, json: &str) -> Result<Change> {
-        self.merge(read_export(json)?)
+        self.merge(read_export(json)?.records)
     }
 
     /// A new record, to follow the log and every earlier draft.
@@ -97,37 +105,46 @@ impl Memory {
 
     /// The one place where the log and the state change.
     fn absorb(&mut self, records: Vec<Record>) -> Change {
-        let (mut changed, mut refold) = (Vec::new(), false);
+        records.iter().for_each(|record| self.note_erasure(record));
+        let mut merged = Vec::new();
         for record in records {
             let id = record.id.clone();
-            let merged = self.log.merge(record);
-            let Some(record) = self.log.get(&id).filter(|_| merged != Merged::Nothing) else { continue };
-            match merged {
-                _ if refold => {}
-                Merged::Appended if self.leaves_the_past_alone(record) => self.state.apply(record),
-                Merged::Grew
-                    if record.is_partial()
-                        || self.log.after(&id).iter().all(|later| later.kind.is_inert()) =>
-                {
-                    self.state.grow(record);
-                }
-                _ => refold = true,
-            }
-            changed.push(id);
+            let how = self.log.merge(record);
+            merged.extend(
+                self.log.get(&id).filter(|_| how != Merged::Nothing).map(|record| (record.clone(), how)),
+            );
         }
-        let before = refold.then(|| {
-            self.log.sort();
-            changed.extend(self.erase_orphans());
-            let fresh = State::fold(self.log.records(), self.state.caps);
-            std::mem::replace(&mut self.state, fresh)
-        });
-        self.report(changed, before)
+        // A reply that comes with its assessment is then read once.
+        for (record, _) in &merged {
+            if record.kind.assessed_reply().is_some_and(|reply| !self.state.has_read(reply)) {
+                self.state.books.foresee(record);
+            }
+        }
+        // In a whole stored course something is bound to change the past, so none of it is read before that is known.
+        let is_bulk = merged.len() > BULK_RECORDS.max(self.log.records().len() / 2);
+        let is_applied = !is_bulk && merged.iter().all(|(record, how)| self.apply_in_place(record, *how));
+        let mut changed: Vec<_> = merged.into_iter().map(|(record, _)| record.id.clone()).collect();
+        if is_applied {
+            return self.change(changed);
+        }
+        self.log.sort();
+        changed.extend(self.erase_orphans());
+        let change = self.revise(changed);
+        if change.records.iter().any(|record| !record.erased.is_empty()) {
+            self.state.passages_in_snapshot = 0;
+        }
+        change
     }
 
-    fn leaves_the_past_alone(&self, record: &Record) -> bool {
-        !matches!(record.kind, Kind::Retract(_) | Kind::Undo(_))
-            && record.erased.is_empty()
-            && !self.log.outlived_its_source(record)
+    /// False means that the record changes the past.
+    fn apply_in_place(&mut self, record: &Arc<Record>, how: Merged) -> bool {
+        match how {
+            Merged::Appended => {
+                record.erased.is_empty() && !self.log.outlived_its_source(record) && self.state.append(record)
+            }
+            Merged::Grew => self.state.grow(record),
+            Merged::Nothing | Merged::Rewrote => false,
+        }
     }
 
     /// Summaries, vectors and edits die with the words they were made from.

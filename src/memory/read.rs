@@ -2,8 +2,8 @@
 
 use super::Memory;
 use crate::{
-    Document, Edge, EdgeKind, Estimate, Graph, Hints, Id, Label, Moment, Passage, Record, Role, Session,
-    Turn, Unit, UnitId,
+    Document, Edge, EdgeKind, Estimate, Graph, Hints, Id, Label, Moment, Passage, Progress, Record, Role,
+    Session, Turn, Unit, UnitId,
     compress::opening,
     extract::Reading,
     fold::{Node, TurnState},
@@ -41,6 +41,11 @@ impl Memory {
         self.state.timeline.get(id).map(|turn| self.view(turn))
     }
 
+    /// All the versions of a turn that is shown, oldest first and itself among them, or none if it is the only one.
+    pub fn versions(&self, turn: &Id) -> &[Id] {
+        self.state.script.versions.get(turn).map_or(&[], Vec::as_slice)
+    }
+
     fn view(&self, turn: &TurnState) -> Turn {
         Turn {
             id: turn.record.id.clone(),
@@ -62,6 +67,12 @@ impl Memory {
     /// One unit.
     pub fn unit(&self, id: &UnitId) -> Option<Unit> {
         self.state.units.find(id).map(|unit| self.state.unit(unit))
+    }
+
+    /// How the student stands on each concept, weakest first.
+    pub fn progress(&self) -> Vec<Progress> {
+        let all = self.state.progress(0..self.state.lesson.concepts.all.len());
+        all.into_iter().map(|(_, progress)| progress).collect()
     }
 
     /// The sessions, oldest first.
@@ -112,7 +123,7 @@ impl Memory {
 
     /// The last value [set](crate::Action::Set) for a key.
     pub fn setting(&self, key: &str) -> Option<&str> {
-        self.state.settings.get(key).map(|record| record.text.as_str())
+        self.state.books.settings.get(key).map(|record| record.text.as_str())
     }
 
     /// The sessions and units, and how they build on each other.
@@ -129,7 +140,7 @@ impl Memory {
             Some(edge(EdgeKind::HasMemory, Node::Session(unit.session?), index, &unit.id.record))
         });
         let linked =
-            self.state.links.edges.iter().map(|(kind, from, to, said_in)| edge(*kind, *from, *to, said_in));
+            self.state.links.edges.iter().map(|(link, said_in)| edge(link.kind, link.from, link.to, said_in));
         Graph { sessions: self.sessions(), units: self.units(), edges: held.chain(linked).collect() }
     }
 
@@ -162,6 +173,26 @@ impl Memory {
         // A prompt gains from a match's neighbours. Someone searching wants the matches.
         let ranked = index.rank(&Query::new(reading.whole(), index, now.day()), hints).into_iter();
         ranked.filter(|ranked| ranked.direct).take(limit).map(describe).collect()
+    }
+}
+
+/// For a host that keeps pictures beside the records.
+#[cfg(feature = "sync")]
+impl Memory {
+    /// The rest of the key, and the value, of each setting whose key begins with `prefix`.
+    pub fn settings_under<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
+        let settings = self.state.books.settings.iter();
+        settings.filter_map(move |(key, record)| Some((key.strip_prefix(prefix)?, record.text.as_str())))
+    }
+
+    /// Whether any of a record's words have been forgotten.
+    pub fn has_erasures(&self, record: &Id) -> bool {
+        self.record(record).is_some_and(|record| !record.erased.is_empty())
+    }
+
+    /// The page of a document on which a place begins.
+    pub fn page_at(&self, place: &crate::Place) -> Option<usize> {
+        Some(self.state.index.at(&place.record, place.span).first()?.page()? as usize)
     }
 }
 

@@ -1,5 +1,7 @@
 //! Adding turns and documents, and recording what the student does.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Change, Memory};
 use crate::{
     Error, Field, Id, Moment, Record, Result, Role, UnitId, limits,
@@ -22,12 +24,26 @@ pub struct NewTurn {
     pub speaker: Option<String>,
     /// It is still arriving or was cut off, so it is kept but nothing is learnt from it.
     pub partial: bool,
+    /// For a reply, its question. It then stands after that question, whatever was said since, as a new
+    /// [version](Memory::versions) of any reply that it has.
+    pub answers: Option<Id>,
+    /// For a question, one that it is a new version of, and takes the place of.
+    pub revises: Option<Id>,
 }
 
 impl NewTurn {
     /// A whole turn, with no id or speaker.
     pub fn new(role: Role, content: impl Into<String>, at: Moment) -> Self {
-        Self { role, content: content.into(), at, id: None, speaker: None, partial: false }
+        Self {
+            role,
+            content: content.into(),
+            at,
+            id: None,
+            speaker: None,
+            partial: false,
+            answers: None,
+            revises: None,
+        }
     }
 
     /// Something the student said.
@@ -39,10 +55,38 @@ impl NewTurn {
     pub fn assistant(content: impl Into<String>, at: Moment) -> Self {
         Self::new(Role::Assistant, content, at)
     }
+
+    /// The same turn, as the reply to this question.
+    pub fn answering(self, question: Id) -> Self {
+        Self { answers: Some(question), ..self }
+    }
+
+    /// The same turn, as a new version of this question.
+    pub fn revising(self, question: Id) -> Self {
+        Self { revises: Some(question), ..self }
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        limits::check("turn", self.content.len(), limits::TURN_BYTES)?;
+        limits::check("name", self.speaker.as_ref().map_or(0, String::len), limits::NAME_BYTES)?;
+        [&self.id, &self.answers, &self.revises].into_iter().flatten().try_for_each(Id::check)?;
+        match self.role {
+            Role::User if self.answers.is_some() => {
+                return Err(Error::invalid("only a reply answers a question"));
+            }
+            Role::Assistant if self.revises.is_some() => {
+                return Err(Error::invalid(
+                    "a new version of a reply answers the same question, and revises nothing",
+                ));
+            }
+            _ => {}
+        }
+        self.at.check()
+    }
 }
 
 /// Something the student, or the host for them, does to the memory.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[allow(missing_docs, reason = "each variant's comment covers its fields")]
 #[non_exhaustive]
 pub enum Action {
@@ -56,8 +100,14 @@ pub enum Action {
     Edit { unit: UnitId, text: String },
     /// Says that a corrected claim was no mistake.
     Dispute { unit: UnitId },
+    /// Confirms a [suggested](crate::Unit::suggested) unit, or takes back a dispute.
+    Keep { unit: UnitId },
+    /// Says that this reply corrected a mistake, where no reader saw one.
+    MarkMistake { reply: Id },
     /// Rates a review of a mistake: 1 again, 2 hard, 3 good, 4 easy.
     Review { unit: UnitId, rating: u8 },
+    /// Shows this [version](Memory::versions) of a question or a reply in place of the others.
+    Choose { turn: Id },
     /// Withdraws a turn or a document, and all that it caused.
     Retract { turn: Id },
     /// Cancels an action. Given a turn, it keeps the turn and cancels its effects on the units.
@@ -82,12 +132,13 @@ impl Memory {
     /// Adds turns, all or none. Replies that begin `DEBUG:` are not part of the conversation and are skipped.
     pub fn add(&mut self, turns: impl IntoIterator<Item = NewTurn>) -> Result<Change> {
         let (mut records, mut ids, mut finished) = (Vec::new(), Vec::new(), rustc_hash::FxHashSet::default());
-        for NewTurn { role, content, at, id, speaker, partial } in turns {
-            limits::check("turn", content.len(), limits::TURN_BYTES)?;
+        for turn in turns {
+            turn.check()?;
+            let NewTurn { role, content, at, id, speaker, partial, answers, revises } = turn;
             if role == Role::Assistant && content.trim_start().starts_with("DEBUG:") {
                 continue;
             }
-            let draft = self.draft(Kind::Turn { role, speaker, partial }, content, at);
+            let draft = self.draft(Kind::Turn { role, speaker, partial, answers, revises }, content, at);
             let id = id.unwrap_or_else(|| draft.id.clone());
             ids.push(id.clone());
             let (clock, at) = match self.log.get(&id) {
@@ -96,7 +147,7 @@ impl Memory {
                 None => (draft.clock, at),
             };
             if partial || finished.insert(id.clone()) {
-                records.push(Record { id, clock, at, ..draft });
+                records.push(self.without_forgotten(Record { id, clock, at, ..draft }));
             }
         }
         Ok(Change { turns: ids, ..self.merge(records)? })
@@ -146,6 +197,13 @@ impl Memory {
             }
             Action::Edit { unit: id, text } => (Kind::Edit(unit(id)?), text.trim().to_owned()),
             Action::Dispute { unit: id } => plain(Kind::Dispute(mistake(id)?)),
+            Action::Keep { unit: id } => {
+                let mistake = self.unit(&id).is_some_and(|unit| unit.mistake.is_some());
+                plain(Kind::Keep { unit: unit(id)?, mistake })
+            }
+            Action::MarkMistake { reply } => {
+                plain(Kind::Keep { unit: self.mistake_in(&reply)?, mistake: true })
+            }
             Action::Review { unit: id, rating: rating @ 1..=4 } => {
                 plain(Kind::Review { unit: mistake(id)?, rating })
             }
@@ -154,6 +212,9 @@ impl Memory {
                 let turn = record(turn, |kind| matches!(kind, Kind::Turn { .. } | Kind::Document))?;
                 let copies: Vec<_> = self.log.copies_of(&turn).map(|copy| copy.id.clone()).collect();
                 return self.write([turn].into_iter().chain(copies).map(Kind::Retract).map(plain), at);
+            }
+            Action::Choose { turn } => {
+                plain(Kind::Choose(record(turn, |kind| matches!(kind, Kind::Turn { .. }))?))
             }
             Action::Undo { cause } => plain(Kind::Undo(record(cause, |_| true)?)),
             Action::NewSession => plain(Kind::NewSession),
@@ -166,5 +227,21 @@ impl Memory {
             Action::Set { key, value } => (Kind::Setting(key), value),
         };
         self.write([entry], at)
+    }
+
+    /// The id of the mistake that a reply corrects, or the id that it will have.
+    fn mistake_in(&self, reply: &Id) -> Result<UnitId> {
+        let timeline = &self.state.timeline;
+        let position = timeline.position(reply).ok_or_else(|| Error::not_found(reply))?;
+        let turn = &timeline.turns[position];
+        let question = timeline
+            .question_before(position)
+            .filter(|_| turn.role == Role::Assistant && !turn.record.is_partial());
+        let question =
+            question.ok_or_else(|| Error::invalid("that turn is not a whole reply to the student"))?;
+        let found =
+            self.state.lesson.attempts_in(&timeline.turns[question].record.id).find_map(|it| it.mistake);
+        Ok(found
+            .map_or_else(|| turn.record.place(turn.record.whole()), |unit| self.state.units[unit].id.clone()))
     }
 }

@@ -7,8 +7,9 @@ use rustc_hash::FxHashMap;
 use crate::{
     Counter, Day, Estimate, Id, Place, Record, Role, Span,
     extract::{self, Days, Phrase, Reading},
-    fold::TurnState,
+    record::Kind,
     rules::Cue,
+    snapshot::{Pack, Reader, Writer, pack_fields},
     text::{self, Sym, TermKind, Token},
 };
 
@@ -89,6 +90,51 @@ impl Posting {
     }
 }
 
+/// The index as it was, for [`Index::rewind`].
+#[derive(Clone, Copy)]
+pub(crate) struct Mark {
+    pub passages: usize,
+    stretches: usize,
+    speakers: usize,
+    /// For each level, how many groups there were and the length of the last.
+    groups: [(usize, f32); LEVELS],
+    total_length: f32,
+    last_session: Option<usize>,
+}
+
+pack_fields!(Index {
+    passages,
+    postings,
+    lengths,
+    groups,
+    group_lengths,
+    stretches,
+    total_length,
+    speakers,
+    by_record,
+    last_session
+});
+pack_fields!(Indexed { record, span, origin, day, meant, tokens, digest, speaker, traits });
+pack_fields!(Traits { asks, answers, names, news, dated, numbered, novelty, into_session });
+pack_fields!(Posting { 0 });
+
+impl Pack for Origin {
+    fn pack(&self, writer: &mut Writer) {
+        match *self {
+            Self::Turn { position, role } => (position, Some(role)),
+            Self::Page(number) => (number, None),
+        }
+        .pack(writer);
+    }
+
+    fn unpack(reader: &mut Reader) -> Self {
+        match Pack::unpack(reader) {
+            (position, Some(role)) => Self::Turn { position, role },
+            (number, None) => Self::Page(number),
+        }
+    }
+}
+
 impl Indexed {
     pub fn place(&self) -> Place {
         self.record.place(self.span)
@@ -117,12 +163,13 @@ impl Indexed {
 }
 
 impl Index {
-    pub fn add_turn(&mut self, turn: &TurnState, position: usize, reading: &Reading) {
-        let speaker = turn.speaker().and_then(|name| self.speaker(name));
-        let origin = Origin::Turn { position: position as u32, role: turn.role };
+    pub fn add_turn(&mut self, turn: &Arc<Record>, position: usize, session: usize, reading: &Reading) {
+        let Kind::Turn { role, speaker, .. } = &turn.kind else { return };
+        let speaker = speaker.as_ref().and_then(|name| self.speaker(name));
+        let origin = Origin::Turn { position: position as u32, role: *role };
         for (i, range) in text::passages(&reading.tokens, &reading.sentences).into_iter().enumerate() {
-            let starts_session = self.last_session.replace(turn.session) != Some(turn.session);
-            let passage = self.add(&turn.record, reading.phrase(range), 0, origin, [i == 0, starts_session]);
+            let starts_session = self.last_session.replace(session) != Some(session);
+            let passage = self.add(turn, reading.phrase(range), 0, origin, [i == 0, starts_session]);
             passage.speaker = speaker;
         }
     }
@@ -139,6 +186,40 @@ impl Index {
                 self.add(record, reading.phrase(range), page.start, Origin::Page(number), starts);
             }
         }
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark {
+            passages: self.passages.len(),
+            stretches: self.stretches.len(),
+            speakers: self.speakers.len(),
+            groups: self.group_lengths.each_ref().map(|it| (it.len(), it.last().copied().unwrap_or(0.0))),
+            total_length: self.total_length,
+            last_session: self.last_session,
+        }
+    }
+
+    /// Takes out the passages that were added since the mark.
+    pub fn rewind(&mut self, mark: Mark) {
+        self.postings.retain(|_, postings| {
+            while postings.pop_if(|posting| posting.passage() >= mark.passages).is_some() {}
+            !postings.is_empty()
+        });
+        for passage in self.passages.drain(mark.passages..) {
+            self.by_record.remove(&passage.record.id);
+        }
+        self.lengths.truncate(mark.passages);
+        self.groups.truncate(mark.passages);
+        self.stretches.truncate(mark.stretches);
+        self.speakers.truncate(mark.speakers);
+        for (lengths, (groups, length)) in self.group_lengths.iter_mut().zip(mark.groups) {
+            lengths.truncate(groups);
+            if let Some(last) = lengths.last_mut() {
+                *last = length;
+            }
+        }
+        self.total_length = mark.total_length;
+        self.last_session = mark.last_session;
     }
 
     fn speaker(&mut self, name: &str) -> Option<u8> {

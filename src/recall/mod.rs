@@ -14,7 +14,10 @@ mod weights;
 
 use rustc_hash::FxHashMap;
 
-pub(crate) use self::{index::Index, query::Query};
+pub(crate) use self::{
+    index::{Index, Indexed, Mark},
+    query::Query,
+};
 use crate::Place;
 
 /// What models add to the ranking of one question. The default adds nothing.

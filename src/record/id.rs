@@ -4,7 +4,7 @@ use std::{fmt, ops::Range, str::FromStr, sync::Arc};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::Error;
+use crate::{Error, limits};
 
 /// The name of a record: random, unless the host chose it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -14,6 +14,11 @@ impl Id {
     /// The id as text.
     pub fn as_str(&self) -> &str {
         &self.0
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        limits::check("id", self.0.len(), limits::NAME_BYTES)?;
+        if self.0.is_empty() { Err(Error::invalid("an id cannot be empty")) } else { Ok(()) }
     }
 }
 
@@ -95,12 +100,19 @@ impl Span {
 }
 
 /// A span of one record, written `record:start-end`.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, Eq, PartialOrd, Ord, Hash)]
+#[allow(clippy::derived_hash_with_manual_eq, reason = "the same fields are compared, the cheaper first")]
 pub struct Place {
     /// The record.
     pub record: Id,
     /// The part of its text.
     pub span: Span,
+}
+
+impl PartialEq for Place {
+    fn eq(&self, other: &Self) -> bool {
+        self.span == other.span && self.record == other.record
+    }
 }
 
 /// A unit is named by the words it came from, so an action on it outlives a change of rules.

@@ -10,13 +10,16 @@ use super::{Id, Place, Span, UnitId};
 /// Separates the parts of a text that has several. Erasing leaves it standing.
 pub(crate) const PART: char = '\u{c}';
 
+/// Begins the key of each choice about sharing, which goes on `STUDENT/ITEM`.
+pub(crate) const CONSENT_PREFIX: &str = "wengu.share/";
+
 /// A document's text without its name.
 pub(crate) fn pages(text: &str) -> Option<&str> {
     text.split_once(PART).map(|(_, pages)| pages)
 }
 
 /// Who is speaking.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Role {
     /// The student.
@@ -48,6 +51,12 @@ pub(crate) enum Kind {
         /// Still arriving, or cut off.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         partial: bool,
+        /// For a reply, its question. With none, it answers the student's last turn before it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        answers: Option<Id>,
+        /// For a question, the one that it is a new version of.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        revises: Option<Id>,
     },
     /// The text is the name, then each page, as [`PART`]s.
     Document,
@@ -64,6 +73,13 @@ pub(crate) enum Kind {
         unit: UnitId,
         rating: u8,
     },
+    /// The student says that these words are a unit, whatever any reader made of them.
+    Keep {
+        unit: UnitId,
+        mistake: bool,
+    },
+    /// Shows this version of a question or a reply.
+    Choose(Id),
     Retract(Id),
     Undo(Id),
     NewSession,
@@ -83,7 +99,15 @@ pub(crate) enum Kind {
     Prompt(Id),
 
     // Models' answers.
-    /// A note that rode on a reply. `quote` is in the first source, the student's turn. The text
+    /// What a model made of an exchange, whose two turns are the sources. The text is the lines of a note, a
+    /// [`PART`] for each item, or empty if the call failed. `tokens` is what asking for it cost.
+    Assessment {
+        by: Assessor,
+        basis: Basis,
+        #[serde(default, skip_serializing_if = "is_zero")]
+        tokens: u32,
+    },
+    /// One item of a note, as format 1 has it. `quote` is in the first source, the student's turn. The text
     /// is the concept, then the correction or the task, as [`PART`]s.
     Note {
         about: Noted,
@@ -105,7 +129,21 @@ pub(crate) enum Kind {
     },
 }
 
-/// What a note reports.
+fn is_zero(tokens: &u32) -> bool {
+    *tokens == 0
+}
+
+/// How an assessment was got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Assessor {
+    /// It rode on the reply.
+    Note,
+    /// It was asked for afterwards.
+    Call,
+}
+
+/// What a note of format 1 reports.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Noted {
@@ -137,10 +175,34 @@ pub(crate) struct Basis {
 impl Kind {
     pub fn basis(&self) -> Option<&Basis> {
         match self {
-            Self::Note { basis, .. } | Self::Summary { basis, .. } | Self::Vector { basis, .. } => {
-                Some(basis)
-            }
+            Self::Assessment { basis, .. }
+            | Self::Note { basis, .. }
+            | Self::Summary { basis, .. }
+            | Self::Vector { basis, .. } => Some(basis),
             _ => None,
+        }
+    }
+
+    /// The reply that this is a model's assessment of.
+    pub fn assessed_reply(&self) -> Option<&Id> {
+        match self {
+            Self::Assessment { basis, .. } | Self::Note { basis, .. } => basis.sources.get(1),
+            _ => None,
+        }
+    }
+
+    /// The item that this setting holds the student's choice about sharing for, if it is a unit.
+    pub fn consented_unit(&self) -> Option<UnitId> {
+        let Self::Setting(key) = self else { return None };
+        key.strip_prefix(CONSENT_PREFIX)?.split_once('/')?.1.parse().ok()
+    }
+
+    /// The oldest format that has this kind.
+    pub fn version(&self) -> u32 {
+        match self {
+            Self::Turn { answers: Some(_), .. } | Self::Turn { revises: Some(_), .. } => 2,
+            Self::Assessment { .. } | Self::Keep { .. } | Self::Choose(_) => 2,
+            _ => 1,
         }
     }
 
@@ -151,6 +213,6 @@ impl Kind {
 
     /// Whether it makes no difference to the fold if this comes before or after a turn.
     pub fn is_inert(&self) -> bool {
-        matches!(self, Self::Setting(_) | Self::Header | Self::Prompt(_))
+        matches!(self, Self::Setting(_) | Self::Header | Self::Prompt(_)) && self.consented_unit().is_none()
     }
 }

@@ -23,7 +23,7 @@ pub(crate) enum Merged {
     Appended,
     /// It is a longer or finished state of a partial turn.
     Grew,
-    /// It changed the past. The log needs [`Log::sort`], and the fold must start again.
+    /// It changed the past. The log needs [`Log::sort`], and the fold must go back.
     Rewrote,
 }
 
@@ -40,9 +40,20 @@ impl Log {
         self.positions.get(id).map(|&position| &self.records[position])
     }
 
-    /// The records that come after this one.
-    pub fn after(&self, id: &Id) -> &[Arc<Record>] {
-        self.positions.get(id).map_or(&[], |&position| &self.records[position + 1..])
+    pub fn position(&self, id: &Id) -> Option<usize> {
+        self.positions.get(id).copied()
+    }
+
+    /// The first record with this clock. Only records that two devices made in one millisecond share one.
+    pub fn at_clock(&self, clock: u64) -> Option<&Arc<Record>> {
+        let position = self.records.partition_point(|record| record.clock < clock);
+        self.records.get(position).filter(|record| record.clock == clock)
+    }
+
+    /// The log of its first `length` records.
+    pub fn truncated(&self, length: usize) -> Self {
+        let records = self.records[..length].to_vec();
+        Self { positions: records.iter().map(|record| record.id.clone()).zip(0..).collect(), records }
     }
 
     /// The other records of the same document. Two devices may each have been given one file.
@@ -76,10 +87,12 @@ impl Log {
         if !merged.merge(record) {
             return Merged::Nothing;
         }
-        let same_role = matches!((&held.kind, &merged.kind),
-            (Kind::Turn { role: was, .. }, Kind::Turn { role, .. }) if was == role);
+        let mut kind = merged.kind.clone();
+        if let Kind::Turn { partial, .. } = &mut kind {
+            *partial = true;
+        }
         let grew = held.is_partial()
-            && same_role
+            && held.kind == kind
             && (held.clock, held.at, &held.erased) == (merged.clock, merged.at, &merged.erased);
         self.records[position] = Arc::new(merged);
         if grew { Merged::Grew } else { Merged::Rewrote }

@@ -14,10 +14,12 @@ use serde::{Deserialize, Serialize};
 
 #[cfg(feature = "sync")]
 pub(crate) use self::export::FORMAT_VERSION;
+#[cfg(feature = "class")]
+pub(crate) use self::kind::CONSENT_PREFIX;
 pub(crate) use self::{
     export::{read_export, write_export},
     id::Ids,
-    kind::{Basis, Kind, Noted, PART, Summarised, pages},
+    kind::{Assessor, Basis, Kind, Noted, PART, Summarised, pages},
     log::{Log, Merged},
 };
 pub use self::{
@@ -66,6 +68,11 @@ impl Record {
 
     fn rank(&self) -> impl Ord {
         (!self.is_partial(), self.text.len(), Reverse((self.clock, self.at)), &self.kind, &self.text)
+    }
+
+    /// For a turn, who said it.
+    pub(crate) fn role(&self) -> Option<Role> {
+        if let Kind::Turn { role, .. } = self.kind { Some(role) } else { None }
     }
 
     pub(crate) fn is_partial(&self) -> bool {
@@ -141,7 +148,7 @@ impl Record {
         if let Kind::Turn { speaker: Some(name), .. } | Kind::Setting(name) = &self.kind {
             limits::check("name", name.len(), limits::NAME_BYTES)?;
         }
-        limits::check("id", self.id.as_str().len(), limits::NAME_BYTES)?;
+        self.id.check()?;
         self.at.check()?;
         if self.erased.iter().any(|span| span.len() == 0) {
             return Err(Error::Damaged(format!("an erased range of record {} has no length", self.id)));
@@ -150,6 +157,6 @@ impl Record {
         if self.clock > 1 << 52 {
             return Err(Error::Damaged(format!("the clock of record {} is out of range", self.id)));
         }
-        if self.id.as_str().is_empty() { Err(Error::invalid("an id cannot be empty")) } else { Ok(()) }
+        Ok(())
     }
 }

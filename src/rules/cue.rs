@@ -12,6 +12,8 @@ pub(crate) enum Cue {
     /// A question that offers a claim: "…, right?"
     Check,
     Negation,
+    /// It sets one thing against another.
+    Contrast,
     Comparison,
     FirstPerson,
     /// The student is telling what they do or did: "I always", "I ran".
@@ -19,8 +21,41 @@ pub(crate) enum Cue {
     /// Words that any lesson has, and that name no concept: "answer", "understand".
     Classroom,
 
+    /// Words that any fact or wish may have, and that tell none from another: "due", "reply".
+    Routine,
+    /// The past tense.
+    Past,
+    /// The student is being spoken of, and not just instructed: "your", "you said".
+    Addressee,
+
+    // Whose words they are.
+    /// A kind of text: "essay", "passage".
+    Text,
+    /// Opens a message, and hands nothing over: "note:", "quick request:".
+    Aside,
+    /// Hands over a text: "check this essay", "the worksheet says:".
+    Presents,
+    /// Asks for words to be put another way: "translate", "paraphrase".
+    Rewording,
+    /// The same, as a question about the words beside it: "how do you say".
+    AsksWording,
+    /// Introduces what somebody else said or wrote.
+    Reports,
+    /// What follows is not claimed to be so: "if", "I wish", "maybe".
+    Supposes,
+    /// The student goes on in their own voice: "by the way", "that was the question".
+    Resumes,
+    /// What follows belongs to somebody else: "my friend's".
+    Owner,
+
     // The student's standing requests.
     Remember,
+    /// The same verb with nothing to show that it is a request, as in "remember the formula".
+    BareRemember,
+    /// Passes judgement, as one does on an activity: "is hard".
+    Judgement,
+    /// Asks to have what follows forgotten.
+    Forget,
     /// Lays down a rule: "from now on", "in every answer".
     Standing,
     /// May lay down a rule, or only describe: "always", "every time".
@@ -49,6 +84,8 @@ pub(crate) enum Cue {
     Define,
     /// Joins a subject to its meaning: "is defined as".
     DefinedAs,
+    /// May join a term to its meaning: "is a", "means".
+    Explains,
     /// Joins a subject to its name.
     Named,
     /// Joins a subject to its new value: "moved to".
@@ -67,10 +104,20 @@ pub(crate) enum Cue {
     Revision,
     /// Says that whatever fact is mentioned has changed: "they raised", "not any more".
     Change,
+    /// Says that it is over, or will not happen: "was cancelled", "I dropped".
+    Ended,
+    /// It adds to what was said, and replaces nothing: "too".
+    Also,
+    /// Something that has one value at a time: "favourite", "target".
+    Property,
+    /// Gives a value to something that has one at a time, without naming that: "in French", "I live in".
+    Aspect(Aspect),
     /// Introduces the value being replaced: "instead of".
     Former,
     /// A law, a theorem or a step of a method.
     Principle,
+    /// Ends the name of one: "law", "formula".
+    Law,
 
     // The course of the work.
     Task,
@@ -88,6 +135,14 @@ pub(crate) enum Cue {
     Reference,
     /// Stands for a unit without naming it: "that variable".
     Placeholder,
+
+    // Pointing at a document.
+    /// "This file", with no name.
+    Document,
+    /// A page, or the first and last of several.
+    Page,
+    /// A numbered question.
+    Item,
 
     // The tutor's verdicts.
     Correction,
@@ -117,6 +172,60 @@ pub(crate) enum Cue {
     Date(When),
 }
 
+impl Cue {
+    /// Whether it names some days by itself.
+    pub fn is_date(self) -> bool {
+        matches!(self, Self::Date(when) if !matches!(when, When::FromNext(_) | When::FromLast(_) | When::Unread))
+    }
+
+    /// Its name as a feature, if it says something about an exchange that its words alone do not.
+    pub fn feature(self) -> Option<&'static str> {
+        Some(match self {
+            Self::Acknowledgement => "(acknowledgement)",
+            Self::Question => "(question)",
+            Self::Check => "(check)",
+            Self::Negation => "(negation)",
+            Self::Contrast => "(contrast)",
+            Self::Comparison => "(comparison)",
+            Self::FirstPerson => "(first person)",
+            Self::Remember | Self::Standing | Self::Liking => "(request)",
+            Self::Define => "(define)",
+            Self::DefinedAs => "(defined as)",
+            Self::Is => "(is)",
+            Self::Measure => "(measure)",
+            Self::Revision | Self::ChangedTo => "(revision)",
+            Self::Principle => "(principle)",
+            Self::Task => "(task)",
+            Self::Continue => "(continue)",
+            Self::Reference => "(reference)",
+            Self::Correction => "(correction)",
+            Self::Approval => "(approval)",
+            Self::Promise => "(promise)",
+            Self::Apology => "(apology)",
+            Self::Hearsay | Self::OthersView => "(hearsay)",
+            Self::AsksMeaning => "(asks meaning)",
+            Self::AsksMistakes => "(asks mistakes)",
+            Self::Talk => "(talk)",
+            Self::Date(when) if self.is_date() && when != When::Recurring => "(date)",
+            _ => return None,
+        })
+    }
+}
+
+/// Something about a student, or about how they are answered, that has one value at a time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Aspect {
+    Home,
+    SchoolYear,
+    Language,
+    Length,
+    Units,
+    Tone,
+    Programming,
+    /// Hints, or the answer.
+    Help,
+}
+
 /// The days that an expression means. Offsets count from the day it was said.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum When {
@@ -127,10 +236,22 @@ pub(crate) enum When {
     Year(i8),
     /// The weekday that the pattern captured, in the week at this offset.
     Weekday(i8),
-    /// The captured weekday, the last time it came (-1) or the next (1).
+    /// The captured weekday, the next time that it comes.
+    ComingWeekday,
+    /// "Last" (-1) or "next" (1) before the captured weekday. Within one week, people disagree on which that is.
     NearestWeekday(i8),
-    /// The captured number of periods of this many days; negative for the past.
+    /// The captured day of the month at this offset.
+    DayOfMonth(i8),
+    /// The captured number of periods of this many days, or one; negative for the past.
     Periods(i16),
+    /// As many periods, counted from the date that follows.
+    FromNext(i16),
+    /// As many periods, counted from the date that went before.
+    FromLast(i16),
+    /// A time that comes round: "on Mondays", "at 9 pm".
+    Recurring,
+    /// It makes the date beside it mean another day, which is not worked out: "the second Friday of".
+    Unread,
     /// The captured numbers are these parts of a date: `y`ear, `m`onth, `d`ay.
     Calendar(&'static str),
     /// These days of the captured month.

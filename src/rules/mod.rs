@@ -9,7 +9,7 @@ mod cue;
 mod pattern;
 
 pub(crate) use self::{
-    cue::{Cue, When},
+    cue::{Aspect, Cue, When},
     pattern::{Hit, find_hits},
 };
 
@@ -18,8 +18,8 @@ macro_rules! rule {
     ($cue:expr, $($pattern:literal),+; $(unless $($unless:literal),+;)? yes $($yes:literal),+; $(no $($no:literal),+;)?) => {
         $crate::rules::Rule {
             cue: $cue,
-            patterns: &[$($pattern),+],
-            unless: &[$($($unless),+)?],
+            patterns: concat!($($pattern, "\n"),+),
+            unless: concat!($($($unless, "\n"),+)?),
             #[cfg(test)]
             examples: &[$($yes),+],
             #[cfg(test)]
@@ -31,37 +31,22 @@ macro_rules! rule {
 mod en;
 mod zh;
 
-pub(crate) const LANGUAGES: &[Language] = &[en::ENGLISH, zh::CHINESE];
+const LANGUAGES: &[Language] = &[en::ENGLISH, zh::CHINESE];
 
-/// All that the engine knows about one language. Word lists are separated by spaces, with `/`
-/// between the forms of one word, and are written folded: lower case, no apostrophes.
-pub(crate) struct Language {
-    pub rules: &'static [&'static [Rule]],
+/// One language's rules. Its words are in [`crate::text`].
+struct Language {
+    rules: &'static [&'static [Rule]],
     /// Named alternatives, which patterns use as `<name>`.
-    pub lists: &'static [(&'static str, &'static str)],
-    pub stop_words: &'static str,
-    /// Reduces a word to its stem, or declines a word that is not of this language.
-    pub stem: Option<fn(&str) -> Option<String>>,
-    /// Words whose forms the stemmer cannot relate, the plain form first.
-    pub irregular: &'static str,
-    /// Pairs of characters, the first being read as the second.
-    pub variants: &'static str,
-    pub abbreviations: &'static str,
-    pub numerals: &'static [(&'static str, u32)],
-    /// Characters after which, and before which, a run of numeral characters is a number.
-    pub before_numerals: &'static str,
-    pub after_numerals: &'static str,
-    /// From January, and from Monday.
-    pub months: &'static str,
-    pub weekdays: &'static str,
+    lists: &'static [(&'static str, &'static str)],
 }
 
 /// A kind of phrasing, and what it signals.
 pub(crate) struct Rule {
     cue: Cue,
-    patterns: &'static [&'static str],
+    /// One to a line.
+    patterns: &'static str,
     /// If one of these is in the same clause, the rule does not apply.
-    unless: &'static [&'static str],
+    unless: &'static str,
     #[cfg(test)]
     examples: &'static [&'static str],
     #[cfg(test)]

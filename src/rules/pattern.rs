@@ -92,7 +92,7 @@ static PROGRAM: LazyLock<Program> = LazyLock::new(|| {
         .flat_map(|language| language.rules.iter().copied().flatten().map(move |rule| (language, rule)));
     for (index, (language, rule)) in rules.enumerate() {
         for (patterns, cue) in [(rule.patterns, Some(rule.cue)), (rule.unless, None)] {
-            for pattern in patterns {
+            for pattern in patterns.lines() {
                 let step = program.steps.len();
                 program.compile(&mut tokenize(pattern).iter(), language);
                 program.steps.push(Step::Accept);

@@ -46,7 +46,7 @@ impl Keys {
     }
 
     /// What the relay knows a record by. Ids may be the host's own or follow from content, so it sees none.
-    pub(super) fn name(&self, id: &str) -> String {
+    pub fn name(&self, id: &str) -> String {
         BASE64.encode(&mac(&self.naming, id)[..18])
     }
 

@@ -1,8 +1,8 @@
 //! A device's account of what the relay holds.
 //!
-//! Between visits it keeps only a [`Bookmark`]. If the memory still adds up to the bookmark, syncing goes on
-//! from there. If not, because of edits made offline, a crash or a write that was lost, the replica reads
-//! the space from its start and compares. So there is no queue to keep in step with the memory.
+//! Between visits it keeps only a [`Bookmark`], which names the records that are still to be sent. If the rest
+//! of the memory adds up to it, syncing goes on from there. If not, because of a crash or a write that was
+//! lost, the replica reads the space from its start and compares. So the bookmark can be wrong and do no harm.
 
 use std::hash::{DefaultHasher, Hasher};
 
@@ -13,6 +13,8 @@ use super::{Keys, Nonce};
 use crate::{Change, Error, Id, Memory, Record, record::FORMAT_VERSION};
 
 const PUSH_RECORDS: usize = 250;
+/// With more than this still to send, no bookmark is kept.
+const MOST_UNSENT: usize = 5000;
 const PUSH_BYTES: usize = 4 << 20;
 
 /// Decides what to send and takes in what arrives.
@@ -25,7 +27,7 @@ pub struct Replica {
     /// False until the last page of the space has been read: only then is it known what the relay lacks.
     complete: bool,
     /// The fingerprint of each record as the relay has it.
-    prints: FxHashMap<Id, u64>,
+    fingerprints: FxHashMap<Id, u64>,
     /// By name, the sequence numbers seen during this visit.
     seqs: FxHashMap<String, u64>,
     /// Records that may differ from the relay's.
@@ -37,7 +39,10 @@ pub struct Replica {
 pub struct Bookmark {
     /// The relay's token for the state last pulled.
     pub token: String,
+    /// Of the fingerprints of all the other records.
     sum: u64,
+    #[serde(default)]
+    unsent: Vec<Id>,
 }
 
 /// A record as the relay sees it.
@@ -72,7 +77,7 @@ pub struct Push {
     /// The records.
     pub records: Vec<Sealed>,
     #[serde(skip)]
-    prints: Vec<(Id, u64)>,
+    fingerprints: Vec<(Id, u64)>,
 }
 
 /// The relay's answer to a push that it took.
@@ -87,19 +92,25 @@ pub struct Receipt {
 impl Replica {
     /// Starts a visit.
     pub fn new(keys: Keys, memory: &Memory, bookmark: Option<Bookmark>) -> Self {
-        let prints = memory.records().map(|record| (record.id().clone(), print(&json(record)))).collect();
+        let fingerprints =
+            memory.records().map(|record| (record.id().clone(), fingerprint(&json(record)))).collect();
         let mut replica = Self {
             keys,
             token: None,
             complete: true,
-            prints,
+            fingerprints,
             seqs: FxHashMap::default(),
             touched: FxHashSet::default(),
         };
-        match bookmark {
-            Some(bookmark) if bookmark.sum == replica.sum() => replica.token = Some(bookmark.token),
-            _ => replica.start_over(memory),
+        if let Some(bookmark) = bookmark {
+            let holds_them = bookmark.unsent.iter().all(|id| replica.fingerprints.remove(id).is_some());
+            replica.touched.extend(bookmark.unsent);
+            if holds_them && bookmark.sum == replica.sum() {
+                replica.token = Some(bookmark.token);
+                return replica;
+            }
         }
+        replica.start_over(memory);
         replica
     }
 
@@ -115,7 +126,14 @@ impl Replica {
 
     /// What to keep for the next visit.
     pub fn bookmark(&self) -> Option<Bookmark> {
-        Some(Bookmark { token: self.token.clone()?, sum: self.sum() })
+        if self.touched.len() > MOST_UNSENT {
+            return None;
+        }
+        Some(Bookmark {
+            token: self.token.clone()?,
+            sum: self.sum(),
+            unsent: self.touched.iter().cloned().collect(),
+        })
     }
 
     /// Notes what changed in the memory.
@@ -147,7 +165,7 @@ impl Replica {
         for theirs in records {
             // Merging, not comparing text, says whether we know more, so two devices never take turns for ever.
             let ours = memory.record(theirs.id()).filter(|&ours| !theirs.clone().merge(ours.clone()));
-            self.prints.insert(theirs.id().clone(), print(&json(ours.unwrap_or(&theirs))));
+            self.fingerprints.insert(theirs.id().clone(), fingerprint(&json(ours.unwrap_or(&theirs))));
             if ours.is_some() {
                 self.touched.remove(theirs.id());
             } else {
@@ -158,7 +176,7 @@ impl Replica {
             for id in
                 memory.records().map(Record::id).filter(|id| damaged.contains(&self.keys.name(id.as_str())))
             {
-                self.prints.remove(id);
+                self.fingerprints.remove(id);
                 self.touched.insert(id.clone());
             }
         }
@@ -172,11 +190,12 @@ impl Replica {
     /// [is behind](Self::is_behind).
     pub fn push(&mut self, memory: &Memory, nonce: &mut dyn FnMut() -> Nonce) -> Option<Push> {
         let after = self.token.clone().filter(|_| self.complete)?;
-        let mut push = Push { after, records: Vec::new(), prints: Vec::new() };
+        let mut push = Push { after, records: Vec::new(), fingerprints: Vec::new() };
         let mut bytes = 0;
         for id in self.touched.iter().cloned().collect::<Vec<_>>() {
-            let known = self.prints.get(&id).copied();
-            let Some(json) = memory.record(&id).map(json).filter(|json| known != Some(print(json))) else {
+            let known = self.fingerprints.get(&id).copied();
+            let Some(json) = memory.record(&id).map(json).filter(|json| known != Some(fingerprint(json)))
+            else {
                 self.touched.remove(&id);
                 continue;
             };
@@ -185,15 +204,12 @@ impl Replica {
                 break;
             }
             let name = self.keys.name(id.as_str());
-            let seq = self.seqs.get(&name).copied();
-            if known.is_some() && seq.is_none() {
-                // It was synced on an earlier visit, and replacing it takes its sequence number.
-                self.start_over(memory);
-                return None;
-            }
-            let data = self.keys.seal(&name, &Envelope::close(&json), nonce());
-            push.records.push(Sealed { id: name, seq: seq.unwrap_or(0), data });
-            push.prints.push((id, print(&json)));
+            // For a record of an earlier visit this is not known, and the relay's refusal will tell.
+            let seq = self.seqs.get(&name).copied().unwrap_or(0);
+            let version = memory.record(&id).map_or(FORMAT_VERSION, |record| record.kind.version());
+            let data = self.keys.seal(&name, &Envelope::close(version, &json), nonce());
+            push.records.push(Sealed { id: name, seq, data });
+            push.fingerprints.push((id, fingerprint(&json)));
         }
         (!push.records.is_empty()).then_some(push)
     }
@@ -201,7 +217,7 @@ impl Replica {
     /// Notes that the relay took `push`.
     pub fn confirm(&mut self, push: Push, receipt: Receipt) {
         if self.token() == Some(&push.after) {
-            self.prints.extend(push.prints);
+            self.fingerprints.extend(push.fingerprints);
             self.seqs.extend(push.records.into_iter().map(|sealed| sealed.id).zip(receipt.seqs));
             self.token = Some(receipt.token);
         }
@@ -219,13 +235,14 @@ impl Replica {
     fn start_over(&mut self, memory: &Memory) {
         self.token = None;
         self.complete = false;
-        self.prints.clear();
+        self.fingerprints.clear();
         self.seqs.clear();
         self.touched = memory.records().map(|record| record.id().clone()).collect();
     }
 
     fn sum(&self) -> u64 {
-        self.prints.values().fold(0, |sum, print| sum.wrapping_add(*print))
+        let sent = self.fingerprints.iter().filter(|(id, _)| !self.touched.contains(id));
+        sent.fold(0, |sum, (_, fingerprint)| sum.wrapping_add(*fingerprint))
     }
 }
 
@@ -237,8 +254,8 @@ struct Envelope<T> {
 }
 
 impl Envelope<Record> {
-    fn close(record: &str) -> String {
-        format!(r#"{{"version":{},"record":{record}}}"#, FORMAT_VERSION)
+    fn close(version: u32, record: &str) -> String {
+        format!(r#"{{"version":{version},"record":{record}}}"#)
     }
 
     fn open(json: &str) -> Result<Record, Error> {
@@ -258,7 +275,7 @@ fn json(record: &Record) -> String {
 }
 
 /// It need not be stable: after an upgrade that changes it, the space is read once more.
-fn print(json: &str) -> u64 {
+fn fingerprint(json: &str) -> u64 {
     let mut hasher = DefaultHasher::new();
     hasher.write(json.as_bytes());
     hasher.finish()

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use super::token::char_at;
 use crate::Role;
 
 /// Says how many tokens a text is to the model. Closures are counters too.
@@ -71,7 +72,9 @@ fn hundredths(text: &str) -> (u64, u64) {
     let (steps, kinds) = (&STEPS[..], &*KINDS);
     let (mut cjk, mut other) = (0, 0);
     let (mut last, mut run) = (' ', Run::of(Kind::Space).index());
-    for c in text.chars() {
+    let mut at = 0;
+    while let Some(c) = char_at(text, at) {
+        at += c.len_utf8();
         let kind = match kinds.get(c as usize) {
             Some(&kind) if (kind == Kind::Mark) & (c == last) => Kind::SameMark,
             Some(&kind) => kind,
@@ -178,12 +181,21 @@ impl Run {
 
 /// Common characters are a token or less. The rest fall apart into their bytes.
 fn is_common(c: char) -> bool {
-    static COMMON: LazyLock<Vec<u64>> = LazyLock::new(|| {
-        let mut bits = vec![0; 0x1_0000 / 64];
-        for c in include_str!("common_characters.txt").chars() {
-            bits[c as usize / 64] |= 1 << (c as usize % 64);
+    static COMMON: [u8; 0x1_0000 / 8] = bit_for_each_character(include_bytes!("common_characters.txt"));
+    COMMON[c as usize / 8] >> (c as usize % 8) & 1 == 1
+}
+
+/// Runs in the compiler, since the bits compress to a third of what the text does. It takes only the
+/// characters of three bytes.
+const fn bit_for_each_character(mut utf8: &[u8]) -> [u8; 0x1_0000 / 8] {
+    let mut bits = [0; 0x1_0000 / 8];
+    while let [first, rest @ ..] = utf8 {
+        if let (0xE0..=0xEF, [second, third, ..]) = (*first, rest) {
+            let code =
+                (*first as usize & 0x0F) << 12 | (*second as usize & 0x3F) << 6 | *third as usize & 0x3F;
+            bits[code / 8] |= 1 << (code % 8);
         }
-        bits
-    });
-    COMMON[c as usize / 64] >> (c as usize % 64) & 1 == 1
+        utf8 = rest;
+    }
+    bits
 }

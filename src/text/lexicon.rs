@@ -4,8 +4,7 @@ use std::{cell::RefCell, sync::LazyLock};
 
 use rustc_hash::FxHashMap;
 
-use super::{Class, Sym};
-use crate::rules::LANGUAGES;
+use super::{Class, Sym, vocabulary::VOCABULARIES};
 
 /// What is known about a token out of context.
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,6 +21,9 @@ pub(crate) struct Lexeme {
     pub stop: bool,
     /// A full stop after it does not end the sentence.
     pub abbreviation: bool,
+    /// The word after it is a verb, as after "let's".
+    pub before_verb: bool,
+    pub before_weekday: bool,
     pub before_numeral: bool,
     pub after_numeral: bool,
 }
@@ -39,10 +41,8 @@ pub(crate) fn fold(c: char) -> char {
 }
 
 fn fold_beyond_ascii(c: char) -> char {
-    static VARIANTS: LazyLock<FxHashMap<char, char>> = LazyLock::new(|| {
-        let pairs = LANGUAGES.iter().flat_map(|language| language.variants.split_whitespace());
-        pairs.filter_map(|pair| pair.chars().next().zip(pair.chars().nth(1))).collect()
-    });
+    static VARIANTS: LazyLock<FxHashMap<char, char>> =
+        LazyLock::new(|| VOCABULARIES.iter().flat_map(|language| language.variants.pairs()).collect());
     let shifted = |from: char, to: char| char::from_u32(c as u32 - from as u32 + to as u32).unwrap_or(c);
     let plain = match c {
         '！'..='～' => return shifted('！', '!').to_ascii_lowercase(),
@@ -57,7 +57,7 @@ fn fold_beyond_ascii(c: char) -> char {
 }
 
 fn stem(word: &str) -> Sym {
-    let stemmer = LANGUAGES.iter().filter_map(|language| language.stem).find_map(|stem| stem(word));
+    let stemmer = VOCABULARIES.iter().filter_map(|language| language.stem).find_map(|stem| stem(word));
     Sym::of(stemmer.as_deref().unwrap_or(word))
 }
 
@@ -68,7 +68,7 @@ static LISTED: LazyLock<FxHashMap<Sym, Lexeme>> = LazyLock::new(|| {
             set(table.entry(Sym::of(word)).or_insert_with(|| Lexeme::plain(stem(word))));
         }
     };
-    for language in LANGUAGES {
+    for language in VOCABULARIES {
         for forms in language.irregular.split_whitespace() {
             let base = stem(forms.split('/').next().unwrap_or(forms));
             mark(forms, &|lexeme| lexeme.stem = base);
@@ -84,6 +84,8 @@ static LISTED: LazyLock<FxHashMap<Sym, Lexeme>> = LazyLock::new(|| {
         }
         mark(language.stop_words, &|lexeme| lexeme.stop = true);
         mark(language.abbreviations, &|lexeme| lexeme.abbreviation = true);
+        mark(language.before_verbs, &|lexeme| lexeme.before_verb = true);
+        mark(language.before_weekdays, &|lexeme| lexeme.before_weekday = true);
         mark(language.before_numerals, &|lexeme| lexeme.before_numeral = true);
         mark(language.after_numerals, &|lexeme| lexeme.after_numeral = true);
     }

@@ -7,6 +7,7 @@ mod lexicon;
 mod split;
 mod terms;
 mod token;
+mod vocabulary;
 
 pub use self::estimate::{Counter, Estimate};
 pub(crate) use self::{

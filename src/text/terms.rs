@@ -4,6 +4,7 @@ use super::{
     Class, Gap, Sym, Token,
     token::{LONGEST_NUMERAL, numeral},
 };
+use crate::snapshot::pack_fields;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum TermKind {
@@ -71,16 +72,22 @@ fn spelt_identifiers(tokens: &[Token], emit: &mut impl FnMut(Sym, TermKind, usiz
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Bag(Vec<Sym>);
 
+pack_fields!(Bag { 0 });
+
 impl FromIterator<Sym> for Bag {
     fn from_iter<I: IntoIterator<Item = Sym>>(syms: I) -> Self {
-        let mut syms: Vec<_> = syms.into_iter().collect();
-        syms.sort_unstable();
-        syms.dedup();
-        Self(syms)
+        Self::of(syms.into_iter().map(|sym| sym.0).collect())
     }
 }
 
 impl Bag {
+    /// Sorting bare numbers lets the wasm use a sort that it has already.
+    fn of(mut hashes: Vec<u64>) -> Self {
+        hashes.sort_unstable();
+        hashes.dedup();
+        Self(hashes.into_iter().map(Sym).collect())
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = Sym> {
         self.0.iter().copied()
     }

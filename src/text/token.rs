@@ -1,9 +1,10 @@
 //! Cuts text into words, numbers, ideographs and marks, folding away what a reader would not notice.
 
-use std::{iter::Peekable, str::CharIndices};
-
 use super::lexicon::{self, Lexeme, fold};
-use crate::Span;
+use crate::{
+    Span,
+    snapshot::{Pack, Reader, Writer},
+};
 
 /// A folded string, by its 64-bit FNV-1a hash.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -22,16 +23,43 @@ impl Sym {
 
     /// `text` must be folded already.
     pub fn of(text: &str) -> Self {
-        text.chars().fold(Self::EMPTY, |sym, c| sym.mix(c as u64))
+        let (mut sym, mut at) = (Self::EMPTY, 0);
+        while let Some(c) = char_at(text, at) {
+            sym = sym.mix(c as u64);
+            at += c.len_utf8();
+        }
+        sym
     }
 
     pub fn number(value: u32) -> Self {
         Self::of(&value.to_string())
     }
 
+    /// A shorter hash. The top bits of this product depend on all of the name's.
+    pub fn top_bits(self, bits: u32) -> u32 {
+        (self.0.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - bits)) as u32
+    }
+
     /// The name of this followed by `next`.
     pub fn pair(self, next: Self) -> Self {
         Self(self.0.rotate_left(23)).mix(next.0)
+    }
+
+    /// The same for bytes, which are taken eight at a time.
+    pub fn followed_by(self, bytes: &[u8]) -> Self {
+        let (words, rest) = bytes.as_chunks();
+        let sym = words.iter().fold(self, |sym, &word| sym.pair(Self(u64::from_le_bytes(word))));
+        rest.iter().fold(sym, |sym, &byte| sym.mix(byte.into())).pair(Self(bytes.len() as u64))
+    }
+}
+
+impl Pack for Sym {
+    fn pack(&self, writer: &mut Writer) {
+        writer.bytes(&self.0.to_le_bytes());
+    }
+
+    fn unpack(reader: &mut Reader) -> Self {
+        Self(u64::from_le_bytes(reader.bytes(8).try_into().unwrap_or_default()))
     }
 }
 
@@ -98,11 +126,21 @@ pub(super) fn is_invisible(c: char) -> bool {
     matches!(c, '\u{ad}' | '\u{300}'..='\u{36f}' | '\u{200b}'..='\u{200f}' | '\u{fe0f}' | '\u{feff}')
 }
 
+/// The character that begins at this byte. The package is built for size, where `chars` costs a call for each.
+#[inline(always)]
+pub(super) fn char_at(text: &str, at: usize) -> Option<char> {
+    match *text.as_bytes().get(at)? {
+        byte @ ..0x80 => Some(byte.into()),
+        _ => text[at..].chars().next(),
+    }
+}
+
 pub(crate) fn tokenize(text: &str) -> Vec<Token> {
     let mut tokens = Vec::with_capacity(text.len() / 4);
-    let mut chars = text.char_indices().peekable();
-    let (mut gap, mut spelling) = (Gap::None, String::new());
-    while let Some((start, raw)) = chars.next() {
+    let (mut at, mut gap, mut spelling) = (0, Gap::None, String::with_capacity(32));
+    while let Some(raw) = char_at(text, at) {
+        let start = at;
+        at += raw.len_utf8();
         let first = fold(raw);
         if first.is_whitespace() {
             gap = gap.max(if matches!(first, '\n' | '\r' | '\u{c}') { Gap::Line } else { Gap::Space });
@@ -119,9 +157,9 @@ pub(crate) fn tokenize(text: &str) -> Vec<Token> {
         spelling.clear();
         spelling.push(first);
         if matches!(class, Class::Word | Class::Number) {
-            spell(class, &mut chars, &mut spelling);
+            at += spell(class, &text[at..], &mut spelling);
         }
-        let span = Span::new(start..chars.peek().map_or(text.len(), |&(end, _)| end));
+        let span = Span::new(start..at);
         let sym = Sym::of(&spelling);
         let lexeme = lexicon::look_up(class, sym, &spelling);
         let symbol = class == Class::Word && looks_like_a_symbol(&spelling, span.of(text));
@@ -135,15 +173,19 @@ pub(crate) fn tokenize(text: &str) -> Vec<Token> {
 
 /// `x`, `R10`, `batch_size`.
 fn looks_like_a_symbol(spelling: &str, typed: &str) -> bool {
-    let numbered = spelling.len() <= 6 && spelling.ends_with(|c: char| c.is_ascii_digit());
-    numbered || typed.contains('_') || spelling.chars().skip(1).all(|c| c.is_ascii_digit())
+    let rest = &spelling.as_bytes()[char_at(spelling, 0).map_or(0, char::len_utf8)..];
+    let numbered = spelling.len() <= 6 && rest.last().is_some_and(u8::is_ascii_digit);
+    numbered || typed.bytes().any(|byte| byte == b'_') || rest.iter().all(u8::is_ascii_digit)
 }
 
-/// Reads the rest of a word or a number. `don't` is spelt `dont`, and `v_1` is spelt `v1`.
-fn spell(class: Class, chars: &mut Peekable<CharIndices>, spelling: &mut String) {
-    while let Some(&(_, raw)) = chars.peek() {
+/// Reads the rest of a word or a number, and returns its length. `don't` is spelt `dont`, and `v_1` is spelt `v1`.
+fn spell(class: Class, rest: &str, spelling: &mut String) -> usize {
+    let mut at =
+        if class == Class::Word { rest.bytes().take_while(u8::is_ascii_lowercase).count() } else { 0 };
+    spelling.push_str(&rest[..at]);
+    while let Some(raw) = char_at(rest, at) {
         let c = fold(raw);
-        let after = || chars.clone().nth(1).map_or(' ', |(_, next)| fold(next));
+        let after = || char_at(rest, at + raw.len_utf8()).map_or(' ', fold);
         match (class, c) {
             (_, '0'..='9') => spelling.push(c),
             (Class::Number, '.') if after().is_ascii_digit() => spelling.push(c),
@@ -153,8 +195,9 @@ fn spell(class: Class, chars: &mut Peekable<CharIndices>, spelling: &mut String)
             (_, c) if is_invisible(c) => {}
             _ => break,
         }
-        chars.next();
+        at += raw.len_utf8();
     }
+    at
 }
 
 /// Tells the variable `A` from the article, and the variable `m` from the metre.
@@ -199,7 +242,12 @@ fn join_numerals(tokens: &mut Vec<Token>) {
         let run = tokens[read..].iter().take(LONGEST_NUMERAL).map_while(Token::digit).count();
         let mut token = tokens[read];
         let introduced = written > 0 && tokens[written - 1].lexeme.before_numeral;
-        if run > 0 && (introduced || tokens.get(read + run).is_some_and(|next| next.lexeme.after_numeral)) {
+        // The 五 of `周五月考` is Friday, and not May.
+        let is_weekday = run == 1 && written > 0 && tokens[written - 1].lexeme.before_weekday;
+        if run > 0
+            && !is_weekday
+            && (introduced || tokens.get(read + run).is_some_and(|next| next.lexeme.after_numeral))
+        {
             let value = numeral(&tokens[read..read + run]);
             token.span = token.span.to(tokens[read + run - 1].span);
             (token.class, token.sym) = (Class::Number, Sym::number(value));

@@ -8,8 +8,11 @@ use super::{
     json,
 };
 use crate::{
-    Change, Counter, Error, Estimate, Hints, NewTurn, Role,
-    assist::{self, Embedder, NotesFilter, RerankJob, SummaryJob, Template, VectorJob},
+    Change, Counter, Error, Estimate, Hints, NewTurn, Role, UnitId,
+    assist::{
+        self, Embedder, NotesFilter, RerankJob, Template, VectorJob,
+        scheduler::{Allowance, Outcome, Scheduler},
+    },
 };
 
 /// Passages are embedded this many at a time.
@@ -24,7 +27,7 @@ pub(super) struct Assist {
     /// For the question that is being asked.
     pub hints: Hints,
     vectors: Option<VectorJob>,
-    summary: Option<SummaryJob>,
+    scheduler: Scheduler,
     rerank: Option<RerankJob>,
 }
 
@@ -87,18 +90,27 @@ impl Engine {
         Ok(self.commit(change.unwrap_or_default()))
     }
 
-    #[wasm_bindgen(js_name = summaryJob)]
-    pub fn summary_job(&mut self, budget: usize, cap: Option<usize>, ms: f64, offset: i16) -> Option<String> {
-        let cap = cap.unwrap_or(assist::DAILY_TOKENS);
-        self.assist.summary = self.memory.summary_job(budget, cap, moment(ms, offset));
-        self.assist.summary.as_ref().map(|job| json(job.request()))
+    #[wasm_bindgen(js_name = nextCall)]
+    pub fn next_call(
+        &mut self,
+        reading: bool,
+        summaries: bool,
+        budget: usize,
+        cap: Option<usize>,
+        ms: f64,
+        offset: i16,
+    ) -> Option<String> {
+        let allowance =
+            Allowance { reading, summaries, budget, daily_tokens: cap.unwrap_or(assist::DAILY_TOKENS) };
+        self.assist.scheduler.poll(&self.memory, allowance, moment(ms, offset)).map(|call| json(&call))
     }
 
-    #[wasm_bindgen(js_name = addSummary)]
-    pub fn add_summary(&mut self, answer: &str, ms: f64, offset: i16) -> Reply {
-        let job = self.assist.summary.take();
-        let change = job.map(|job| self.memory.add_summary(job, answer, moment(ms, offset))).transpose()?;
-        Ok(self.commit(change.unwrap_or_default()))
+    /// With no answer, the call failed.
+    #[wasm_bindgen(js_name = endCall)]
+    pub fn end_call(&mut self, answer: Option<String>, ms: f64, offset: i16) -> Reply {
+        let outcome = answer.as_deref().map_or(Outcome::Failed, Outcome::Answered);
+        let change = self.assist.scheduler.answer(&mut self.memory, outcome, moment(ms, offset))?;
+        Ok(self.commit(change))
     }
 
     #[wasm_bindgen(js_name = rerankJob)]
@@ -131,28 +143,58 @@ impl Engine {
     }
 
     /// Adds turns. Where notes were asked for, they are taken out of each reply and follow it.
-    pub(super) fn add_turns(&mut self, mut turns: Vec<NewTurn>) -> crate::Result<Change> {
-        let mut noted = Vec::new();
-        for turn in turns.iter_mut().filter(|turn| self.assist.notes && turn.role == Role::Assistant) {
+    pub(super) fn add_turns(&mut self, turns: Vec<NewTurn>) -> crate::Result<Change> {
+        if self.assist.notes { self.add_with_notes(turns) } else { self.memory.add(turns) }
+    }
+
+    /// Adds turns whose replies are as the model wrote them. Their notes are taken out, and taken in.
+    fn add_with_notes(&mut self, mut turns: Vec<NewTurn>) -> crate::Result<Change> {
+        let mut notes = Vec::new();
+        for turn in &mut turns {
             let mut filter = NotesFilter::default();
-            turn.content =
-                filter.push(&turn.content) + &if turn.partial { String::new() } else { filter.finish() };
-            if !filter.notes().is_empty() {
-                noted.push((turn.id.get_or_insert_with(|| self.memory.fresh_id()).clone(), filter, turn.at));
+            if turn.role == Role::Assistant {
+                turn.content =
+                    filter.push(&turn.content) + &if turn.partial { String::new() } else { filter.finish() };
+            }
+            notes.push(filter.notes().to_owned());
+        }
+        // All or none: the turns go in an exchange at a time, so each is checked first.
+        turns.iter().try_for_each(NewTurn::check)?;
+        let (mut change, mut exchange) = (Change::default(), Vec::new());
+        for (turn, note) in turns.into_iter().zip(notes) {
+            let at = turn.at;
+            exchange.push(turn);
+            if !note.is_empty() {
+                let added = self.memory.add(std::mem::take(&mut exchange))?;
+                let reply = added
+                    .turns
+                    .last()
+                    .filter(|&id| added.records.iter().any(|record| record.id() == id))
+                    .cloned();
+                join(&mut change, added);
+                if let Some(reply) = reply {
+                    // The turns are in, and must be stored whatever becomes of their notes.
+                    join(&mut change, self.memory.add_notes(&reply, &note, at).unwrap_or_default());
+                }
             }
         }
-        let mut change = self.memory.add(turns)?;
-        noted.retain(|(reply, ..)| change.records.iter().any(|record| record.id() == reply));
-        for (reply, filter, at) in noted {
-            // The turns are in, and must be stored whatever becomes of their notes.
-            let more = self.memory.add_notes(&reply, filter.notes(), at).unwrap_or_default();
-            change.units.retain(|unit| more.units.iter().all(|newer| newer.id != unit.id));
-            change.records.extend(more.records);
-            change.units.extend(more.units);
-            change.events.extend(more.events);
-        }
+        join(&mut change, self.memory.add(exchange)?);
         Ok(change)
     }
+}
+
+/// Makes one change of two. What the later one took back was never news.
+fn join(change: &mut Change, later: Change) {
+    let is_gone = |id: &UnitId| later.removed.contains(id);
+    let unheard: Vec<_> =
+        change.events.iter().filter(|event| is_gone(&event.unit)).map(|event| event.unit.clone()).collect();
+    change.events.retain(|event| !is_gone(&event.unit));
+    change.units.retain(|unit| !is_gone(&unit.id) && later.units.iter().all(|newer| newer.id != unit.id));
+    change.removed.extend(later.removed.into_iter().filter(|id| !unheard.contains(id)));
+    change.records.extend(later.records);
+    change.turns.extend(later.turns);
+    change.units.extend(later.units);
+    change.events.extend(later.events);
 }
 
 /// A [`NotesFilter`], for showing a reply as it streams.

@@ -22,9 +22,10 @@ impl Connection {
         let created = Rc::new(Cell::new(false));
         let _on_upgrade = EventListener::once(&request, "upgradeneeded", {
             let (request, created) = (request.clone(), created.clone());
-            move |_| {
-                created.set(true);
-                let made = request.result().and_then(|database| schema::create(database.unchecked_ref()));
+            move |event| {
+                let from = event.unchecked_ref::<IdbVersionChangeEvent>().old_version() as u32;
+                created.set(from == 0);
+                let made = request.result().and_then(|it| schema::upgrade(it.unchecked_ref(), from));
                 if let (Err(_), Some(upgrade)) = (made, request.transaction()) {
                     // The request then fails, and no half-made database is left.
                     let _ = upgrade.abort();

@@ -25,11 +25,6 @@ extern "C" {
     ) -> Result<IdbTransaction, JsValue>;
 }
 
-#[derive(serde::Serialize)]
-struct Options {
-    durability: &'static str,
-}
-
 /// The `indexedDB` of a window or a worker.
 pub fn factory() -> Result<IdbFactory, JsValue> {
     let factory = Reflect::get(&js_sys::global(), &"indexedDB".into())?;
@@ -58,7 +53,8 @@ pub async fn write<T>(
     work: impl AsyncFnOnce(&IdbTransaction) -> Result<T, JsValue>,
 ) -> Result<T, JsValue> {
     let stores = stores.iter().copied().map(JsValue::from).collect();
-    let options = serde_wasm_bindgen::to_value(&Options { durability: "strict" })?;
+    let options = js_sys::Object::new();
+    Reflect::set(&options, &"durability".into(), &"strict".into())?;
     let transaction = database.unchecked_ref::<Durable>().transaction(&stores, "readwrite", &options)?;
     let committed = either(&transaction, "complete", "abort");
 

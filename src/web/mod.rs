@@ -4,7 +4,7 @@
 //! ```text
 //! let store = Store::new("physics", on_notice);
 //! let mut memory = Memory::new(random_seed(), Caps::default());
-//! store.settle(&memory.merge(store.load().await?)?);
+//! store.restore(&mut memory, store.load().await?)?;
 //!
 //! let change = memory.add([NewTurn::user("Remember that I am colour-blind.", now())])?;
 //! store.save(&change).await?;
@@ -22,7 +22,7 @@ mod store;
 mod tabs;
 
 pub use error::StoreError;
-pub use schema::RULES_VERSION;
+pub use schema::Stored;
 pub use store::{Notice, Saving, Store};
 use wasm_bindgen::prelude::wasm_bindgen;
 

@@ -1,39 +1,79 @@
 //! The layout of the database, and the reads and writes that know it.
 //!
-//! Version 1 has two object stores, both with JSON strings as values, which load much faster than
-//! structured objects:
+//! Records and units are JSON strings, which load much faster than structured objects.
 //!
 //! | Store | Key | Value |
 //! |---|---|---|
 //! | `records` | the record's id | the record, as in an export |
 //! | `units` | the unit's id | `{"rules": RULES_VERSION, "unit": …}` |
+//! | `cache` | `snapshot` | the bytes of a [`Snapshot`] |
+//! | | `units` | what the stored units were last written afresh for |
 
-use js_sys::Array;
+use js_sys::{Array, Uint8Array};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{IdbDatabase, IdbKeyRange, IdbObjectStore};
 
 use super::{idb, json};
+use crate::snapshot::Snapshot;
 use crate::{Id, Record, Unit, UnitId};
 
-pub const VERSION: u32 = 1;
-/// The version of the rules that derive units. Units stored under another version are stale.
-pub const RULES_VERSION: u32 = 1;
+/// Version 2 adds the cache, and may hold kinds of record that an older release would skip as damaged.
+pub const VERSION: u32 = 2;
+/// The version of a stored unit's fields.
+const RULES_VERSION: u32 = 2;
 const RECORDS: &str = "records";
 const UNITS: &str = "units";
+const CACHE: &str = "cache";
+const SNAPSHOT: &str = "snapshot";
 
-/// Makes the object stores of a new database.
-pub fn create(database: &IdbDatabase) -> Result<(), JsValue> {
-    database.create_object_store(RECORDS)?;
-    database.create_object_store(UNITS)?;
-    Ok(())
+/// Makes the object stores that a database of an earlier version lacks. A new one has version 0.
+pub fn upgrade(database: &IdbDatabase, from: u32) -> Result<(), JsValue> {
+    if from == 0 {
+        database.create_object_store(RECORDS)?;
+        database.create_object_store(UNITS)?;
+    }
+    database.create_object_store(CACHE).map(drop)
+}
+
+/// All that a database holds.
+pub struct Stored {
+    pub(super) records: Vec<Record>,
+    /// How many others could not be read.
+    pub(super) unreadable: usize,
+    pub(super) snapshot: Snapshot,
+    pub(super) units_stamp: Option<String>,
+}
+
+pub async fn read(database: &IdbDatabase) -> Result<Stored, JsValue> {
+    let (records, unreadable) = read_records(database).await?;
+    let cache = database.transaction_with_str(CACHE)?.object_store(CACHE)?;
+    let snapshot = read_snapshot(&cache).await?;
+    let units_stamp = idb::result(&cache.get(&UNITS.into())?).await?.as_string();
+    Ok(Stored { records, unreadable, snapshot, units_stamp })
+}
+
+/// Those of these records that are stored.
+pub async fn read_some(database: &IdbDatabase, ids: &[Id]) -> Result<Vec<Record>, JsValue> {
+    let store = database.transaction_with_str(RECORDS)?.object_store(RECORDS)?;
+    let mut records = Vec::new();
+    for id in ids {
+        let value = idb::result(&store.get(&id.as_str().into())?).await?;
+        records.extend(value.as_string().and_then(|text| parse(&text)));
+    }
+    Ok(records)
+}
+
+async fn read_snapshot(cache: &IdbObjectStore) -> Result<Snapshot, JsValue> {
+    let bytes = idb::result(&cache.get(&SNAPSHOT.into())?).await?.dyn_into::<Uint8Array>();
+    Ok(bytes.map(|bytes| Snapshot::from_bytes(&bytes.to_vec())).unwrap_or_default())
 }
 
 /// Every readable record, and the number of the others.
 ///
 /// They are asked for in several ranges at once, so that one is parsed while the browser reads the next.
-pub async fn read(database: &IdbDatabase) -> Result<(Vec<Record>, usize), JsValue> {
+async fn read_records(database: &IdbDatabase) -> Result<(Vec<Record>, usize), JsValue> {
     let store = database.transaction_with_str(RECORDS)?.object_store(RECORDS)?;
     let requests: Vec<_> =
         ranges()?.iter().map(|range| store.get_all_with_key(range)).collect::<Result<_, _>>()?;
@@ -75,12 +115,14 @@ pub struct Batch {
     records: FxHashMap<Id, Record>,
     /// A unit's new value by its key, or nothing if it is to go.
     units: FxHashMap<String, Option<String>>,
-    clear_units: bool,
+    /// If these are to be the only units, the stamp to store with them.
+    units_stamp: Option<String>,
+    snapshot: Option<Snapshot>,
 }
 
 impl Batch {
     pub fn is_empty(&self) -> bool {
-        self.records.is_empty() && self.units.is_empty() && !self.clear_units
+        self.records.is_empty() && self.units.is_empty() && self.units_stamp.is_none()
     }
 
     pub fn put_record(&mut self, record: Record) {
@@ -103,15 +145,22 @@ impl Batch {
         self.units.insert(id.to_string(), None);
     }
 
-    pub fn clear_units(&mut self) {
+    pub fn clear_units(&mut self, stamp: String) {
         self.units.clear();
-        self.clear_units = true;
+        self.units_stamp = Some(stamp);
+    }
+
+    pub fn put_snapshot(&mut self, snapshot: Snapshot) {
+        self.snapshot = Some(self.snapshot.take().unwrap_or_default().merge(snapshot));
     }
 
     /// Folds in what was queued after this batch.
     pub fn append(&mut self, later: Self) {
-        if later.clear_units {
-            self.clear_units();
+        if let Some(stamp) = later.units_stamp {
+            self.clear_units(stamp);
+        }
+        if let Some(snapshot) = later.snapshot {
+            self.put_snapshot(snapshot);
         }
         self.units.extend(later.units);
         later.records.into_values().for_each(|record| self.put_record(record));
@@ -119,12 +168,24 @@ impl Batch {
 
     /// Writes it all or nothing. Returns the records that changed in the database, one on each line.
     pub async fn write(&self, database: &IdbDatabase) -> Result<String, JsValue> {
-        idb::write(database, &[RECORDS, UNITS], async |transaction| {
+        idb::write(database, &[RECORDS, UNITS, CACHE], async |transaction| {
             let changed = self.merge_records(&transaction.object_store(RECORDS)?).await?;
             self.write_units(&transaction.object_store(UNITS)?)?;
+            self.write_cache(&transaction.object_store(CACHE)?).await?;
             Ok(changed)
         })
         .await
+    }
+
+    async fn write_cache(&self, cache: &IdbObjectStore) -> Result<(), JsValue> {
+        if let Some(stamp) = &self.units_stamp {
+            cache.put_with_key(&stamp.into(), &UNITS.into())?;
+        }
+        if let Some(snapshot) = &self.snapshot {
+            let merged = read_snapshot(cache).await?.merge(snapshot.clone());
+            cache.put_with_key(&Uint8Array::from(&merged.to_bytes()[..]), &SNAPSHOT.into())?;
+        }
+        Ok(())
     }
 
     /// Reading inside the write is what keeps a stale tab from undoing another's erasure, with no lock.
@@ -156,7 +217,7 @@ impl Batch {
     }
 
     fn write_units(&self, store: &IdbObjectStore) -> Result<(), JsValue> {
-        if self.clear_units {
+        if self.units_stamp.is_some() {
             store.clear()?;
         }
         for (key, value) in &self.units {

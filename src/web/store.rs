@@ -11,10 +11,11 @@ use wasm_bindgen::JsValue;
 use web_sys::IdbDatabase;
 
 use super::connection::Connection;
-use super::schema::{self, Batch};
+use super::schema::{self, Batch, Stored};
 use super::tabs::Tabs;
 use super::{StoreError, idb};
-use crate::{Change, Memory, Record, Unit};
+use crate::snapshot::{FINGERPRINT, Snapshot};
+use crate::{Change, Id, Memory, Record};
 
 /// Keeps one memory's records and units in IndexedDB, in step with other tabs.
 ///
@@ -74,20 +75,30 @@ impl Store {
         }))
     }
 
-    /// Reads every record. Merge them into an empty memory, and [`settle`](Self::settle) the change.
-    pub async fn load(&self) -> Result<Vec<Record>, StoreError> {
+    /// Reads the whole database, for [`restore`](Self::restore).
+    pub async fn load(&self) -> Result<Stored, StoreError> {
         let _turn = self.0.wait_turn().await;
-        let (records, unreadable) = self.0.connected(schema::read).await?;
-        if unreadable > 0 {
-            self.0.notify(Notice::Unreadable(unreadable));
+        let stored = self.0.connected(schema::read).await?;
+        if stored.unreadable > 0 {
+            self.0.notify(Notice::Unreadable(stored.unreadable));
         }
-        Ok(records)
+        Ok(stored)
     }
 
-    /// Stores the erasure of any summary that one tab wrote while another was forgetting its source.
-    pub fn settle(&self, loaded: &Change) -> Saving {
-        let erased = loaded.records.iter().filter(|record| !record.erased.is_empty());
-        self.queue(|batch| erased.for_each(|record| batch.put_record(record.clone())))
+    /// Reads only these records, which is quick however many there are.
+    pub async fn load_some(&self, ids: &[Id]) -> Result<Vec<Record>, StoreError> {
+        let _turn = self.0.wait_turn().await;
+        self.0.connected(async |database| schema::read_some(database, ids).await).await
+    }
+
+    /// Puts what was loaded into a memory, and brings what is derived in the database up to date.
+    pub fn restore(&self, memory: &mut Memory, stored: Stored) -> crate::Result<()> {
+        let unsettled = memory.restore(stored.records, &stored.snapshot)?;
+        self.save(&unsettled);
+        if memory.records().len() > 0 && stored.units_stamp != Some(units_stamp(memory)) {
+            self.replace_units(memory);
+        }
+        Ok(())
     }
 
     /// Stores a change in one transaction, merged with what other tabs have written.
@@ -96,20 +107,34 @@ impl Store {
             change.records.iter().for_each(|record| batch.put_record(record.clone()));
             change.removed.iter().for_each(|id| batch.remove_unit(id));
             change.units.iter().for_each(|unit| batch.put_unit(unit));
+            if let Some(void) = Snapshot::voided_by(&change.records) {
+                batch.put_snapshot(void);
+            }
         })
     }
 
     /// Stores every record and unit of a memory.
     pub fn save_all(&self, memory: &Memory) -> Saving {
         self.queue(|batch| memory.records().for_each(|record| batch.put_record(record.clone())));
-        self.replace_units(&memory.units())
+        self.replace_units(memory)
     }
 
-    /// Makes these the only stored units.
-    pub fn replace_units(&self, units: &[Unit]) -> Saving {
+    /// Stores a snapshot if one is due. It is only a cache, so a failure is neither reported nor tried again.
+    pub fn keep_snapshot(&self, memory: &mut Memory) {
+        if let Some(snapshot) = memory.snapshot_if_due() {
+            let mut batch = Batch::default();
+            batch.put_snapshot(snapshot);
+            self.job(async move |shared| {
+                batch.write(&shared.connect().await?).await?;
+                Ok(())
+            });
+        }
+    }
+
+    fn replace_units(&self, memory: &Memory) -> Saving {
         self.queue(|batch| {
-            batch.clear_units();
-            units.iter().for_each(|unit| batch.put_unit(unit));
+            batch.clear_units(units_stamp(memory));
+            memory.units().iter().for_each(|unit| batch.put_unit(unit));
         })
     }
 
@@ -244,6 +269,12 @@ impl Future for Saving {
     fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
         Pin::new(&mut self.0).poll(context).map(|sent| sent.unwrap_or(Err(StoreError::Closed)))
     }
+}
+
+/// Every change keeps the stored units current. They are written afresh only by another build of the engine, and
+/// after forgetting, in case a tab that had not heard of it wrote one last.
+fn units_stamp(memory: &Memory) -> String {
+    format!("{FINGERPRINT}/{}", memory.records().map(Record::erased_bytes).sum::<u64>())
 }
 
 /// The prefix keeps our databases apart from the others of the page's origin.

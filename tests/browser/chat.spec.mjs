@@ -11,6 +11,7 @@ import {
   send,
   settled,
   skipOnboarding,
+  stored,
   test,
   units,
   visit,
@@ -134,7 +135,7 @@ test("a relay killed mid-stream leaves the reply so far, and Retry finishes it",
 
 test("Stop ends the wait for a model that is still loading", async ({ page, provider }) => {
   await page.route("**/v1/messages", (route) =>
-    route.fulfill({ status: 503, json: { error: { code: "model_loading" } } }),
+    route.fulfill({ status: 503, json: { error: { code: "model_loading", message: "Loading" } } }),
   );
   await page.route("**/api/info", () => {});
   const waiting = page.waitForRequest("**/api/info");
@@ -194,7 +195,7 @@ test("a prompt that the provider finds too long is shrunk and sent again", async
   expect(lastPrompt(provider).length).toBeLessThan(provider.requests.at(-2).text.length);
 });
 
-test("regenerating and editing withdraw what they replace", async ({ page, provider }) => {
+test("regenerating and editing put new versions in the place of the old", async ({ page, provider }) => {
   provider.script("R = 12 Ω", { status: 401 }, "R = 8 Ω", "C = 3 F");
   await ask(page, "Find the resistance");
   await button(page, "Regenerate").click();
@@ -211,15 +212,87 @@ test("regenerating and editing withdraw what they replace", async ({ page, provi
   await expect(replies(page)).toHaveText(["C = 3 F"]);
   await expect(questions(page)).toHaveText(["Find the capacitance"]);
   expect(lastPrompt(provider)).not.toMatch(/Ω|resistance/);
+
+  await button(page.locator(".turn.student"), "Previous version").click();
+  await expect(replies(page)).toHaveText(["R = 8 Ω"]);
+  await button(page.locator(".turn.tutor"), "Previous version").click();
+  await settled(page);
+  await page.reload();
+  await expect(page.locator(".said")).toHaveText(["Find the resistance", "R = 12 Ω"]);
 });
 
-test("a regenerated reply that breaks off can give way to the earlier one", async ({ page, provider }) => {
-  provider.script("A good hint.", { text: "Well", cut: true });
+test("regenerations that break off, or a reload during one, never lose the good reply", async ({
+  page,
+  provider,
+}) => {
+  provider.script("A good hint.", { text: "Well", cut: true }, { text: "Hmm", hold: gate().opened });
   await ask(page, "Find the resistance");
   await button(page, "Regenerate").click();
-  await button(page, "Bring back the earlier reply").click();
+  await expect(page.locator(".versions")).toHaveText("1 / 2");
+  await expect(replies(page)).toHaveText(["A good hint."]);
+  await button(page, "Regenerate").click();
+  await expect.poll(() => stored(page)).toContain("Hmm");
+  await page.reload();
   await expect(replies(page)).toHaveText(["A good hint."]);
   await expect(button(page, "Retry")).toBeHidden();
+  await button(page, "Next version").click();
+  await expect(replies(page)).toHaveText(["Well"]);
+});
+
+test("a question asked in another tab meanwhile does not come between a question and its reply", async ({
+  page,
+  context,
+  provider,
+}) => {
+  const slow = gate();
+  provider.script({ wait: slow.opened, text: "Owls answer." }, "Tea answer.");
+  await send(page, "owls?");
+  await provider.request(0);
+  const other = await context.newPage();
+  await other.goto("/");
+  await ask(other, "tea?");
+  slow.open();
+  for (const tab of [page, other]) {
+    await expect(tab.locator(".said")).toHaveText(["owls?", "Owls answer.", "tea?", "Tea answer."]);
+  }
+});
+
+test("another tab is told that a reply is on its way, and offers a retry only if that tab goes", async ({
+  page,
+  context,
+  provider,
+}) => {
+  await page.route("**/v1/messages", () => {});
+  await send(page, "Tell me about owls");
+  const other = await context.newPage();
+  await other.goto("/");
+  await expect(other.getByText("The tutor is answering in another tab")).toBeVisible();
+  await expect(button(other, "Retry")).toBeHidden();
+  expect(provider.requests).toEqual([]);
+  await page.close();
+  await button(other, "Retry").click();
+  await expect(replies(other)).toHaveText(["OK."]);
+});
+
+test("an old question can be retried, and edited during a stream, in its own place", async ({
+  page,
+  provider,
+}) => {
+  provider.script({ status: 400 }, "Tea answer.", "Owls answer.", { text: "Chess", hold: gate().opened });
+  await ask(page, "owls?");
+  await ask(page, "tea?");
+  await button(page, "Retry").click();
+  await expect(page.locator(".said")).toHaveText(["owls?", "Owls answer.", "tea?", "Tea answer."]);
+  await settled(page);
+
+  provider.script("Bats answer.");
+  await send(page, "chess?");
+  await expect(replies(page).last()).toHaveText("Chess");
+  await button(page.locator(".turn.student").first(), "Edit").click();
+  await page.getByRole("dialog").getByRole("textbox").fill("bats?");
+  await button(page, "Ask again").click();
+  await expect(replies(page)).toHaveText(["Bats answer.", "Tea answer.", "Chess"]);
+  await expect(questions(page)).toHaveText(["bats?", "tea?", "chess?"]);
 });
 
 test("a reply and its code can be copied, and a draft survives a reload", async ({ page, provider }) => {

@@ -83,12 +83,16 @@ test("three students share one misconception, and the teacher sees it live", asy
   expect(await school.held()).not.toMatch(/dyslexia|wedding/);
 
   await link(finding, "Capacitance").click();
-  for (const [claim] of MISTAKES) await expect(page.getByText(claim)).toBeVisible();
+  for (const [claim] of MISTAKES) await expect(page.getByText(claim.slice(0, -1))).toBeVisible();
   await link(page, "Otter").click();
   const chain = page.locator(".chain").first();
   await expect(chain.locator(".node")).toHaveText([/C = Q\/U/, /proportional/, /parallel-plate/]);
   await expect(chain.locator(".arrow")).toHaveText(["corrected", "built on"]);
   await chain.locator(".node.task").click();
+  await expect(page.getByRole("dialog")).toContainText("has not shared the whole exchange");
+  const task = students[0].locator(".offer", { hasText: "parallel-plate" });
+  await task.getByText("The exchange that it came from").click();
+  await task.getByLabel("Share this exchange too").check();
   await expect(page.getByRole("dialog")).toContainText("What is the field between the plates?");
 
   await visit(students[0], "graph");
@@ -108,9 +112,9 @@ test("unticking, forgetting and leaving each take it off the relay and the dashb
   await expect(student.locator(".place", { hasText: "Class" })).toContainText("1 new");
   await visit(student, "class");
   const offer = card(student, "Mistakes").locator(".offer");
-  await offer.getByText("The exchange that goes with it").click();
+  await offer.getByText("The exchange that it came from").click();
   await expect(offer.locator(".exchange")).toContainText(MISTAKES[0][1]);
-  await offer.getByRole("checkbox").check();
+  await offer.getByRole("checkbox").first().check();
   await expect(page.locator(".finding")).toHaveCount(1);
   await button(student, "See the data").click();
   const shown = JSON.parse(await student.locator("dialog pre").textContent());
@@ -119,19 +123,24 @@ test("unticking, forgetting and leaving each take it off the relay and the dashb
   await student.keyboard.press("Escape");
 
   await student.context().setOffline(true);
-  await offer.getByRole("checkbox").uncheck();
+  await offer.getByRole("checkbox").first().uncheck();
   await expect(student.getByText("have not reached the server yet")).toBeVisible();
   await student.context().setOffline(false);
   await expect(page.locator(".finding")).toHaveCount(0);
   expect(await school.held()).not.toContain("proportional");
 
-  await student.getByLabel("Share everything new").check();
+  await student.getByLabel("Share new problems and mistakes").check();
   await visit(student, "");
-  await talk(student, provider, [
-    "The current gets used up by the bulb.",
-    "Not quite. The current is the same all round.",
+  const note = "verdict: wrong\nconcept: current\ncorrection: It is the same all round.";
+  await talk(
+    student,
+    provider,
+    ["So heavier objects fall faster, right?", "Not quite. All objects fall just as fast."],
+    ["The current gets used up by the bulb.", `Is it?\n<tutor_notes>\n${note}\n</tutor_notes>`],
+  );
+  await expect(page.locator(".finding"), "the classifier's guess does not go unasked").toHaveText([
+    /used up/,
   ]);
-  await expect(page.locator(".finding")).toHaveText([/used up/]);
   await visit(student, "memory");
   await student.getByLabel("Words to forget").fill("used up");
   await student.getByLabel("Words to forget").press("Enter");
@@ -190,7 +199,8 @@ test("the teacher recovers the class elsewhere, changes its code, removes a stud
   await talk(student, provider, DEFINITION, MISTAKES[0]);
   await shareAll(student);
   await student.goto(school.invitation);
-  await expect(box(student), "the link leads a member straight in").toBeVisible();
+  await button(student, "I am Otter: go on").click();
+  await expect(box(student)).toBeVisible();
 
   const late = await device();
   const tryToJoin = async (nickname, refusal) => {
@@ -245,10 +255,67 @@ test("a paired device is the same student, and what it takes back stays back", a
   await expect(page.locator(".finding")).toHaveText([/^Capacitance1 student/]);
 
   await visit(phone, "class");
-  await expect(card(phone, "Mistakes").getByRole("checkbox")).toBeChecked();
+  await expect(card(phone, "Mistakes").getByRole("checkbox").first()).toBeChecked();
   await button(phone, "Take everything back").click();
-  await expect(card(laptop, "Mistakes").getByRole("checkbox")).not.toBeChecked();
+  await expect(card(laptop, "Mistakes").getByRole("checkbox").first()).not.toBeChecked();
   await expect(page.getByText("Students: 1, sharing: 0")).toBeVisible();
+});
+
+test("a device that stopped syncing does not share again what another took back", async ({
+  school,
+  device,
+  provider,
+}) => {
+  const laptop = await join(await device(), school.invitation, "Otter");
+  await talk(laptop, provider, MISTAKES[0]);
+  await shareAll(laptop);
+  const phone = await pair(await device(), await pairingLink(laptop));
+  await visit(phone, "settings");
+  await button(phone, "Stop syncing").click();
+  await confirm(phone, "Stop syncing");
+  await visit(phone, "class");
+  await expect(phone.getByText("Your teacher has just what is ticked")).toBeVisible();
+
+  await visit(laptop, "class");
+  await button(laptop, "Take everything back").click();
+  await expect(phone.getByText("You changed what is shared on another device")).toBeVisible();
+  await phone.reload();
+  await expect(phone.getByText("You changed what is shared on another device")).toBeVisible();
+  expect(await school.held()).not.toContain("proportional");
+  await button(phone, "Share what is ticked here").click();
+  await expect.poll(school.held).toContain("proportional");
+});
+
+test("deleting the course on a paired device unticks it on the other", async ({
+  school,
+  device,
+  provider,
+}) => {
+  const laptop = await join(await device(), school.invitation, "Otter");
+  await talk(laptop, provider, MISTAKES[0]);
+  const phone = await pair(await device(), await pairingLink(laptop));
+  await shareAll(laptop);
+  await visit(phone, "settings");
+  await button(phone, "Delete this course").click();
+  await confirm(phone, "Delete for good");
+  await expect(card(laptop, "Mistakes").getByRole("checkbox").first()).not.toBeChecked();
+  await expect(laptop.getByText("Your teacher has just what is ticked")).toBeVisible();
+  expect(await school.held()).not.toContain("proportional");
+});
+
+test("the next student at a computer follows the join link into a profile of their own", async ({
+  school,
+  device,
+}) => {
+  const computer = await join(await device(), school.invitation, "Otter");
+  await ask(computer, "Remember that I have dyslexia.");
+  await computer.goto(school.invitation);
+  await button(computer, "I am someone else").click();
+  await computer.getByRole("dialog").getByRole("textbox").fill("Heron");
+  await Promise.all([computer.waitForEvent("load"), confirm(computer, "Save")]);
+  await join(computer, school.invitation, "Heron");
+  await expect(computer.locator(".bar .who")).toHaveText("Heron");
+  await expect(computer.getByText("dyslexia")).toHaveCount(0);
 });
 
 test("a student whom the relay did not know for a while is back in the class", async ({ school, device }) => {

@@ -83,7 +83,7 @@ test("exported files open with no class, and their text stays text on the page a
   device,
   provider,
 }) => {
-  const claim = "=1+1 is why <img src=x> 电容 capacitance is proportional to the voltage.";
+  const claim = "=1+1 is why <img src=x> 电容 capacitance is proportional to the voltage";
   await skipOnboarding(page);
   await talk(page, provider, ["Remember that I have dyslexia.", "Noted."], DEFINITION, [
     claim,

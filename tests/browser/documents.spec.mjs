@@ -55,7 +55,24 @@ test("a Word file keeps its tables, powers and equations, and drops deleted text
     <w:p><m:oMath><m:f>${maths("num", "Q")}${maths("den", "U")}</m:f></m:oMath></w:p>
     <w:tbl><w:tr>${cell("x &lt; 3")}${cell("电压")}</w:tr></w:tbl>`;
   await upload(page, "report.docx", docx(body));
-  await expect(await firstPage(page, "report.docx")).toHaveText("Use 10^{3} $\\frac{Q}{U}$ | x < 3 | 电压 |");
+  const text = await firstPage(page, "report.docx");
+  await expect(text).toHaveText(/^Use 10\^\{?3\}?\s.*\| x < 3 \| 电压 \|/s);
+  await expect(text.locator("annotation")).toHaveText(["\\frac{Q}{U}"]);
+});
+
+test("a second file of the same name has a name of its own, and GBK is read", async ({ page, provider }) => {
+  await upload(page, "notes.txt", "Capacitors store charge.");
+  await toast(page, "Added notes.txt");
+  await upload(page, "notes.txt", Buffer.from("b5e7c8ddc6f7b5c4d7f7d3c3cac7b4a2b4e6b5e7bac9a1a3", "hex"));
+  await toast(page, "Added notes");
+  provider.script("【notes.txt p.1；notes (2).txt, page 1】");
+  await visit(page, "documents");
+  await expect(page.locator(".card h2")).toHaveText(["notes (2).txt", "notes.txt"]);
+  await visit(page, "");
+  await ask(page, "Any feedback on these?");
+  expect(lastPrompt(provider)).toContain("[notes (2).txt p.1]: 电容器的作用是储存电荷。");
+  await page.locator(".cite").last().click();
+  await expect(page.locator(".card .typed")).toHaveText("电容器的作用是储存电荷。");
 });
 
 test("the same text is one document however it was saved, and two can be compared", async ({
@@ -85,13 +102,12 @@ test("the same text is one document however it was saved, and two can be compare
 
 test("a file that cannot be read is refused with the reason", async ({ page }) => {
   for (const [name, content, reason, type] of [
-    ["photo.jpg", "x", "Only text is read, not photos", "image/jpeg"],
     ["scan.pdf", pdf([""]), "scan with no text"],
     ["broken.pdf", "not a PDF", "damaged"],
     ["cut.docx", docx("<w:p/>".repeat(50)).subarray(0, 90), "damaged"],
     ["bomb.docx", zipBomb(), "unpacks to far more"],
-    ["slides.pptx", "x", "Save it as a PDF"],
-    ["gbk.txt", Buffer.from("b5e7c8ddc6f7", "hex"), "Save it again with the encoding UTF-8"],
+    ["slides.ppt", "x", "Save it as a PDF"],
+    ["binary.txt", Buffer.from("7f454c4602010000", "hex"), "Save it again with the encoding UTF-8"],
     ["blank.md", " \n", "has no text"],
     ["huge.txt", Buffer.alloc(17 << 20, "word "), "too large"],
   ]) {

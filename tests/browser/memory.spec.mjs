@@ -117,9 +117,13 @@ test.describe("on a small budget", () => {
       /of 900 tokens\. Sending everything would take [\d,]+: \d+% saved/,
     );
     await page.getByText("What was left out, and why").click();
-    await expect(page.locator("dialog details[open] .entry").first()).toContainText("Too faint a match");
+    await expect(page.locator("dialog details[open] .entry").first()).toContainText(
+      /(Too faint a match|No room in the budget).*owls/,
+    );
   });
 });
+
+const standing = (page) => page.locator(".card:has(.quote) .tag");
 
 test("a mistake is noted, comes back when due, and can be disputed", async ({ page, provider }) => {
   provider.script(
@@ -131,7 +135,9 @@ test("a mistake is noted, comes back when due, and can be disputed", async ({ pa
   await visit(page, "mistakes");
   await expect(page.locator(".quote.wrong")).toContainText("proportional to the voltage");
   await expect(page.locator(".quote.right")).toContainText("does not depend on the voltage");
-  await expect(page.locator(".card .tag")).toHaveText("Open");
+  await expect(standing(page)).toHaveText("Open");
+  await expect(page.locator(".concept")).toHaveText([/^Capacitance.*1 wrong.*Shaky/]);
+  await button(page, "Keep").click();
   await expect(page.getByText("Nothing is due today.")).toBeVisible();
 
   const inDays = async (days) => {
@@ -155,7 +161,7 @@ test("a mistake is noted, comes back when due, and can be disputed", async ({ pa
   await page.goBack();
   await button(page, "Dispute").click();
   await button(page, "Dispute it").click();
-  await expect(page.locator(".card .tag")).toHaveText("Disputed");
+  await expect(standing(page)).toHaveText("Disputed");
   await expect(page.getByRole("navigation")).not.toContainText("due");
 });
 
@@ -167,7 +173,7 @@ test("a mistake that is made again recurs, and is resolved by two good reviews",
   await ask(page, "So the capacitance is proportional to the voltage, right?");
   await ask(page, "I think the capacitance is proportional to the voltage.");
   await visit(page, "mistakes");
-  await expect(page.locator(".card .tag")).toHaveText("Recurred");
+  await expect(standing(page)).toHaveText("Recurred");
 
   for (const days of [2, 200]) {
     await page.clock.setFixedTime(Date.now() + days * 86_400_000);
@@ -178,7 +184,23 @@ test("a mistake that is made again recurs, and is resolved by two good reviews",
     await page.getByRole("link", { name: "Back to the notebook" }).click();
     await settled(page);
   }
-  await expect(page.locator(".card .tag")).toHaveText("Resolved");
+  await expect(standing(page)).toHaveText("Resolved");
+});
+
+test("a mistake that was missed can be added, with its question, and a guess dismissed", async ({
+  page,
+  provider,
+}) => {
+  provider.script("How many sides has a hexagon?", "Count once more.\n<tutor_notes>none</tutor_notes>");
+  await ask(page, "Quiz me");
+  await ask(page, "five");
+  await button(page, "I got this wrong").last().click();
+  provider.script("Not quite. All objects fall just as fast.");
+  await ask(page, "So heavier objects fall faster, right?");
+  await visit(page, "mistakes");
+  await expect(page.locator(".quote.asked").last()).toContainText("How many sides has a hexagon?");
+  await button(page, "Not a mistake").click();
+  await expect(standing(page)).toHaveText(["Disputed", "Open"]);
 });
 
 test("the tutor can quiz the student on a mistake", async ({ page, provider }) => {

@@ -92,6 +92,28 @@ test.describe("with a small model", () => {
   });
 });
 
+test.describe("with reading calls", () => {
+  test.use({ relayArgs: ["--reading", "true"] });
+  const READING = JSON.stringify({
+    student: "answered",
+    verdict: "wrong",
+    concept: "capacitance",
+    correction: "Capacitance depends on the geometry alone.",
+    problem: "none",
+  });
+
+  test("a reply is read afterwards only if its note is missing", async ({ page, provider }) => {
+    await skipOnboarding(page);
+    await converse(page, provider, ["What is charge?", "A property.\n<tutor_notes>none</tutor_notes>"]);
+    provider.script(GENTLE, READING);
+    await ask(page, CLAIM);
+    expect((await provider.request(2)).text).toContain(`Student: ${CLAIM}`);
+    await visit(page, "mistakes");
+    await expect(page.getByRole("main")).toContainText("geometry alone");
+    expect(provider.requests).toHaveLength(3);
+  });
+});
+
 test("a summary is taken only if it passes, and one that hangs gives way to a question", async ({
   page,
   provider,
@@ -102,10 +124,15 @@ test("a summary is taken only if it passes, and one that hangs gives way to a qu
   await ask(page, TASK);
   const hanging = await provider.request(1);
 
-  provider.script("Yes.", SUMMARY, { status: 429 });
+  // Giving way uses up neither of a summary's two tries.
+  provider.script("Yes.", { wait: gate().opened });
   await ask(page, "With the offset?");
   await expect.poll(() => Promise.race([hanging.closed, "open"])).toBe("cancelled");
-  await provider.request(4);
+  await provider.request(3);
+
+  provider.script("273.15.", SUMMARY, { status: 429 });
+  await ask(page, "What is the offset?");
+  await provider.request(6);
   await visit(page, "memory");
   await expect(units(page)).toContainText([/written by a model.*Bath goes from -20/s]);
   expect(await exportCourse(page)).not.toContain("Scripted failure");

@@ -40,6 +40,12 @@ for (const look of LOOKS) {
     await page.locator("dialog h2").scrollIntoViewIfNeeded();
     await check("insight");
     await page.keyboard.press("Escape");
+    // On a phone, an earlier question's tools wait for a tap.
+    await page.locator(".turn.student .said").first().click();
+    await button(page.locator(".turn.student").first(), /^(Forget|忘掉)$/).click();
+    await expect(page.locator("dialog .erased").first()).toBeVisible();
+    await check("forget");
+    await page.keyboard.press("Escape");
     await page.locator(".cite").click();
     await expect(page.locator(".card")).toBeVisible();
     await check("viewer");
@@ -81,7 +87,7 @@ test("the keyboard alone asks a question, and a dialog hands the focus back", as
   await page.keyboard.type("lines\n");
   await expect(page.locator(".sr-only[aria-live]"), "screen readers hear the reply").toHaveText("OK.");
 
-  for (const key of ["Shift+Tab", "Shift+Tab", "Enter"]) await page.keyboard.press(key);
+  for (const key of ["Shift+Tab", "Shift+Tab", "Shift+Tab", "Enter"]) await page.keyboard.press(key);
   await expect(page.getByRole("dialog")).toContainText("Two\nlines");
   await page.keyboard.press("Escape");
   await expect(button(page, "What the tutor saw")).toBeFocused();

@@ -12,12 +12,14 @@ import {
   ask,
   box,
   button,
+  courseWorker,
   downloaded,
   expect,
   exportCourse,
   gate,
   importCourse,
   lastPrompt,
+  prepareWorkers,
   questions,
   replies,
   send,
@@ -59,7 +61,7 @@ test("quick reloads over a slow database lose none of 200 turns", async ({ page 
   await expect(page.locator(".toast")).toContainText("Imported");
   await settled(page);
   const before = await exportCourse(page);
-  await page.addInitScript(() => {
+  await prepareWorkers(page, () => {
     const getAll = IDBObjectStore.prototype.getAll;
     IDBObjectStore.prototype.getAll = function () {
       // Requests are answered in order, so the read waits for all of these.
@@ -73,15 +75,73 @@ test("quick reloads over a slow database lose none of 200 turns", async ({ page 
   await expect(page.getByRole("option")).toHaveCount(1);
 });
 
+test("a long course shows its last turns and takes a question before it has been read", async ({ page }) => {
+  await page.goto("/");
+  await importCourse(page, term(200));
+  await visit(page, "");
+  await ask(page, "The last thing I asked");
+  await prepareWorkers(page, () => {
+    const getAll = IDBObjectStore.prototype.getAll;
+    const hold = (store) => self.isReleased || Object.assign(store.count(), { onsuccess: () => hold(store) });
+    IDBObjectStore.prototype.getAll = function (range) {
+      // Reading the cache comes last, and waits for any write to it.
+      self.held ??= hold(this.transaction.db.transaction("cache", "readwrite").objectStore("cache"));
+      return getAll.call(this, range);
+    };
+  });
+  await page.reload();
+  await expect(questions(page).last()).toHaveText("The last thing I asked");
+  await send(page, "Asked while it opens");
+  await expect(questions(page)).toHaveCount(3);
+  await courseWorker(page).evaluate(() => (self.isReleased = true));
+  await expect(questions(page)).toHaveCount(10);
+  await settled(page);
+  await expect(questions(page).last()).toHaveText("Asked while it opens");
+  await expect(replies(page).last()).toHaveText("OK.");
+});
+
+test("forgotten words leave the snapshot of a long course", async ({ page }) => {
+  await skipOnboarding(page);
+  await ask(page, "Remember that my locker code is Bluefin");
+  const later = JSON.parse(term(1200));
+  for (const record of later.records) record.clock += Date.now();
+  await importCourse(page, JSON.stringify(later));
+  await button(page, "Merge for good").click();
+  await expect(page.locator(".toast")).toContainText("Imported");
+  await settled(page);
+  const copies = async () => (await stored(page)).split("code is Bluefin").length - 1;
+  expect(await copies(), "in the turn, its unit and the snapshot").toBe(3);
+  await page.reload();
+  await visit(page, "memory");
+  await page.getByLabel("Words to forget").fill("Bluefin");
+  await page.getByLabel("Words to forget").press("Enter");
+  await button(page, "Forget for good").click();
+  await expect(page.locator(".toast")).toHaveText("Forgotten");
+  expect(await copies()).toBe(0);
+});
+
+test("the engine is fetched when a newcomer first needs it, and again if that fails", async ({ page }) => {
+  let fetches = 0;
+  await page.route("**/worker_bg.wasm", (route) => (++fetches === 1 ? route.abort() : route.continue()));
+  await page.goto("/");
+  await expect(button(page, "Skip")).toBeVisible();
+  expect(fetches).toBe(0);
+  await skipOnboarding(page);
+  await expect(page.getByText("Part of Wengu could not be downloaded")).toBeVisible();
+  await send(page, "Asked meanwhile");
+  await expect(replies(page)).toHaveText(["OK."]);
+  await expect(saveState(page)).toHaveText("Saved");
+});
+
 test("a refused database gives a warning and an export, the chat goes on, and it recovers", async ({
   page,
 }) => {
   await skipOnboarding(page);
   await ask(page, "Before the trouble");
-  await page.addInitScript(() => {
+  await prepareWorkers(page, () => {
     const open = indexedDB.open.bind(indexedDB);
     indexedDB.open = (...request) => {
-      if (sessionStorage.mended) return open(...request);
+      if (self.isMended) return open(...request);
       throw new DOMException("Denied", "SecurityError");
     };
   });
@@ -92,8 +152,9 @@ test("a refused database gives a warning and an export, the chat goes on, and it
   await expect(page.locator(".notice")).toHaveCount(0);
   expect(await downloaded(page, button(page, "Export"))).toContain("I sit at the back");
 
-  await page.evaluate(() => (sessionStorage.mended = true));
+  await courseWorker(page).evaluate(() => (self.isMended = true));
   await expect(saveState(page)).toHaveText("Saved");
+  await page.context().unrouteAll();
   await page.reload();
   await expect(questions(page)).toHaveText(["Before the trouble", "Remember that I sit at the back"]);
 });
@@ -170,17 +231,17 @@ test("a browser killed mid-stream, then mid-write, keeps what it showed as saved
   await expect(replies(page)).toHaveText(["OK.", "The value is g = 9."]);
   await expect(page.getByText("Incomplete")).toBeVisible();
   // The next write is held open, so the kill is sure to land inside it.
-  await page.evaluate(() => {
+  await courseWorker(page).evaluate(() => {
     const put = IDBObjectStore.prototype.put;
     IDBObjectStore.prototype.put = function (...entry) {
       const spin = () => (this.count().onsuccess = spin);
       spin();
-      window.isWriting = true;
+      self.isWriting = true;
       return put.apply(this, entry);
     };
   });
   await send(page, "Remember that this never reached the disk");
-  await page.waitForFunction(() => window.isWriting);
+  await expect.poll(() => courseWorker(page).evaluate(() => self.isWriting)).toBe(true);
   await expect(saveState(page)).toHaveText("Saving");
   await kill();
 

@@ -91,7 +91,8 @@ export async function ask(page, text) {
 }
 
 export async function settled(page) {
-  await page.waitForFunction(() => !document.querySelector(".arriving, [data-state=saving]"));
+  const busy = ".arriving, [data-state=saving], .composer :is([aria-label=Stop], [aria-label=停止])";
+  await page.waitForFunction((busy) => !document.querySelector(busy), busy);
 }
 
 /** Goes to one of the student's pages, such as "memory". The chat is "". */
@@ -125,6 +126,19 @@ export async function importCourse(page, content, label = "Import into this cour
   await page.getByLabel(label).setInputFiles(file);
 }
 
+/** Has `prepare` run first in each course's worker that starts from now on, as an init script does in a page. */
+export async function prepareWorkers(page, prepare, argument) {
+  await page.context().route("**/lazy/course-worker.js", async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({
+      response,
+      body: `(${prepare})(${JSON.stringify(argument)});\n${await response.text()}`,
+    });
+  });
+}
+
+export const courseWorker = (page) => page.workers().find((it) => it.url().endsWith("/course-worker.js"));
+
 /** Everything in IndexedDB and localStorage, as one string. */
 export function stored(page) {
   return page.evaluate(async () => {
@@ -141,7 +155,7 @@ export function stored(page) {
       }
       database.close();
     }
-    return JSON.stringify(values);
+    return JSON.stringify(values, (_, it) => (it instanceof Uint8Array ? new TextDecoder().decode(it) : it));
   });
 }
 

@@ -31,8 +31,10 @@ const EXCHANGES = [
 ];
 
 const TURNS_A_DAY = 80;
+/** The app keeps the plan of its prompt with each reply. This is as long as a usual one, and plans nothing. */
+const KEPT_PROMPT = "A".repeat(200);
 
-export function term(turns) {
+export function term(turns, documentPages = 0) {
   const start = Date.now() - (Math.ceil(turns / TURNS_A_DAY) + 1) * 86_400_000;
   const records = [];
   for (let index = 0; index < turns; index++) {
@@ -42,8 +44,9 @@ export function term(turns) {
     const add = (id, kind, text) => records.push({ id, clock: records.length + 1, at, kind, text });
     const text = EXCHANGES[n % EXCHANGES.length](QUANTITIES[n % QUANTITIES.length], n)[isReply];
     if (index === 0) add("header", "header", "You are a tutor.");
+    if (index === 0 && documentPages > 0) add("textbook", "document", textbook(documentPages));
     add(id(index), { turn: { role: isReply ? "assistant" : "user" } }, text);
-    if (isReply) add(id(turns + index), { prompt: id(index) }, keptPrompt(id(index - 1), at));
+    if (isReply) add(id(turns + index), { prompt: id(index) }, KEPT_PROMPT);
   }
   return JSON.stringify({ format: "wengu", version: 1, records });
 }
@@ -57,17 +60,8 @@ function id(index) {
     .padEnd(18, "y");
 }
 
-/** The app keeps the plan of its prompt with each reply, and these outweigh the turns themselves. */
-function keptPrompt(question, now) {
-  const entries = (count, reason) => Array(count).fill([`${question}:0-9`, "l2", 40, reason]);
-  return JSON.stringify({
-    header: "header",
-    question,
-    plan: { now, markers: "xml", dated: true, in_system: [], header_bytes: 16 },
-    budget: 12_000,
-    history_tokens: 0,
-    window: null,
-    included: entries(20, "matches"),
-    left_out: entries(8, "weak"),
-  });
+function textbook(pages) {
+  const paragraph = (n) => EXCHANGES[n % 3](QUANTITIES[n % QUANTITIES.length], n).join(" ");
+  const page = (_, number) => Array.from({ length: 9 }, (_, n) => paragraph(9 * number + n)).join("\n\n");
+  return ["textbook.pdf", ...Array.from({ length: pages }, page)].join("\f");
 }

@@ -1,6 +1,9 @@
 //! Exports of every released version open whole, and bad ones change nothing.
 
-use wengu::{Author, Counter, Error, Estimate, Hints, NewTurn, Status, UnitKind, assist::Embedder, limits};
+use wengu::{
+    Author, Counter, Error, Estimate, Hints, MistakeState, NewTurn, Outcome, Status, UnitKind,
+    assist::Embedder, limits,
+};
 
 use crate::chat::{Chat, assert_holds, text_of};
 
@@ -39,6 +42,41 @@ fn what_models_wrote_in_version_1_opens_whole() {
     assert_ne!(chat.memory.similar(&embedder, "How warm?", &[1.0, 0.0, 0.0, 0.0]).unwrap(), Hints::default());
     let words = "a sentence of several ordinary words";
     assert!(chat.memory.calibration("example").count(words) > Estimate.count(words));
+}
+
+/// The release that wrote this took each of these for a unit, and today's readers take none.
+#[test]
+fn what_the_student_acted_on_in_version_1_stays() {
+    let (mut chat, file) = (Chat::of(&[]), include_str!("fixtures/export-v1-acted-on.json"));
+    _ = chat.memory.import(file).unwrap();
+    assert_eq!(json(&chat.memory.export()), json(file));
+
+    let pinned: Vec<_> =
+        chat.memory.units().into_iter().filter(|unit| unit.pinned).map(|unit| unit.kind).collect();
+    assert!(
+        pinned.len() == 2
+            && pinned.contains(&UnitKind::ConceptDefinition)
+            && pinned.contains(&UnitKind::ErrorCorrection)
+    );
+    assert_eq!(chat.unit("datasheet").author, Author::Student);
+    assert_eq!(chat.unit("不适合").mistake.unwrap().reviews.len(), 1);
+    assert_eq!(chat.unit("push back").mistake.unwrap().state, MistakeState::Disputed);
+}
+
+#[test]
+fn version_2_opens_whole() {
+    let (mut chat, file) = (Chat::of(&[]), include_str!("fixtures/export-v2.json"));
+    _ = chat.memory.import(file).unwrap();
+    assert_eq!(json(&chat.memory.export()), json(file));
+
+    let mistakes = chat.active(UnitKind::ErrorCorrection).into_iter();
+    let mistakes: Vec<_> =
+        mistakes.map(|unit| (unit.author, unit.suggested, unit.mistake.unwrap().claim)).collect();
+    let expected = [(Author::Model, "20 N"), (Author::Model, "向下"), (Author::Rule, "and it has no weight")];
+    assert_eq!(mistakes, expected.map(|(author, claim)| (author, false, claim.to_owned())));
+    assert_eq!(chat.unit("50 N crate").outcome, Some(Outcome::Solved));
+    let last: Vec<_> = chat.memory.turns().rev().take(2).map(|turn| turn.content).collect();
+    assert_eq!(last, ["Any time.", "thanks"]);
 }
 
 #[test]

@@ -2,12 +2,16 @@
 
 mod chat;
 
+mod documents;
 mod estimate;
 mod forgetting;
 mod formats;
 mod graph;
 mod laws;
+mod lessons;
 mod phrasings;
 mod prompts;
 mod scenarios;
+mod terms;
 mod units;
+mod versions;

@@ -86,7 +86,7 @@ fn qualifiers_and_prohibitions_outlast_the_window() {
 #[test]
 fn tomorrow_is_the_day_after_it_was_said_in_the_students_zone() {
     let prompt = Chat::of(&["我明天考试", "加油！"]).wait(7 * DAY).prompt("我哪天考试来着", 400);
-    assert_holds(&prompt, &["2026-03-03", "<today>2026-03-09</today>"], &[]);
+    assert_holds(&prompt, &["2026-03-03 Tue", "<today>2026-03-09 Mon</today>"], &[]);
 }
 
 #[test]
@@ -205,4 +205,34 @@ fn a_kept_prompt_renders_again_as_it_was_sent() {
 
     _ = chat.memory.forget(wengu::Forget::Text("4417".into())).unwrap();
     assert_holds(&text_of(&chat.memory.prompt_of(&reply, &Estimate).unwrap()), &["Which locker"], &["4417"]);
+}
+
+#[test]
+fn facts_that_may_disagree_are_dated_and_an_echo_of_an_old_value_is_marked() {
+    let mut chat =
+        Chat::of(&["Remember that my laptop is slow.", "OK.", "Remember that I sit at the back.", "OK."]);
+    chat.wait(DAY).play(&["Remember that my laptop is fast.", "OK."]).wait(DAY);
+    let dated = ["slow (said 2026-03-02 Mon)", "fast (said 2026-03-03 Tue)", "at the back\n"];
+    assert_holds(&chat.prompt("What next?", 1000), &dated, &[]);
+
+    let mut chat = Chat::of(&[
+        "Let R = 12 Ω",
+        "Good, the resistor is 12 Ω from here on.",
+        "Correction: R = 15 Ω",
+        "OK.",
+    ]);
+    chat.fill("en", 40).wait(DAY);
+    assert_holds(
+        &chat.prompt("What is the resistor?", 600),
+        &["from here on. (later changed)", "R = 15"],
+        &[],
+    );
+}
+
+#[test]
+fn a_guessed_mistake_in_a_chat_that_is_no_lesson_is_sent_only_when_asked_for() {
+    let mut chat = Chat::of(&["Is 51 a prime? I think it is.", "No, that's not right. 51 is 3 times 17."]);
+    chat.fill("en", 40).wait(86_400_000);
+    assert_holds(&chat.prompt("What did we say about films?", 800), &[], &["<lessons>", "<progress>"]);
+    assert_holds(&chat.prompt("What mistakes have I made?", 800), &["<lessons>", "3 times 17"], &[]);
 }

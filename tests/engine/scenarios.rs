@@ -3,7 +3,7 @@
 
 use serde::Deserialize;
 use unicode_normalization::UnicodeNormalization;
-use wengu::{Action, Forget, Role, Status, Unit};
+use wengu::{Action, Forget, Role, Status, Unit, UnitId};
 
 use crate::chat::{Chat, DAY, HEADER, alternates, files_in, o200k, size_of, text_of};
 
@@ -25,7 +25,7 @@ struct Scenario {
 }
 
 #[derive(Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[serde(rename_all = "camelCase")]
 enum Step {
     User(String),
     Assistant(String),
@@ -34,8 +34,15 @@ enum Step {
     Days(f64),
     /// Forgets the text, and then imports a backup from before.
     Forget(String),
+    /// Forgets the first active unit that has the text.
+    ForgetUnit(String),
     Retract(serde::de::IgnoredAny),
     Reopen(serde::de::IgnoredAny),
+    #[serde(untagged, rename_all = "camelCase")]
+    Edit {
+        edit_unit: String,
+        to: String,
+    },
 }
 
 #[derive(Debug, Deserialize)]
@@ -75,8 +82,15 @@ impl Wanted {
     }
 }
 
+fn active_unit(chat: &Chat, text: &str) -> Option<UnitId> {
+    let mut units = chat.memory.units().into_iter();
+    units
+        .find(|unit| unit.status == Status::Active && fold(&unit.summary).contains(&fold(text)))
+        .map(|it| it.id)
+}
+
 impl Scenario {
-    fn play(&self) -> Chat {
+    fn play(&self) -> Option<Chat> {
         let mut chat = Chat::of(&[]);
         for step in &self.steps {
             match step {
@@ -90,16 +104,22 @@ impl Scenario {
                     _ = chat.memory.import(&backup).unwrap();
                     assert!(!fold(&chat.memory.export()).contains(&fold(text)), "{} kept {text}", self.id);
                 }
+                Step::ForgetUnit(text) => {
+                    _ = chat.memory.forget(Forget::Unit(active_unit(&chat, text)?)).unwrap()
+                }
+                Step::Edit { edit_unit, to } => {
+                    _ = chat.act(Action::Edit { unit: active_unit(&chat, edit_unit)?, text: to.clone() })
+                }
                 Step::Retract(_) => _ = chat.act(Action::Retract { turn: chat.last_turn() }),
                 Step::Reopen(_) => chat.reopen(),
             }
         }
-        chat
+        Some(chat)
     }
 
     /// What went wrong, with the prompt and the units.
     fn failure(&self) -> Option<String> {
-        let chat = self.play();
+        let Some(chat) = self.play() else { return Some(format!("== {}: a step finds no unit", self.id)) };
         let (context, units) = (chat.context(&self.ask, self.budget), chat.memory.units());
         assert!(size_of(&context, o200k) <= self.budget && alternates(&context), "{}", self.id);
         let whole = text_of(&context);

@@ -37,11 +37,11 @@ fn weight_decays_with_the_rounds_and_deletes_nothing() {
 
 #[test]
 fn a_regenerated_reply_leaves_nothing_behind() {
-    let mut chat = Chat::of(&["What is the resistance?", "R = 12 Ω"]);
+    let mut chat = Chat::of(&["How do I get the resistance?", "R = I/U"]);
     _ = chat.act(Action::Retract { turn: chat.last_turn() });
-    _ = chat.say(Role::Assistant, "R = 8 Ω");
-    assert_eq!(chat.memory.units().into_iter().map(|unit| unit.summary).collect::<Vec<_>>(), ["R = 8 Ω"]);
-    assert_holds(&chat.prompt("And R again?", 500), &["8 Ω"], &["12 Ω"]);
+    _ = chat.say(Role::Assistant, "R = U/I");
+    assert_eq!(chat.memory.units().into_iter().map(|unit| unit.summary).collect::<Vec<_>>(), ["R = U/I"]);
+    assert_holds(&chat.prompt("And R again?", 500), &["U/I"], &["I/U"]);
 }
 
 #[test]
@@ -59,12 +59,12 @@ fn other_peoples_words_say_nothing_about_the_student() {
 
 #[test]
 fn a_cut_off_reply_is_kept_but_not_learnt_from() {
-    let mut chat = Chat::of(&["What is g?"]);
+    let mut chat = Chat::of(&["How do I get g?"]);
     let id = "reply".into();
-    assert_eq!(chat.memory.add([streamed(&id, "g = 9.", true, chat.now)]).unwrap().units, []);
-    assert_holds(&chat.prompt("Go on", 300), &["g = 9. [cut off]"], &[]);
-    _ = chat.memory.add([streamed(&id, "g = 9.81 N/kg", false, chat.now)]).unwrap();
-    assert_eq!(chat.summaries(ConceptDefinition), ["g = 9.81 N/kg"]);
+    assert_eq!(chat.memory.add([streamed(&id, "g = GM", true, chat.now)]).unwrap().units, []);
+    assert_holds(&chat.prompt("Go on", 300), &["g = GM [cut off]"], &[]);
+    _ = chat.memory.add([streamed(&id, "g = GM/r²", false, chat.now)]).unwrap();
+    assert_eq!(chat.summaries(ConceptDefinition), ["g = GM/r²"]);
 }
 
 #[test]
@@ -116,24 +116,6 @@ fn a_reference_pins_until_the_student_unpins() {
 }
 
 #[test]
-fn a_mistake_opens_recurs_and_is_resolved_or_disputed() {
-    let wrong = [
-        "So heavier objects fall faster, right?",
-        "Not quite. Without air, heavier objects fall just as fast.",
-    ];
-    let state = |chat: &Chat| chat.active(ErrorCorrection).remove(0).mistake.unwrap().state;
-    let mut chat = Chat::of(&wrong);
-    assert_eq!(state(&chat), MistakeState::Open);
-    assert_eq!(state(chat.play(&wrong)), MistakeState::Recurred);
-    assert_eq!(
-        state(chat.play(&["So mass makes no difference to the fall.", "Exactly."])),
-        MistakeState::Resolved
-    );
-    _ = chat.act(Action::Dispute { unit: chat.active(ErrorCorrection).remove(0).id });
-    assert_eq!(state(&chat), MistakeState::Disputed);
-}
-
-#[test]
 fn what_was_said_apart_merges_in_the_order_in_which_it_was_said() {
     let mut chat = Chat::of(&["Hello", "Hello!", "Remember my exam is on 3 June.", "OK."]);
     let mut apart = wengu::Memory::new(99, wengu::Caps::default());
@@ -156,8 +138,5 @@ fn a_mistake_recurs_however_the_claim_is_introduced() {
     let chat =
         Chat::of(&["So the period grows with the mass?", no, "I think the period grows with the mass.", no]);
     let [unit] = &chat.active(ErrorCorrection)[..] else { panic!("{:#?}", chat.memory.units()) };
-    assert_eq!(
-        (&*unit.subject, unit.mistake.as_ref().unwrap().state),
-        ("period", wengu::MistakeState::Recurred)
-    );
+    assert_eq!(unit.mistake.as_ref().unwrap().state, MistakeState::Recurred);
 }

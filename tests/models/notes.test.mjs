@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Memory } from "wengu";
-import { chat, MINUTE, START } from "./support.mjs";
+import { chat, DAY, MINUTE, START } from "./support.mjs";
 
 const CLAIM = "So if I raise the voltage, the capacitance goes up with it.";
 const GENTLE = "Let's look at that together. What happens to Q while U rises?";
@@ -24,9 +24,7 @@ async function after(texts, options) {
 const ofType = async (memory, type) => (await memory.units()).filter((unit) => unit.type === type);
 const mistakes = (memory) => ofType(memory, "error_correction");
 
-test("a gentle correction that the rules miss becomes a mistake, written by a model", async () => {
-  assert.deepEqual(await mistakes(await after([CLAIM, GENTLE])), []);
-
+test("a note on a gentle correction makes a mistake, written by a model", async () => {
   const memory = await after([CLAIM]);
   const change = await memory.add({
     role: "assistant",
@@ -39,7 +37,9 @@ test("a gentle correction that the rules miss becomes a mistake, written by a mo
   assert.deepEqual(change.units, [unit]);
   assert.deepEqual([unit.author, unit.subject, unit.turn], ["model", "capacitance", reply.id]);
   const { said: claim, correction } = MISTAKE;
-  assert.deepEqual(unit.mistake, { claim, correction, claimTurn: question.id, state: "open", reviews: [] });
+  const claimTurn = question.id;
+  const standing = { state: "open", corrected: false, reviews: [] };
+  assert.deepEqual(unit.mistake, { question: "", claim, correction, claimTurn, ...standing });
 });
 
 test("the header asks for notes only where they are on", async () => {
@@ -80,7 +80,7 @@ for (const [name, [said, notes]] of Object.entries({
   });
 }
 
-test("a later note marks the mistake as mastered", async () => {
+test("a note of mastery corrects the mistake that day, and resolves it on a later one", async () => {
   const filler = [
     "Why is the sea salty?",
     "Minerals.",
@@ -90,14 +90,18 @@ test("a later note marks the mistake as mastered", async () => {
     "It is distilled.",
   ];
   const mastered = { concept: "Capacitance", said: "only the plates matter", mastered: "yes" };
-  const memory = await after([
-    CLAIM,
-    GENTLE + block(MISTAKE),
-    ...filler,
-    "Then only the plates matter.",
-    `Go on.${block(mastered)}`,
-  ]);
-  assert.equal((await mistakes(memory))[0].mistake.state, "resolved");
+  const memory = await after([CLAIM, GENTLE + block(MISTAKE), ...filler]);
+  const standingAfter = async (time) => {
+    await memory.add([
+      { role: "user", content: "Then only the plates matter.", time },
+      { role: "assistant", content: `Go on.${block(mastered)}`, time },
+    ]);
+    const [{ mistake }] = await mistakes(memory);
+    const [{ concept, state, wrong }] = await memory.progress();
+    return [mistake.state, mistake.corrected, concept, state, wrong];
+  };
+  assert.deepEqual(await standingAfter(START + 9 * MINUTE), ["open", true, "capacitance", "corrected", 1]);
+  assert.deepEqual(await standingAfter(START + DAY), ["resolved", true, "capacitance", "mastered", 1]);
 });
 
 test("a noted task is taken up, and restating it does not replace it", async () => {
@@ -114,12 +118,12 @@ test("a noted task is taken up, and restating it does not replace it", async () 
   );
 });
 
-test("a mistake that a rule saw too is one mistake", async () => {
+test("a mistake that the classifier saw too is one mistake, in the note's words", async () => {
   const reply = "No, that's not right. Capacitance depends on the geometry.";
   const found = await mistakes(await after([CLAIM, reply + block({ ...MISTAKE, concept: "capacitors" })]));
   assert.deepEqual(
     found.map(({ author, subject }) => [author, subject]),
-    [["rule", "capacitors"]],
+    [["model", "capacitors"]],
   );
 });
 

@@ -74,7 +74,9 @@ test("a 429, an empty answer, half a reply and an error's text leave the memory 
     const { memory, add, asked, errors } = await scripted(Array(9).fill(answer), { budget: 1200 });
     await add(turns);
     for (let i = 0; i < 9; i++) await memory.assist.idle();
-    assert.ok(asked.length >= 4 && asked.length <= 6, `${asked.length} calls`);
+    // After a failure, nothing more is asked until the next turn.
+    const [least, most] = typeof answer === "string" ? [4, 6] : [1, 1];
+    assert.ok(asked.length >= least && asked.length <= most, `${asked.length} calls`);
     assert.deepEqual(await view(memory), await view(plain));
     assert.doesNotMatch(await memory.export(), /Too Many|rate limit/);
     assert.deepEqual(errors, Array(typeof answer === "string" ? 0 : asked.length).fill("model_failed"));

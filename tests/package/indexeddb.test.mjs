@@ -123,7 +123,7 @@ test("a write that fails halfway leaves nothing, and is made up for later", asyn
     };
   });
   assert.equal(await say(page, "Remember that I am colour-blind."), "storage_failed");
-  assert.deepEqual(await page.evaluate(() => dump()), { records: {}, units: {} });
+  assert.deepEqual(await page.evaluate(() => dump()), { cache: {}, records: {}, units: {} });
   await page.evaluate(() => {
     globalThis.broken = false;
     return memory.flush();
@@ -147,7 +147,7 @@ test("a newer version's database is given way to, and then left alone", async (t
   const [old, newer] = [await tab(), await tab()];
   await open(old);
   await say(old, "one");
-  await newer.evaluate(async () => (await connect(2)).close());
+  await newer.evaluate(async () => (await connect(99)).close());
   await heard(old, "newer_format");
   assert.equal(await say(old, "two"), "newer_format");
   assert.equal(await old.evaluate(() => codeOf(openMemory())), "newer_format");
@@ -168,7 +168,7 @@ test("a browser that refuses storage gives an error that says so", async (t) => 
 test("a database of schema version 1 opens, even with a damaged record in it", async (t) => {
   const fixture = JSON.parse(readFileSync(new URL("fixtures/indexeddb-v1.json", import.meta.url), "utf8"));
   const page = await (await profile(t))();
-  await page.evaluate((stores) => restore(stores), {
+  await page.evaluate((stores) => restore(1, stores), {
     records: { ...fixture.records, broken: '{"id":' },
     units: { ...fixture.units, "gone:0-1": '{"rules":0,"unit":{}}' },
   });
@@ -200,4 +200,16 @@ test("a database of schema version 1 opens, even with a damaged record in it", a
 
   const now = await page.evaluate(() => memory.flush().then(dump));
   assert.deepEqual(Object.keys(now.units).sort(), units.map((unit) => unit.id).sort());
+});
+
+test("a database of schema version 2 opens", async (t) => {
+  const fixture = JSON.parse(readFileSync(new URL("fixtures/indexeddb-v2.json", import.meta.url), "utf8"));
+  const page = await (await profile(t))();
+  await page.evaluate((stores) => restore(2, stores), fixture);
+  await open(page);
+  const units = await page.evaluate(() => memory.units());
+  assert.deepEqual(
+    units.flatMap((unit) => unit.mistake?.claim ?? []),
+    ["20 N", "向下", "and it has no weight"],
+  );
 });

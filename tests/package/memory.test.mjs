@@ -177,3 +177,23 @@ test("an export carries everything, and an old one does not bring back what was 
   assert.doesNotMatch(await memory.export(), /Bluefin|gymnasium|marzipan/);
   await rejects(other.import(backup.slice(0, -9)), "damaged");
 });
+
+test("forgetting can be previewed, widened, and asked for in a message", async () => {
+  const memory = await Memory.open();
+  await memory.add([
+    user("Remember that I have dyslexia."),
+    assistant("Noted."),
+    user("What causes dyslexia?"),
+    assistant("Dyslexia runs in families."),
+  ]);
+  const texts = (excerpts) => excerpts.map((excerpt) => excerpt.text);
+  assert.deepEqual(await memory.previewForget({ request: "What is a mole?" }), { erased: [], doubtful: [] });
+  const what = { request: "Please forget that I have dyslexia" };
+  const { erased, doubtful } = await memory.previewForget(what);
+  assert.deepEqual(texts(erased), ["Remember that I have dyslexia."]);
+  assert.deepEqual(texts(doubtful), ["What causes dyslexia?", "Dyslexia runs in families."]);
+
+  await rejects(memory.forget(what, { also: ["nowhere:0-4"] }), "not_found");
+  await memory.forget(what, { also: [doubtful[0].id] });
+  assert.deepEqual(await contents(memory), ["", "Noted.", "", "Dyslexia runs in families."]);
+});

@@ -6,6 +6,8 @@ import { test } from "node:test";
 import { Memory } from "wengu";
 import { assistant, contents, rejects, smallTalk, user } from "./support.mjs";
 
+const claims = async (memory) => (await memory.units()).flatMap((unit) => unit.mistake?.claim ?? []);
+
 class Table {
   rows = new Map();
   writes = [];
@@ -52,6 +54,20 @@ test("with merge, a stale writer cannot bring back erased text", async () => {
   assert.deepEqual(await contents(await Memory.open({ storage })), ["And that is all."]);
 });
 
+test("what one writer made of a turn that another forgot is erased from the store at the next opening", async () => {
+  const storage = new Table();
+  const writer = await Memory.open({ storage, notes: true });
+  await writer.add(user("So Bluefin is a mammal?"));
+  await (await Memory.open({ storage })).forget({ text: "Bluefin" });
+  const note = "<tutor_notes>\nverdict: wrong\nconcept: fish\ncorrection: Bluefin is a fish.\n</tutor_notes>";
+  await writer.add(assistant(`How does it breathe?\n${note}`));
+  assert.match(JSON.stringify(storage.load()), /Bluefin/);
+
+  await Memory.open({ storage });
+  assert.doesNotMatch(JSON.stringify(storage.load()), /Bluefin/);
+  await Memory.open({ storage: { load: () => storage.load(), save: assert.fail } }).then((it) => it.close());
+});
+
 test("a store that cannot be read is closed, and never written", async () => {
   let closed = 0;
   const open = (load) => Memory.open({ storage: { load, save: assert.fail, close: () => closed++ } });
@@ -64,7 +80,7 @@ test("a store that cannot be read is closed, and never written", async () => {
     open(() => [{ id: "a", data: '{"id":' }]),
     "damaged",
   );
-  const data = '{"format":"wengu","version":2}';
+  const data = '{"format":"wengu","version":99}';
   await rejects(
     open(() => [{ id: "a", data }]),
     "newer_format",
@@ -77,4 +93,24 @@ test("a store of format 1 opens", async () => {
   const memory = await Memory.open({ storage: { load: () => records, save: assert.fail } });
   assert.deepEqual(await contents(memory), ["请记住我是色弱。", "好的。", "Hello.", "g = 9."]);
   assert.equal((await memory.units()).find((unit) => unit.pinned).type, "user_profile");
+});
+
+test("a store of format 2 opens", async () => {
+  const records = JSON.parse(readFileSync(new URL("fixtures/store-v2.json", import.meta.url), "utf8"));
+  const memory = await Memory.open({ storage: { load: () => records, save: assert.fail } });
+  assert.deepEqual(await claims(memory), ["20 N", "向下", "and it has no weight"]);
+});
+
+test("a long memory opens from its snapshot as it was, and forgotten words leave the snapshot", async () => {
+  const storage = new Table();
+  const memory = await Memory.open({ storage });
+  await memory.add([user("Remember that my project is called Bluefin."), ...smallTalk(600)]);
+  const snapshot = () => Buffer.from(JSON.parse(storage.rows.get("wengu.snapshot")).snapshot, "base64");
+  assert.ok(snapshot().includes("Bluefin"));
+  const reopened = await Memory.open({ storage });
+  assert.deepEqual(await reopened.graph(), await memory.graph());
+
+  await reopened.forget({ text: "Bluefin" });
+  await memory.add(smallTalk(600));
+  assert.ok(!snapshot().includes("Bluefin"), "a writer that has not heard cannot put it back");
 });

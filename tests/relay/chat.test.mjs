@@ -41,6 +41,12 @@ for (const protocol of ["anthropic", "openai"]) {
       assert.doesNotMatch(JSON.stringify(events), /secret/);
     });
 
+    test("a schema is not sent to a server that may refuse it", async () => {
+      const output_config = { format: { type: "json_schema", schema: { type: "object" } } };
+      await send.ok(CHAT, { ...question("Reply in JSON."), output_config });
+      assert.doesNotMatch(JSON.stringify(provider.requests[0].body), /json_schema/);
+    });
+
     test("text arrives while the provider is still writing", async () => {
       const held = gate();
       provider.script({ text: "g = 9.", hold: held.opened, rest: "8" });

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -62,6 +63,23 @@ onEachStore("classes", (world) => {
     await join("C", changed);
     await student.ok("GET /api/class");
     assert.equal((await client(world.relay, teacher.token).ok("GET /api/class")).code, changed);
+  });
+
+  test("a student is told what is held, and a device that missed a later decision changes nothing", async () => {
+    const student = await (await newClass(world.relay)).join("one");
+    const held = () => student.ok("GET /api/class/share");
+    assert.deepEqual(await held(), { digest: null, decided: 0 });
+    const share = '{"claim": "C ∝ U"}';
+    const digest = createHash("sha256").update(share).digest("hex");
+    await student.ok(`${SHARE}?decided=5`, share);
+    await student.refused("409 stale_state", "DELETE /api/class/share?decided=4");
+    assert.deepEqual(await held(), { digest, decided: 5 });
+
+    await student.ok("DELETE /api/class/share?decided=6");
+    await student.refused("409 stale_state", `${SHARE}?decided=5`, share);
+    assert.deepEqual(await held(), { digest: null, decided: 6 });
+    await student.ok(SHARE, share);
+    assert.deepEqual(await held(), { digest, decided: 6 });
   });
 
   test("the dashboard hears of each share, unshare and departure as it happens", async () => {

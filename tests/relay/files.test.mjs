@@ -19,7 +19,6 @@ describe("files", { timeout: 120_000 }, () => {
       "app/app.wasm",
       "app/app.wasm.br",
       "app/app.wasm.gz",
-      "app/lazy/chunk-A1.js",
       "app/.env",
       "modules/worker.mjs",
       "outside.txt",
@@ -44,15 +43,14 @@ describe("files", { timeout: 120_000 }, () => {
   });
   after(() => Promise.all([relay.stop(), provider.close(), hub.close(), rm(folder, { recursive: true })]));
 
-  test("each file has its type, its caching and a strict content security policy", async () => {
-    for (const [path, type, caching] of [
-      ["/", "text/html; charset=utf-8", "no-cache"],
-      ["/app.wasm", "application/wasm", "no-cache"],
-      ["/modules/worker.mjs", "text/javascript; charset=utf-8", "no-cache"],
-      ["/lazy/chunk-A1.js", "text/javascript; charset=utf-8", "public, max-age=31536000, immutable"],
+  test("each file has its type and a strict content security policy, and is revalidated", async () => {
+    for (const [path, type] of [
+      ["/", "text/html; charset=utf-8"],
+      ["/app.wasm", "application/wasm"],
+      ["/modules/worker.mjs", "text/javascript; charset=utf-8"],
     ]) {
       const { headers } = await raw(relay, path);
-      assert.deepEqual([headers["content-type"], headers["cache-control"]], [type, caching]);
+      assert.deepEqual([headers["content-type"], headers["cache-control"]], [type, "no-cache"]);
       assert.match(headers["content-security-policy"], /script-src 'self' 'wasm-unsafe-eval';/);
       assert.equal((await raw(relay, path, { "if-none-match": headers.etag })).status, 304);
     }

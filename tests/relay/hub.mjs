@@ -2,6 +2,13 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 
+const DEFAULT_FOLDER = "Qwen/Qwen3-VL-4B-Instruct-GGUF/resolve/main";
+/** Where the relay looks for its default model. */
+export const DEFAULT_FILES = {
+  model: `${DEFAULT_FOLDER}/Qwen3VL-4B-Instruct-Q4_K_M.gguf`,
+  projector: `${DEFAULT_FOLDER}/mmproj-Qwen3VL-4B-Instruct-Q8_0.gguf`,
+};
+
 export async function startHub(files) {
   const requests = [];
   let cut;

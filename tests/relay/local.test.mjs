@@ -9,7 +9,7 @@ import Anthropic from "@anthropic-ai/sdk";
 import { gate } from "../support/provider.mjs";
 import { cleanEnvironment, freePort, startRelay } from "../support/relay.mjs";
 import { client, collect, firstText, question, until } from "./client.mjs";
-import { startHub } from "./hub.mjs";
+import { DEFAULT_FILES, startHub } from "./hub.mjs";
 
 const cache =
   process.env.WENGU_CACHE_DIR ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "wengu");
@@ -43,6 +43,7 @@ describe("the local model", { timeout: 900_000 }, () => {
       ["local", "SmolLM2-135M-Instruct", 8192, 1500],
     );
     assert.deepEqual([info.tiny, info.englishOnly, info.notes], [true, true, false]);
+    assert.deepEqual([info.sees, info.transcribes], [false, false]);
     assert.match(relay.output(), /tiny English-only model.*--provider anthropic/s);
   });
 
@@ -55,6 +56,14 @@ describe("the local model", { timeout: 900_000 }, () => {
     const { base, user, assistant } = info.tokenizer.template;
     const counted = await send.ok("POST /v1/messages/count_tokens", { system: "Yes", messages });
     assert.deepEqual(counted, { input_tokens: base + 3 * user + 2 * assistant + 6 });
+  });
+
+  test("a schema holds even this model to its form", async () => {
+    const properties = { city: { type: "string", enum: ["Paris", "Rome"] } };
+    const schema = { type: "object", properties, required: ["city"], additionalProperties: false };
+    const output_config = { format: { type: "json_schema", schema } };
+    const reply = await client(relay).ok("POST /v1/messages", { ...brief, max_tokens: 100, output_config });
+    assert.match(JSON.parse(reply.content[0].text).city, /^(Paris|Rome)$/);
   });
 
   test("llama-server streams a reply over each protocol, and refuses a long prompt with the sizes", async (t) => {
@@ -119,7 +128,7 @@ describe("the local model", { timeout: 900_000 }, () => {
 
   test("the default model downloads with progress; if the hub fails, the fallback answers", async (t) => {
     const weights = await readFile(gguf);
-    const hub = await startHub({ "Qwen/Qwen3-1.7B-GGUF/resolve/main/Qwen3-1.7B-Q8_0.gguf": weights });
+    const hub = await startHub({ [DEFAULT_FILES.model]: weights });
     const cut = gate();
     hub.cutHalfway(cut.opened);
     const folder = await scratch(t);
@@ -141,7 +150,10 @@ describe("the local model", { timeout: 900_000 }, () => {
     assert.match(fresh.output(), /40% of \d+ MB.*usual model is not available/s);
 
     await fresh.restart();
-    assert.equal((await fresh.ready()).model, "Qwen3-1.7B-Q8_0");
+    const { model, sees } = await fresh.ready();
+    assert.deepEqual([model, sees], ["Qwen3VL-4B-Instruct-Q4_K_M", false]);
+    assert.ok(hub.requests.some(({ url }) => url === `/${DEFAULT_FILES.projector}`));
+    assert.match(fresh.output(), /runs without pictures/);
     assert.equal((await collect(send.stream(brief))).at(-1).type, "message_stop");
   });
 

@@ -99,6 +99,10 @@ describe("starting", { timeout: 120_000 }, () => {
       [{ provider, args: ["--embedder", "../x"] }, /OWNER\/REPOSITORY/],
       [{ provider, args: ["--port", port] }, /choose another with --port/],
       [{ provider, env: { WENGU_API_KEY: "“dummy”" } }, /copy it again/],
+      [{ args: ["--mmproj", "missing.gguf"] }, /--mmproj missing.gguf is neither/],
+      [{ provider, args: ["--mmproj", "a/b/c.gguf"] }, /for the local model/],
+      [{ provider, args: ["--transcriber-model", "eyes"] }, /--transcriber-provider/],
+      [{ provider, transcriber: provider }, /scripted cannot see/],
       [{ provider, accessKey: "short" }, /at least 12/],
     ]) {
       await assert.rejects(startRelay(options), cause);

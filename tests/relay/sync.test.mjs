@@ -32,6 +32,17 @@ onEachStore("sync", (world) => {
     ]);
   });
 
+  test("a refusal brings the record that was to be replaced, however old", async () => {
+    const { device, token } = await newSpace();
+    const { token: after } = await device.ok(PUSH, {
+      after: token,
+      records: [record("a", "1"), record("b", "2")],
+    });
+    const { state } = (await device.refused("409 stale_state", PUSH, { after, records: [record("a", "3")] }))
+      .body;
+    assert.deepEqual(state, { token: after, reset: false, more: false, records: [record("a", "1", 1)] });
+  });
+
   test("of many devices that replace one record at once, exactly one wins", async () => {
     const { device, token } = await newSpace();
     const answers = await Promise.all(

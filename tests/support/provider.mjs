@@ -9,6 +9,10 @@
 //   { cut } or { error }                       no end event; an error event of this type instead
 //   { status, message, headers, body }         an HTTP error
 //   { tooLong }                                the protocol's own refusal of a long prompt
+//
+// A request's `pictures` are its `{ mediaType, data, message }` in order, `message` being an index into `messages`.
+// The model says that it sees only with `sees: true`. If `pages` hide that, the relay tests it with a picture: that call
+// goes to `probes`, not to `requests`, and takes the step `probe`, not one from the script.
 import { EventEmitter, once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
@@ -20,10 +24,27 @@ export function gate() {
   return { opened, open };
 }
 
-export async function startProvider({ window = 200_000, reply = "OK.", pages = {} } = {}) {
+export async function startProvider(options = {}) {
+  const { window = 200_000, reply = "OK.", pages = {}, sees = false } = options;
+  const { probe = sees ? "7392" : "I see no picture." } = options;
   const steps = [];
   const arrivals = new EventEmitter().setMaxListeners(0);
-  const documents = { "/v1/models": { data: [{ id: "scripted", max_input_tokens: window }] }, ...pages };
+  const model = {
+    id: "scripted",
+    max_input_tokens: window,
+    capabilities: { image_input: { supported: sees } },
+  };
+  const documents = { "/v1/models": { data: [model] }, ...pages };
+
+  function nextStep(request) {
+    if (request.pictures.length > 0 && request.text.includes("What number is written in this picture?")) {
+      provider.probes.push(request);
+      return probe;
+    }
+    provider.requests.push(request);
+    arrivals.emit("request");
+    return steps.shift() ?? provider.reply;
+  }
 
   async function answer(incoming, response) {
     if (incoming.method === "GET") {
@@ -36,9 +57,7 @@ export async function startProvider({ window = 200_000, reply = "OK.", pages = {
       provider.counts.push(request);
       return send(response, 200, { input_tokens: count(request.text) });
     }
-    provider.requests.push(request);
-    arrivals.emit("request");
-    const next = steps.shift() ?? provider.reply;
+    const next = nextStep(request);
     const chosen = typeof next === "function" ? await next(request) : next;
     const step = typeof chosen === "string" ? { text: chosen } : chosen;
     await step.wait;
@@ -63,6 +82,7 @@ export async function startProvider({ window = 200_000, reply = "OK.", pages = {
     url: `http://127.0.0.1:${server.address().port}`,
     requests: [],
     counts: [],
+    probes: [],
     reply,
     script: (...more) => void steps.push(...more),
     async request(index) {
@@ -91,15 +111,35 @@ const count = (text) => Math.ceil(Buffer.byteLength(text) / 4);
 const textOf = (content = "") =>
   typeof content === "string" ? content : content.map((block) => block.text).join("");
 
+/** The picture in a block, if it has the form that the protocol documents. */
+function pictureIn(protocol, block) {
+  if (protocol === "anthropic" && block.type === "image" && block.source.type === "base64") {
+    return [{ mediaType: block.source.media_type, data: block.source.data }];
+  }
+  if (protocol === "openai" && block.type === "image_url") {
+    const [, mediaType, data] = block.image_url.url.match(/^data:(.+?);base64,(.+)$/);
+    return [{ mediaType, data }];
+  }
+  return [];
+}
+
 function describe(protocol, incoming, body, response) {
   const all = body.messages.map(({ role, content }) => ({ role, content: textOf(content) }));
   const system = textOf(body.system ?? all.find(({ role }) => role === "system")?.content);
   const messages = all.filter(({ role }) => role !== "system");
   const text = [system, ...messages.map(({ content }) => content)].join("\n");
+  const pictures = body.messages
+    .filter(({ role }) => role !== "system")
+    .flatMap(({ content }, message) =>
+      (Array.isArray(content) ? content : [])
+        .flatMap((block) => pictureIn(protocol, block))
+        .map((picture) => ({ ...picture, message })),
+    );
   const closed = new Promise((resolve) =>
     response.on("close", () => resolve(response.writableEnded ? "finished" : "cancelled")),
   );
-  return { protocol, path: incoming.url, headers: incoming.headers, body, system, messages, text, closed };
+  const { url: path, headers } = incoming;
+  return { protocol, path, headers, body, system, messages, pictures, text, closed };
 }
 
 function send(response, status, body, headers = {}) {

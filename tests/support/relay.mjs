@@ -23,22 +23,31 @@ export const cleanEnvironment = Object.fromEntries(
 
 /**
  * Without a `provider`, the relay runs the real local model. With an `accessKey`, it needs credentials.
+ * A `transcriber` is a second scripted provider, started with `sees: true`.
  * Rejects with the relay's own words if it refuses to start.
  */
 export async function startRelay(options = {}) {
-  const { provider, protocol = "anthropic", args = [], env = {}, store, accessKey } = options;
+  const { provider, transcriber, protocol = "anthropic", args = [], env = {}, store, accessKey } = options;
   const dataDir = options.dataDir ?? (await mkdtemp(join(tmpdir(), "wengu-relay-")));
   const environment = {
     ...cleanEnvironment,
     WENGU_DATA_DIR: dataDir,
     WENGU_APP_DIR: process.env.WENGU_APP_DIR ?? join(root, "target/app"),
-    // Tests do not need the 1.8 GB of the default model.
+    // Tests do not need the 3 GB of the default model.
     WENGU_MODEL: "HuggingFaceTB/SmolLM2-135M-Instruct",
+    // A reading call would take the step that a test has scripted for the next question.
+    WENGU_READING: "false",
     ...(provider && {
       WENGU_PROVIDER: protocol,
       WENGU_BASE_URL: provider.url,
       WENGU_MODEL: "scripted",
       WENGU_API_KEY: "dummy-provider-key",
+    }),
+    ...(transcriber && {
+      WENGU_TRANSCRIBER_PROVIDER: protocol,
+      WENGU_TRANSCRIBER_BASE_URL: transcriber.url,
+      WENGU_TRANSCRIBER_MODEL: "scripted",
+      WENGU_TRANSCRIBER_API_KEY: "dummy-transcriber-key",
     }),
     ...(store && { WENGU_STORE: store }),
     ...(accessKey && { WENGU_ACCESS_KEY: accessKey }),

@@ -1,15 +1,21 @@
 // Starts the app, then has what it loaded kept for use offline.
 
 import { keep } from "./cache.ts";
+import { prepareWorker, startWorker } from "./worker.ts";
 
 // The app sets the theme once it runs; this spares the student a flash of the wrong one.
 let isDark = matchMedia("(prefers-color-scheme: dark)").matches;
 try {
   isDark = JSON.parse(localStorage.getItem("wengu.1/dark") ?? "null") ?? isDark;
+  // Someone who has been here has a course to open.
+  if (Object.keys(localStorage).some((key) => key.includes("/courses/"))) prepareWorker();
 } catch {
   // A browser that refuses storage holds no choice.
 }
 document.documentElement.dataset.theme = isDark ? "dark" : "light";
+
+// The app calls this by its name.
+Object.assign(window, { startWorker });
 
 // Asked for at once, so that it downloads alongside the script that will run it.
 const wasm = fetch("/wengu-app_bg.wasm");

@@ -16,20 +16,32 @@ async function mend(file: File): Promise<Uint8Array | undefined> {
   for (const [, font] of pdf.context.enumerateIndirectObjects()) {
     if (!(font instanceof PDFDict)) continue;
     const program = unmappedProgram(font);
-    const pairs = program ? glyphsAndCharacters(decodePDFRawStream(program).decode()) : [];
-    if (pairs.length === 0) continue;
+    if (!program) continue;
+    const pairs = glyphsAndCharacters(decodePDFRawStream(program).decode());
+    if (pairs.length === 0 && hasKnownOrder(font)) continue;
     font.set(PDFName.of("ToUnicode"), pdf.context.register(pdf.context.stream(characterMap(pairs))));
     isMended = true;
   }
   return isMended ? pdf.save({ useObjectStreams: false, updateFieldAppearances: false }) : undefined;
 }
 
+function entry(dict: unknown, key: string) {
+  return dict instanceof PDFDict ? dict.lookup(PDFName.of(key)) : undefined;
+}
+
+function glyphsOf(font: PDFDict) {
+  const descendants = entry(font, "DescendantFonts");
+  return descendants instanceof PDFArray ? descendants.lookup(0) : undefined;
+}
+
+/** pdf.js has the tables for glyphs that are numbered in one of Adobe's orders. */
+function hasKnownOrder(font: PDFDict): boolean {
+  return /GB1|CNS1|Japan1|Korea1/.test(String(entry(entry(glyphsOf(font), "CIDSystemInfo"), "Ordering")));
+}
+
 /** The TrueType program of a font whose codes are glyph numbers, and which does not say what they mean. */
 function unmappedProgram(font: PDFDict): PDFRawStream | undefined {
-  const entry = (dict: unknown, key: string) =>
-    dict instanceof PDFDict ? dict.lookup(PDFName.of(key)) : undefined;
-  const descendants = entry(font, "DescendantFonts");
-  const glyphs = descendants instanceof PDFArray ? descendants.lookup(0) : undefined;
+  const glyphs = glyphsOf(font);
   const isByGlyph = [entry(font, "Encoding"), entry(glyphs, "CIDToGIDMap") ?? "/Identity"].every((name) =>
     String(name).startsWith("/Identity"),
   );
@@ -69,6 +81,11 @@ function glyphsAndCharacters(program: Uint8Array): [glyph: number, character: nu
 function characterMap(pairs: number[][]): string {
   const hex = (code: number) => `<${code.toString(16).padStart(4, "0")}>`;
   const lines = pairs.map((pair) => pair.map(hex).join(" ")).join("\n");
+  // A glyph that the font does not explain gets a private code, and so is marked as unread.
+  const rest = Array.from({ length: 256 }, (_, row) =>
+    [row << 8, (row << 8) + 255, 0xe000].map(hex).join(" "),
+  );
   return `begincmap 1 begincodespacerange <0000> <ffff> endcodespacerange
+    ${rest.length} beginbfrange ${rest.join("\n")} endbfrange
     ${pairs.length} beginbfchar ${lines} endbfchar endcmap`;
 }

@@ -2,8 +2,9 @@
 
 pub(crate) use leptos::prelude::*;
 pub(crate) use wasm_bindgen_futures::spawn_local;
+pub(crate) use wengu_course::calls;
 
-pub(crate) use crate::course::Course;
+pub(crate) use crate::course::{Course, seat};
 pub(crate) use crate::i18n::{t, tf};
 pub(crate) use crate::ui::Icon;
 pub(crate) use crate::{browser, local, relay, route, ui};

@@ -3,14 +3,23 @@
 import { type WenguError, wrap } from "../error.js";
 import type { Complete, Embed } from "./types.js";
 
+/** A request as the engine gives it, with its schema still as text. */
+export interface EngineRequest {
+  system: string;
+  prompt: string;
+  maxTokens: number;
+  schema?: string;
+}
+
 export class Calls {
   readonly #open = new Set<AbortController>();
   #closed = false;
 
   /** A chat model's answer to a request of the engine's. */
-  complete(name: string, complete: Complete, request: string, ms: number): Promise<string> {
+  complete(name: string, complete: Complete, request: EngineRequest, ms: number): Promise<string> {
     return this.within(name, ms, async (signal) => {
-      const answer = await complete({ ...JSON.parse(request), signal });
+      const { schema, ...texts } = request;
+      const answer = await complete({ ...texts, ...(schema && { schema: JSON.parse(schema) }), signal });
       if (typeof answer !== "string") throw new Error("it must return the answer's text");
       return answer.slice(0, ANSWER_LENGTH).toWellFormed();
     });

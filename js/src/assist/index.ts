@@ -6,7 +6,7 @@ import type { Host } from "../host.js";
 import type { Change, Context } from "../types.js";
 import { type Engine, HiddenNotes, isNearLimit, tighterBudget } from "../wasm/engine.js";
 import { Background } from "./background.js";
-import { Calls } from "./calls.js";
+import { Calls, type EngineRequest } from "./calls.js";
 import { promptTokens, type Settings, settingsOf } from "./options.js";
 import type { AssistOptions, NotesFilter, Prompt, Usage } from "./types.js";
 
@@ -25,7 +25,7 @@ export class Assistant {
   readonly #headerEnd: string;
   readonly #calls = new Calls();
   readonly #vectors: Background;
-  readonly #summaries: Background;
+  readonly #answers: Background;
 
   /** @internal */
   constructor(host: Host, engine: Engine, budget: number, options: AssistOptions) {
@@ -35,7 +35,7 @@ export class Assistant {
     const { model, template, notes, embedModel, englishOnly } = this.#settings;
     this.#headerEnd = engine.configureAssist(model, template, notes, embedModel, englishOnly);
     this.#vectors = new Background(() => this.#embedBatch(), this.#report);
-    this.#summaries = new Background(() => this.#summarizeOne(), this.#report);
+    this.#answers = new Background(() => this.#callOnce(), this.#report);
     host.on("change", (change) => this.#changed(change));
   }
 
@@ -65,9 +65,9 @@ export class Assistant {
     };
   }
 
-  /** Resolves once no vector or summary is left to make, or a model has failed. */
+  /** Resolves once no vector, reading or summary is left to make, or a model has failed. */
   async idle(): Promise<void> {
-    await Promise.all([this.#vectors.wake(), this.#summaries.wake()]);
+    await Promise.all([this.#vectors.wake(), this.#answers.wake()]);
   }
 
   /** @internal Passages in the store may have no vectors yet. */
@@ -95,7 +95,7 @@ export class Assistant {
     const request = rerank && engine.rerankJob(question, ...now);
     if (request) {
       await this.#calls
-        .complete("rerank", rerank, request, PROMPT_MS)
+        .complete("rerank", rerank, JSON.parse(request), PROMPT_MS)
         .then((answer) => engine.applyRerank(answer))
         .catch(this.#report);
     }
@@ -120,8 +120,7 @@ export class Assistant {
 
   #changed(change: Change): void {
     this.#vectors.wake();
-    // Recording a failed call is a change too, and must not set off the next.
-    if (change.turns.length > 0) this.#summaries.wake();
+    if (change.turns.length > 0) this.#answers.wake();
   }
 
   async #embedBatch(): Promise<boolean> {
@@ -133,16 +132,20 @@ export class Assistant {
     return true;
   }
 
-  async #summarizeOne(): Promise<boolean> {
-    const { summarize, summaryTokens } = this.#settings;
-    const job = (engine: Engine) => engine.summaryJob(this.#budget, summaryTokens, ...this.#host.at());
-    const request = summarize && (await this.#host.read(job));
-    if (!request) return false;
-    let answer = "";
+  /** Makes the engine's next call to a chat model, if it has one. A call that fails is recorded too. */
+  async #callOnce(): Promise<boolean> {
+    const { read, summarize, summaryTokens } = this.#settings;
+    const next = (engine: Engine) =>
+      engine.nextCall(Boolean(read), Boolean(summarize), this.#budget, summaryTokens, ...this.#host.at());
+    const call = (read || summarize) && (await this.#host.read(next));
+    if (!call) return false;
+    const { isReading, request }: { isReading: boolean; request: EngineRequest } = JSON.parse(call);
+    const [name, model] = isReading ? ["read", read] : ["summarize", summarize];
+    let answer: string | undefined;
     try {
-      answer = await this.#calls.complete("summarize", summarize, request, BACKGROUND_MS);
+      answer = model && (await this.#calls.complete(name, model, request, BACKGROUND_MS));
     } finally {
-      await this.#host.write((engine) => engine.addSummary(answer, ...this.#host.at()));
+      await this.#host.write((engine) => engine.endCall(answer, ...this.#host.at()));
     }
     return true;
   }

@@ -22,6 +22,7 @@ export function settingsOf(options: AssistOptions) {
     countPrompt: optional(options.countPrompt, (call) => check.callback("countPrompt", call)),
     embed: optional(options.embed, (call) => check.callback("embed", call)),
     embedWait: check.count("embedWait", options.embedWait ?? 300),
+    read: optional(options.read, (call) => check.callback("read", call)),
     summarize: optional(options.summarize, (call) => check.callback("summarize", call)),
     summaryTokens: optional(options.summaryTokens, (tokens) => check.count("summaryTokens", tokens)),
     rerank: optional(options.rerank, (call) => check.callback("rerank", call)),

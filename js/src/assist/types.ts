@@ -26,9 +26,11 @@ export interface AssistOptions {
   embedWait?: number | undefined;
   /** Asks the model to end its replies with hidden notes. Show replies through `assist.hideNotes()`. */
   notes?: boolean | undefined;
+  /** Is asked, in the background, what an exchange showed, where its reply came with no note. */
+  read?: Complete | undefined;
   /** Writes summaries in the background. Each is checked against its source. */
   summarize?: Complete | undefined;
-  /** The most tokens a day that summaries may cost. Default: 30,000. */
+  /** The most tokens a day that `summarize` and `read` may cost. Default: 30,000. */
   summaryTokens?: number | undefined;
   /** Decides between passages that look alike. `context` waits up to five seconds for it. */
   rerank?: Complete | undefined;
@@ -43,6 +45,8 @@ export interface ModelRequest {
   /** The one user message. */
   prompt: string;
   maxTokens: number;
+  /** For `read`: a JSON Schema to hold the answer to, if your provider can. */
+  schema?: Record<string, unknown>;
   /** Aborted when the answer is no longer awaited. */
   signal: AbortSignal;
 }

@@ -10,15 +10,18 @@ use std::time::Duration;
 use anyhow::bail;
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, ChildStderr, Command};
+use wengu_protocol::info::Template;
 
 use super::weights::Weights;
 use crate::config::Config;
-use crate::provider::{Message, Prompt, Role};
-use crate::provider::{Model, Protocol, Template, Upstream};
+use crate::provider::{Content, Message, Prompt, Role};
+use crate::provider::{Model, Protocol, Upstream};
 use crate::secret;
 
 /// Room for two conversations at the default budget, or for one and a summary in the background.
 const WINDOW: u32 = 8192;
+/// About a megapixel. Qwen would otherwise give one photo half the window, and a laptop minutes of work.
+const QWEN_PICTURE_TOKENS: &str = "1024";
 
 pub struct Llama {
     process: Child,
@@ -40,6 +43,12 @@ impl Llama {
         command.arg("--model").arg(&weights.gguf).args(["--alias", &weights.name]);
         command.args(["--host", "127.0.0.1", "--port", &port.to_string()]).env("LLAMA_API_KEY", &key);
         command.args(["--ctx-size", &config.window.unwrap_or(WINDOW).to_string(), "--cache-ram", "1024"]);
+        if let Some(projector) = &weights.projector {
+            command.arg("--mmproj").arg(projector);
+            if weights.name.to_lowercase().contains("qwen") {
+                command.args(["--image-max-tokens", QWEN_PICTURE_TOKENS]);
+            }
+        }
         // Thinking would keep a student waiting for minutes on a laptop; small models repeat themselves.
         command.args([
             "--reasoning",
@@ -74,7 +83,7 @@ impl Llama {
     pub async fn measure_template(&self, model: &Model) -> Option<Template> {
         use Role::{Assistant, User};
         let added = async |roles: &[Role]| {
-            let messages = roles.iter().map(|&role| Message { role, content: "a".to_owned() }).collect();
+            let messages = roles.iter().map(|&role| Message { role, content: Content::text("a") }).collect();
             let tokens = self.upstream.count(model, &Prompt::new("a", messages)).await.ok()??;
             tokens.checked_sub(roles.len() as u32 + 1)
         };

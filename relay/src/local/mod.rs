@@ -5,6 +5,7 @@
 
 mod gguf;
 mod llama;
+mod projector;
 mod weights;
 
 use std::sync::Arc;
@@ -12,14 +13,11 @@ use std::sync::Arc;
 use anyhow::{Context, bail, ensure};
 
 use self::llama::Llama;
+use self::projector::Projector;
 use self::weights::{Source, Weights};
 use crate::config::{self, Config};
 use crate::hub::Hub;
-use crate::provider::{Facts, Model, Provider, Status, Tokenizer, probe};
-
-pub const PROVIDERS: &str = "  WENGU_API_KEY=… wengu --provider anthropic
-  WENGU_API_KEY=… wengu --provider openai --base-url https://api.deepseek.com --model deepseek-flash
-  wengu --provider openai --base-url http://127.0.0.1:11434 --model qwen3:8b    (Ollama)";
+use crate::provider::{Facts, Model, PROVIDERS, Provider, Status, Tokenizer, probe};
 
 const INSTALL: &str = "  brew install llama.cpp                     (macOS, Linux)
   winget install llama.cpp                   (Windows)
@@ -28,6 +26,7 @@ const INSTALL: &str = "  brew install llama.cpp                     (macOS, Linu
 pub async fn start(config: &Arc<Config>, hub: &Arc<Hub>) -> anyhow::Result<Provider> {
     ensure!(config.base_url.is_none(), "--base-url needs --provider openai or --provider anthropic");
     let source = Source::named(config.model.as_deref())?;
+    let projector = Projector::chosen(config)?;
     if !llama::is_installed(&config.llama_server).await {
         bail!(
             "there is no model to answer with: no --provider was chosen, and {} was not found.\n\n\
@@ -42,7 +41,7 @@ pub async fn start(config: &Arc<Config>, hub: &Arc<Hub>) -> anyhow::Result<Provi
     let provider = Provider::new(Model::new(config, &Facts::named(&source.name()), Status::Starting));
     let (config, hub, handle) = (config.clone(), hub.clone(), provider.clone());
     tokio::spawn(async move {
-        let Err(error) = run(&config, &hub, source, &handle).await;
+        let Err(error) = run(&config, &hub, source, projector, &handle).await;
         log!("The local model cannot run: {error:#}\nYou can connect another instead:\n{PROVIDERS}");
         // Only the outermost cause: the rest may name paths on this computer.
         let message = format!("The local model cannot run: {error}. The relay's terminal says more.");
@@ -55,16 +54,20 @@ async fn run(
     config: &Config,
     hub: &Hub,
     source: Source,
+    projector: Projector,
     provider: &Provider,
 ) -> anyhow::Result<std::convert::Infallible> {
     let weights = source.obtain(hub, provider).await;
-    let weights = weights.context("its files could not be fetched (HF_ENDPOINT can name a mirror)")?;
+    let mut weights = weights.context("its files could not be fetched (HF_ENDPOINT can name a mirror)")?;
+    let projector = projector.obtain(&weights, hub, provider).await;
+    weights.projector = projector.context("its projector could not be fetched")?;
     let mut announced = false;
     loop {
         let mut llama = Llama::start(config, &weights).await.context("llama-server did not start")?;
         let model = describe(config, &weights, &llama).await;
         if !std::mem::replace(&mut announced, true) {
             model.announce();
+            model.announce_sight();
         }
         provider.update(|current| *current = model);
         let status = llama.stopped().await?;

@@ -9,9 +9,9 @@ use super::gguf;
 use crate::hub::{self, Hub, HubFile};
 use crate::provider::{Provider, Status};
 
-/// The smallest model that tutors passably in both Chinese and English: 1.8 GB, Apache-licensed, from
-/// its makers' own repository.
-const DEFAULT: &str = "Qwen/Qwen3-1.7B-GGUF/Qwen3-1.7B-Q8_0.gguf";
+/// It tutors in Chinese and English, reads both from a photo, and fits a laptop: 2.5 GB, Apache-licensed,
+/// from its makers' own repository.
+const DEFAULT: &str = "Qwen/Qwen3-VL-4B-Instruct-GGUF/Qwen3VL-4B-Instruct-Q4_K_M.gguf";
 /// For where the hub does not serve the default. Its makers publish no GGUF, so it is converted here.
 const FALLBACK: &str = "HuggingFaceTB/SmolLM2-135M-Instruct";
 
@@ -25,6 +25,8 @@ pub enum Source {
 pub struct Weights {
     pub name: String,
     pub gguf: PathBuf,
+    /// What lets the model see.
+    pub projector: Option<PathBuf>,
     /// The name under which its `tokenizer.json` is served, and where that lies.
     pub tokenizer: Option<(String, PathBuf)>,
 }
@@ -63,7 +65,7 @@ impl Source {
                 let beside = Some(gguf.with_file_name("tokenizer.json")).filter(|path| path.exists());
                 // Browsers cache the file by this name.
                 let served = format!("local/{}/tokenizer.json", crate::secret::Hash::of(&name));
-                Ok(Weights { name, gguf, tokenizer: beside.map(|path| (served, path)) })
+                Ok(Weights { name, gguf, projector: None, tokenizer: beside.map(|path| (served, path)) })
             }
             Self::Hub(file) => fetcher.gguf(name, &file).await,
             Self::Fallback => fetcher.fallback().await,
@@ -80,15 +82,15 @@ impl Source {
     }
 }
 
-fn on_hub(name: &str) -> Option<HubFile> {
+pub fn on_hub(name: &str) -> Option<HubFile> {
     let (second_slash, _) = name.match_indices('/').nth(1)?;
     let file = HubFile::new(&name[..second_slash], &name[second_slash + 1..]);
-    (hub::is_path(name) && name.ends_with(".gguf")).then_some(file)
+    (crate::config::is_hub_path(name) && name.ends_with(".gguf")).then_some(file)
 }
 
-struct Fetcher<'a> {
-    hub: &'a Hub,
-    provider: &'a Provider,
+pub struct Fetcher<'a> {
+    pub hub: &'a Hub,
+    pub provider: &'a Provider,
 }
 
 impl Fetcher<'_> {
@@ -97,7 +99,7 @@ impl Fetcher<'_> {
         // By custom, NAME-GGUF is made from NAME, which has the tokenizer. Without it the app estimates.
         let tokenizer = HubFile::new(file.repository.trim_end_matches("-GGUF"), "tokenizer.json");
         let tokenizer = self.hub.fetch(&tokenizer).await.ok().map(|path| (tokenizer.name(), path));
-        Ok(Weights { name, gguf, tokenizer })
+        Ok(Weights { name, gguf, projector: None, tokenizer })
     }
 
     async fn fallback(&self) -> anyhow::Result<Weights> {
@@ -120,11 +122,16 @@ impl Fetcher<'_> {
             tokio::fs::remove_file(original).await?;
             converted.with_context(|| format!("cannot convert {name}"))?;
         }
-        Ok(Weights { name, gguf, tokenizer: Some((file("tokenizer.json").name(), tokenizer)) })
+        Ok(Weights {
+            name,
+            gguf,
+            projector: None,
+            tokenizer: Some((file("tokenizer.json").name(), tokenizer)),
+        })
     }
 
     /// Downloads a file while keeping the app told how far it is.
-    async fn fetch(&self, file: &HubFile) -> anyhow::Result<PathBuf> {
+    pub async fn fetch(&self, file: &HubFile) -> anyhow::Result<PathBuf> {
         let mut download = std::pin::pin!(self.hub.fetch(file));
         loop {
             let outcome = tokio::time::timeout(Duration::from_millis(200), &mut download).await;

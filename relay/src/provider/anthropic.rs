@@ -2,21 +2,27 @@
 
 use serde_json::{Value, json};
 
-use super::Prompt;
 use super::failure;
 use super::reply::{Ending, Event, Usage, number};
+use super::upstream::Wanted;
+use super::{Picture, Prompt};
 use crate::error::Result;
 
 pub fn countable(model: &str, prompt: &Prompt) -> Value {
-    let mut body = json!({ "model": model, "messages": prompt.messages });
+    let mut body = json!({ "model": model });
+    body["messages"] = prompt.messages_json(picture_block).collect();
     if !prompt.system.trim().is_empty() {
         body["system"] = prompt.system.as_str().into();
     }
     body
 }
 
+fn picture_block(Picture { media_type, data }: &Picture) -> Value {
+    json!({ "type": "image", "source": { "type": "base64", "media_type": media_type, "data": data } })
+}
+
 /// There are no sampling fields, because current models refuse them.
-pub fn request(model: &str, prompt: &Prompt, max_tokens: u32, effort: Option<&str>) -> Value {
+pub(super) fn request(prompt: &Prompt, Wanted { model, max_tokens, effort, schema }: Wanted) -> Value {
     let mut body = countable(model, prompt);
     // The last message holds what was recalled for this question alone. Everything before it comes
     // again next turn, so that is where the cached prefix ends.
@@ -24,8 +30,13 @@ pub fn request(model: &str, prompt: &Prompt, max_tokens: u32, effort: Option<&st
         Some(index) => body["messages"][index].get_mut("content"),
         None => body.get_mut("system"),
     };
-    if let Some(text) = last_stable {
-        *text = json!([{ "type": "text", "text": text.take(), "cache_control": { "type": "ephemeral" } }]);
+    if let Some(content) = last_stable {
+        if content.is_string() {
+            *content = json!([{ "type": "text", "text": content.take() }]);
+        }
+        if let Some(block) = content.as_array_mut().and_then(|blocks| blocks.last_mut()) {
+            block["cache_control"] = json!({ "type": "ephemeral" });
+        }
     }
     body["max_tokens"] = max_tokens.into();
     body["stream"] = true.into();
@@ -33,7 +44,10 @@ pub fn request(model: &str, prompt: &Prompt, max_tokens: u32, effort: Option<&st
         body["stop_sequences"] = json!(prompt.stop_sequences);
     }
     if let Some(effort) = effort {
-        body["output_config"] = json!({ "effort": effort });
+        body["output_config"]["effort"] = effort.into();
+    }
+    if let Some(schema) = schema {
+        body["output_config"]["format"] = json!({ "type": "json_schema", "schema": schema });
     }
     body
 }

@@ -6,7 +6,7 @@ use reqwest::Response;
 use serde_json::Value;
 
 use crate::error::{Code, Error};
-use crate::http::header;
+use crate::net::header;
 
 pub struct Failure {
     pub error: Error,
@@ -26,7 +26,7 @@ impl From<Error> for Failure {
 }
 
 pub fn interrupted() -> Error {
-    Code::StreamInterrupted.because("The connection to the model broke before the reply was finished.")
+    Error::new(Code::StreamInterrupted, "The connection to the model broke before the reply was finished.")
 }
 
 pub fn of_transport(cause: reqwest::Error) -> Failure {
@@ -34,7 +34,7 @@ pub fn of_transport(cause: reqwest::Error) -> Failure {
     let passing = !cause.is_timeout();
     log!("The model's server cannot be reached: {:#}", anyhow::Error::new(cause.without_url()));
     let message = "The model's server cannot be reached. Check that it is running, and its address.";
-    Failure { error: Code::ProviderUnreachable.because(message), passing }
+    Failure { error: Error::new(Code::ProviderUnreachable, message), passing }
 }
 
 pub async fn of_response(mut response: Response) -> Failure {
@@ -65,26 +65,30 @@ fn classify(status: u16, body: &Value) -> Error {
     let mentions = |signs: &[&str]| signs.iter().any(|sign| said.contains(sign));
 
     if status == 401 || mentions(&["authentication_error", "invalid_api_key"]) {
-        Code::ProviderAuth
-            .because("The model's server refused the relay's key. Its operator should check WENGU_API_KEY.")
+        Error::new(
+            Code::ProviderAuth,
+            "The model's server refused the relay's key. Its operator should check WENGU_API_KEY.",
+        )
     } else if status == 402
         || mentions(&["billing_error", "insufficient_quota", "credit balance", "usage limits"])
     {
-        Code::ProviderBilling.because("The account behind this relay has run out of credit.")
+        Error::new(Code::ProviderBilling, "The account behind this relay has run out of credit.")
     } else if status == 429 || mentions(&["rate_limit"]) {
-        Code::ProviderRateLimited
-            .because("The model is getting too many requests. Wait a little and try again.")
+        Error::new(
+            Code::ProviderRateLimited,
+            "The model is getting too many requests. Wait a little and try again.",
+        )
     } else if status == 413
         || mentions(&["too long", "context_length", "context length", "context size", "context window"])
     {
-        Code::PromptTooLong.because("The prompt is too long for the model.")
+        Error::new(Code::PromptTooLong, "The prompt is too long for the model.")
     } else if matches!(status, 503 | 529) || mentions(&["overloaded"]) {
-        Code::ProviderOverloaded.because("The model is busy. Try again in a moment.")
+        Error::new(Code::ProviderOverloaded, "The model is busy. Try again in a moment.")
     } else if words.is_empty() {
         let message =
             format!("The model's server gave no reply (HTTP {status}). Check its address and protocol.");
-        Code::ProviderError.because(message)
+        Error::new(Code::ProviderError, message)
     } else {
-        Code::ProviderError.because(format!("The model's server reported an error: {words}"))
+        Error::new(Code::ProviderError, format!("The model's server reported an error: {words}"))
     }
 }

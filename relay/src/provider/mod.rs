@@ -2,43 +2,36 @@
 //! whether it runs here or far away.
 
 mod anthropic;
+pub mod connect;
+mod content;
 mod failure;
 mod model;
 mod openai;
+mod picture;
 pub mod probe;
 mod prompt;
 mod reply;
+mod sight;
 mod upstream;
 
 use std::sync::{Arc, RwLock};
 use std::time::Duration;
 
-use anyhow::{Context, bail};
-
-pub use self::model::{Facts, Model, Status, Template, Tokenizer};
+pub use self::content::Content;
+pub use self::model::{Facts, Model, PROVIDERS, Status, Tokenizer};
+pub use self::picture::Picture;
 pub use self::prompt::{Message, Prompt, Role, estimate};
 #[cfg(fuzzing)]
 pub use self::reply::fuzz_reply;
-pub use self::reply::{Event, Reply, Usage};
+pub use self::reply::{Ending, Event, Reply, Usage};
 pub use self::upstream::{Protocol, Upstream};
-use crate::config::{self, Config, ProviderKind};
-use crate::error::{Code, Result};
-use crate::hub::Hub;
-use crate::local;
+use crate::error::{Code, Error, Result};
 
 /// A shared handle on the model as it is now: a local one changes as it downloads, starts and restarts.
 #[derive(Clone)]
 pub struct Provider(Arc<RwLock<Model>>);
 
 impl Provider {
-    pub async fn start(config: &Arc<Config>, hub: &Arc<Hub>) -> anyhow::Result<Self> {
-        match config.provider {
-            ProviderKind::Local => local::start(config, hub).await,
-            ProviderKind::Anthropic => Self::connect(config, Protocol::Anthropic).await,
-            ProviderKind::Openai => Self::connect(config, Protocol::Openai).await,
-        }
-    }
-
     pub fn new(model: Model) -> Self {
         Self(Arc::new(RwLock::new(model)))
     }
@@ -54,62 +47,29 @@ impl Provider {
     /// Returns once the reply has begun.
     pub async fn ask(&self, prompt: &Prompt) -> Result<Reply> {
         let model = self.model();
-        let reply = ready(&model)?.ask(&model, prompt).await;
+        let reply = ready(&model, prompt)?.ask(&model, prompt).await;
         reply.inspect_err(|error| log!("The model did not answer: {:?}.", error.code))
     }
 
     /// The provider's own count, if it offers one.
     pub async fn count(&self, prompt: &Prompt) -> Result<Option<u32>> {
         let model = self.model();
-        ready(&model)?.count(&model, prompt).await
-    }
-
-    async fn connect(config: &Arc<Config>, protocol: Protocol) -> anyhow::Result<Self> {
-        let (official_url, usual_variable) = protocol.official();
-        let url = config.base_url.clone().unwrap_or_else(|| official_url.clone());
-        let official = url.origin() == official_url.origin();
-        // A key that merely lies in the environment is never sent anywhere but to its own issuer.
-        let key = config::variable("WENGU_API_KEY")
-            .or_else(|| config::variable(usual_variable).filter(|_| official));
-        if official && key.is_none() {
-            bail!("{} needs a key: set WENGU_API_KEY. For another server, pass --base-url", url.authority());
-        }
-        let upstream = Arc::new(Upstream::new(protocol, &url, key, config.effort.clone())?);
-        let named = config.model.as_deref().or(protocol.default_model().filter(|_| official));
-        let found = probe::ask_about(&upstream, named).await;
-        let reached = found.is_some();
-        let mut facts = found.unwrap_or_else(|| Facts::named(named.unwrap_or_default()));
-        if facts.name.is_empty() {
-            let needed = || format!("name one of the models at {} with --model", upstream.address());
-            facts.name = protocol.default_model().with_context(needed)?.to_owned();
-        }
-        let model = Model::new(config, &facts, Status::Ready(upstream.clone()));
-        model.announce();
-        let provider = Self::new(model);
-        if !reached {
-            log!("{} does not answer yet. Questions will fail until it does.", upstream.address());
-            tokio::spawn(provider.clone().learn_later(config.clone(), upstream, facts.name));
-        }
-        Ok(provider)
-    }
-
-    /// A server that is started after the relay still gets its real window respected.
-    async fn learn_later(self, config: Arc<Config>, upstream: Arc<Upstream>, name: String) {
-        loop {
-            tokio::time::sleep(Duration::from_secs(5)).await;
-            if let Some(facts) = probe::ask_about(&upstream, Some(&name)).await {
-                return self.update(|model| *model = Model::new(&config, &facts, Status::Ready(upstream)));
-            }
-        }
+        ready(&model, prompt)?.count(&model, prompt).await
     }
 }
 
-fn ready(model: &Model) -> Result<&Upstream> {
+/// The way to the model, if it can take this prompt now.
+fn ready<'a>(model: &'a Model, prompt: &Prompt) -> Result<&'a Upstream> {
     match &model.status {
+        Status::Ready(_) if prompt.has_picture() && !model.sees => {
+            let message = "This relay's model cannot see pictures. Its operator can choose one that does, or \
+                add one to transcribe them with --transcriber-provider.";
+            Err(Error::new(Code::ModelCannotSee, message))
+        }
         Status::Ready(upstream) => Ok(upstream),
-        Status::Failed { message } => Err(Code::ModelUnavailable.because(message)),
+        Status::Failed { message } => Err(Error::new(Code::ModelUnavailable, message)),
         Status::Downloading(_) | Status::Starting => {
-            let error = Code::ModelLoading.because("The model is not ready yet. Try again in a moment.");
+            let error = Error::new(Code::ModelLoading, "The model is not ready yet. Try again in a moment.");
             Err(error.retry_after(Duration::from_secs(2)))
         }
     }

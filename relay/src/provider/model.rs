@@ -3,40 +3,41 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use serde::{Serialize, Serializer};
+use wengu_protocol::info::{Progress, Template};
 
 use super::Upstream;
 use crate::config::{Config, ProviderKind};
-use crate::hub::Progress;
 
-#[derive(Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
+pub const PROVIDERS: &str = "  WENGU_API_KEY=… wengu --provider anthropic
+  WENGU_API_KEY=… wengu --provider openai --base-url https://api.deepseek.com --model deepseek-flash
+  wengu --provider openai --base-url http://127.0.0.1:11434 --model qwen3:8b    (Ollama)";
+
+/// Room for a full page of writing.
+const TRANSCRIPT_TOKENS: u32 = 4096;
+
+#[derive(Clone)]
 pub struct Model {
-    #[serde(rename = "model")]
     pub name: String,
     pub status: Status,
     pub max_output_tokens: u32,
-    window: Option<u32>,
-    budget: u32,
-    tiny: bool,
-    english_only: bool,
-    notes: bool,
-    #[serde(skip)]
+    pub window: Option<u32>,
+    pub budget: u32,
+    pub tiny: bool,
+    pub english_only: bool,
+    pub notes: bool,
+    pub reading: bool,
+    pub sees: bool,
+    pub is_llama_server: bool,
     pub counts_tokens: bool,
-    #[serde(skip)]
     pub tokenizer: Option<Tokenizer>,
 }
 
-#[derive(Clone, Serialize)]
-#[serde(tag = "state", rename_all = "lowercase")]
+#[derive(Clone)]
 pub enum Status {
     Downloading(Progress),
     Starting,
-    #[serde(serialize_with = "nothing")]
     Ready(Arc<Upstream>),
-    Failed {
-        message: String,
-    },
+    Failed { message: String },
 }
 
 /// What a server said about its model.
@@ -46,6 +47,7 @@ pub struct Facts {
     pub window: Option<u32>,
     pub max_output_tokens: Option<u32>,
     pub parameters: Option<u64>,
+    pub sees: Option<bool>,
     /// llama-server counts tokens whichever protocol it is asked in.
     pub is_llama_server: bool,
 }
@@ -56,14 +58,6 @@ pub struct Tokenizer {
     pub name: String,
     pub path: PathBuf,
     pub template: Template,
-}
-
-/// The tokens that the chat template adds to a prompt, and to each message of either role.
-#[derive(Clone, Serialize)]
-pub struct Template {
-    pub base: u32,
-    pub user: u32,
-    pub assistant: u32,
 }
 
 impl Facts {
@@ -78,6 +72,8 @@ impl Model {
         let parameters = facts.parameters.or_else(|| size_in_name(&lowercase));
         let under = |limit| parameters.is_some_and(|count| count < limit);
         let tiny = under(500_000_000);
+        // A smaller model finds fewer mistakes than the classifier that it would overrule.
+        let can_assess = !under(3_000_000_000);
         // A laptop reads a few hundred tokens a second, and a tiny model loses its way in a long prompt.
         let (budget, output) = match (tiny, config.provider) {
             (true, _) => (1500, 400),
@@ -96,9 +92,27 @@ impl Model {
             budget: config.budget.unwrap_or(budget).min(room - max_output_tokens),
             tiny,
             english_only: lowercase.contains("smollm2"),
-            notes: config.notes.unwrap_or(!under(3_000_000_000)),
+            notes: config.notes.unwrap_or(can_assess),
+            reading: config.reading.unwrap_or(can_assess),
+            sees: config.sees.or(facts.sees).unwrap_or(false),
+            is_llama_server: facts.is_llama_server,
             counts_tokens: facts.is_llama_server || config.provider != ProviderKind::Openai,
             tokenizer: None,
+        }
+    }
+
+    /// A second model, which was chosen because it sees, and which the flags for the tutor's do not limit.
+    pub fn transcriber(config: &Config, facts: &Facts, status: Status) -> Self {
+        let limits = [facts.max_output_tokens, facts.window.map(|window| window / 2)];
+        let max_output_tokens = limits.into_iter().flatten().fold(TRANSCRIPT_TOKENS, u32::min);
+        Self { sees: true, window: facts.window, max_output_tokens, ..Self::new(config, facts, status) }
+    }
+
+    pub fn announce_sight(&self) {
+        if self.sees {
+            log!("{} sees pictures.", self.name);
+        } else {
+            log!("{} does not see pictures. If it should, see --sees and --mmproj in --help.", self.name);
         }
     }
 
@@ -108,7 +122,7 @@ impl Model {
         if self.tiny {
             let kind = if self.english_only { "tiny English-only" } else { "tiny" };
             log!("This is a {kind} model: it shows that Wengu works, but its answers are often wrong.");
-            log!("To connect a better one, start Wengu in one of these ways:\n{}", crate::local::PROVIDERS);
+            log!("To connect a better one, start Wengu in one of these ways:\n{PROVIDERS}");
         }
     }
 }
@@ -124,10 +138,6 @@ fn size_in_name(name: &str) -> Option<u64> {
         // "1m" in a name is a context window: no chat model is that small.
         (size >= 5e7).then_some(size as u64)
     })
-}
-
-fn nothing<S: Serializer>(_: &Arc<Upstream>, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_unit()
 }
 
 #[cfg(test)]

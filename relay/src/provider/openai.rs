@@ -2,15 +2,20 @@
 
 use serde_json::{Value, json};
 
-use super::Prompt;
 use super::failure;
 use super::reply::{Ending, Event, Usage, number};
+use super::upstream::Wanted;
+use super::{Picture, Prompt};
 use crate::error::Result;
 
-pub fn request(model: &str, prompt: &Prompt, max_tokens: u32, effort: Option<&str>, official: bool) -> Value {
+pub(super) fn request(
+    prompt: &Prompt,
+    Wanted { model, max_tokens, effort, schema }: Wanted,
+    official: bool,
+) -> Value {
     let system =
         (!prompt.system.trim().is_empty()).then(|| json!({ "role": "system", "content": prompt.system }));
-    let messages: Vec<_> = system.into_iter().chain(prompt.messages.iter().map(|it| json!(it))).collect();
+    let messages: Vec<_> = system.into_iter().chain(prompt.messages_json(picture_block)).collect();
     let mut body = json!({ "model": model, "messages": messages, "stream": true, "stream_options": { "include_usage": true } });
     // OpenAI's reasoning models refuse the old name; compatible servers may not know the new one.
     body[if official { "max_completion_tokens" } else { "max_tokens" }] = max_tokens.into();
@@ -20,7 +25,15 @@ pub fn request(model: &str, prompt: &Prompt, max_tokens: u32, effort: Option<&st
     if let Some(effort) = effort {
         body["reasoning_effort"] = effort.into();
     }
+    if let Some(schema) = schema {
+        let format = json!({ "name": "answer", "strict": true, "schema": schema });
+        body["response_format"] = json!({ "type": "json_schema", "json_schema": format });
+    }
     body
+}
+
+fn picture_block(Picture { media_type, data }: &Picture) -> Value {
+    json!({ "type": "image_url", "image_url": { "url": format!("data:{media_type};base64,{data}") } })
 }
 
 pub fn read(chunk: &Value, ending: &mut Ending) -> Result<Event> {

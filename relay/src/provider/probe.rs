@@ -1,6 +1,6 @@
-//! Asks a server about its model, above all for the window it really runs with.
+//! Asks a server about its model, above all for the window it really runs with, and whether it sees.
 //!
-//! No standard says where that is found, so this looks where each well-known server puts it.
+//! No standard says where those are found, so this looks where each well-known server puts it.
 
 use serde_json::Value;
 
@@ -24,16 +24,25 @@ pub async fn ask_about(upstream: &Upstream, name: Option<&str>) -> Option<Facts>
             .find_map(|key| size(&entry[key])),
         max_output_tokens: size(&entry["max_tokens"]),
         parameters: entry["meta"]["n_params"].as_u64(),
+        // Anthropic, then OpenRouter.
+        sees: entry["capabilities"]["image_input"]["supported"].as_bool().or_else(|| {
+            Some(entry["architecture"]["input_modalities"].as_array()?.iter().any(|kind| kind == "image"))
+        }),
         is_llama_server: entry["owned_by"] == "llamacpp",
         ..Facts::named(name)
     };
     if facts.window.is_none() {
         let (llama, ollama, studio) =
             tokio::join!(get("../props"), get("../api/ps"), get("../api/v0/models"));
+        let studio = find(&studio["data"], "id", name).unwrap_or(&Value::Null);
         let loaded = find(&ollama["models"], "name", name).and_then(|model| size(&model["context_length"]));
         facts.window = size(&llama["default_generation_settings"]["n_ctx"])
             .or(ollama["models"].is_array().then_some(loaded.unwrap_or(OLLAMA_WINDOW)))
-            .or(find(&studio["data"], "id", name).and_then(|model| size(&model["loaded_context_length"])));
+            .or(size(&studio["loaded_context_length"]));
+        facts.sees = facts
+            .sees
+            .or(llama["modalities"]["vision"].as_bool())
+            .or(studio["type"].as_str().map(|kind| kind == "vlm"));
     }
     Some(facts)
 }

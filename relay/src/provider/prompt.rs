@@ -5,8 +5,11 @@ use std::num::NonZeroU32;
 
 use serde::de::{Error as _, IgnoredAny};
 use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::{Value, json};
 
-use crate::error::{Code, Result};
+use super::{Content, Picture};
+use crate::error::{Code, Error, Result};
+use crate::limits::CHAT_PICTURES;
 
 #[derive(Default, Deserialize)]
 pub struct Prompt {
@@ -21,16 +24,17 @@ pub struct Prompt {
     pub stream: bool,
     #[serde(default)]
     tools: Vec<IgnoredAny>,
+    #[serde(default)]
+    output_config: Value,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub struct Message {
     pub role: Role,
-    #[serde(deserialize_with = "text")]
-    pub content: String,
+    pub content: Content,
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
     User,
@@ -44,21 +48,51 @@ impl Prompt {
 
     pub fn check(&self) -> Result<()> {
         let problem = if !self.tools.is_empty() {
-            "This relay carries text only, without tools.".to_owned()
+            "This relay carries text and pictures only, without tools.".to_owned()
         } else if self.messages.is_empty() {
             "messages must not be empty.".to_owned()
-        } else if let Some(index) = self.messages.iter().position(|it| it.content.trim().is_empty()) {
+        } else if let Some(index) = self.messages.iter().position(|it| it.content.is_blank()) {
             format!("messages[{index}] has no text.")
+        } else if self.messages.iter().any(|it| it.role != Role::User && it.content.has_picture()) {
+            "Only a user's message may hold a picture.".to_owned()
+        } else if self.pictures().count() > CHAT_PICTURES {
+            return Err(Error::new(
+                Code::TooLarge,
+                format!("Send at most {CHAT_PICTURES} pictures at a time."),
+            ));
         } else {
-            return Ok(());
+            return self.pictures().try_for_each(Picture::check);
         };
-        Err(Code::BadRequest.because(problem))
+        Err(Error::new(Code::BadRequest, problem))
+    }
+
+    pub fn has_picture(&self) -> bool {
+        self.pictures().next().is_some()
+    }
+
+    fn pictures(&self) -> impl Iterator<Item = &Picture> {
+        self.messages.iter().flat_map(|message| message.content.pictures())
+    }
+
+    /// The messages as both protocols write them, given the block that one has for a picture.
+    pub(super) fn messages_json(&self, picture_block: fn(&Picture) -> Value) -> impl Iterator<Item = Value> {
+        self.messages.iter().map(move |Message { role, content }| {
+            let mut message = json!({ "role": role });
+            message["content"] = content.to_json(picture_block);
+            message
+        })
+    }
+
+    /// The JSON Schema that the reply is to follow, if the client gave one.
+    pub fn schema(&self) -> Option<&Value> {
+        let format = &self.output_config["format"];
+        format.get("schema").filter(|_| format["type"] == "json_schema")
     }
 
     /// The prompt's size in tokens, for when the provider does not say.
     pub fn estimate(&self) -> u32 {
-        let texts = self.messages.iter().map(|message| &message.content).chain([&self.system]);
-        texts.map(|text| estimate(text) + 5).sum()
+        let texts = self.messages.iter().flat_map(|message| message.content.texts()).chain([&*self.system]);
+        texts.map(|text| estimate(text) + 5).chain(self.pictures().map(|_| Picture::TOKENS)).sum()
     }
 }
 
@@ -71,22 +105,8 @@ pub fn estimate(text: &str) -> u32 {
 
 /// A string, or text blocks joined as paragraphs.
 fn text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
-    #[derive(Deserialize)]
-    #[serde(untagged)]
-    enum Content {
-        Plain(Option<String>),
-        Blocks(Vec<Block>),
-    }
-    #[derive(Deserialize)]
-    #[serde(tag = "type", rename_all = "lowercase")]
-    enum Block {
-        Text { text: String },
-    }
     match Content::deserialize(deserializer) {
-        Ok(Content::Plain(text)) => Ok(text.unwrap_or_default()),
-        Ok(Content::Blocks(blocks)) => {
-            Ok(blocks.into_iter().map(|Block::Text { text }| text).collect::<Vec<_>>().join("\n\n"))
-        }
-        Err(_) => Err(D::Error::custom("content must be a string or a list of text blocks")),
+        Ok(content) if !content.has_picture() => Ok(content.texts().collect()),
+        _ => Err(D::Error::custom("system must be a string or a list of text blocks")),
     }
 }

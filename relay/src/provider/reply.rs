@@ -11,7 +11,7 @@ use serde_json::Value;
 use sse_stream::SseByteStream;
 
 use super::{Protocol, anthropic, failure, openai};
-use crate::error::{Code, Result};
+use crate::error::{Code, Error, Result};
 use crate::limits::REPLY_BYTES;
 
 /// How long a reply may go without text before the browser is told that it has begun. Until then a
@@ -108,7 +108,7 @@ impl Reply {
             "[DONE]" if self.protocol == Protocol::Openai => return Ok(self.ending.finish()),
             // Skipping it could drop words from the middle of an answer.
             data => serde_json::from_str(data).map_err(|_| {
-                Code::ProviderError.because("The model's server sent something that is not JSON.")
+                Error::new(Code::ProviderError, "The model's server sent something that is not JSON.")
             })?,
         };
         match self.protocol {

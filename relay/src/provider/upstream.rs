@@ -13,8 +13,8 @@ use super::Prompt;
 use super::failure::{self, Failure};
 use super::{Model, Reply, anthropic, openai};
 use crate::error::{Code, Result};
-use crate::http::header;
 use crate::net::client_for;
+use crate::net::header;
 
 /// The pauses before the second and third attempts, unless the provider names its own.
 const PAUSES: [Duration; 2] = [Duration::from_millis(300), Duration::from_millis(1200)];
@@ -41,6 +41,15 @@ impl Protocol {
     pub(super) fn default_model(self) -> Option<&'static str> {
         (self == Self::Anthropic).then_some("claude-sonnet-5-6")
     }
+}
+
+/// What the relay asks of a reply, besides the prompt.
+#[derive(Clone, Copy)]
+pub(super) struct Wanted<'a> {
+    pub model: &'a str,
+    pub max_tokens: u32,
+    pub effort: Option<&'a str>,
+    pub schema: Option<&'a Value>,
 }
 
 pub struct Upstream {
@@ -86,12 +95,16 @@ impl Upstream {
     pub(super) async fn ask(&self, model: &Model, prompt: &Prompt) -> Result<Reply> {
         let limit = prompt.max_tokens.map_or(u32::MAX, u32::from).min(model.max_output_tokens);
         let effort = self.effort.as_deref();
-        let (path, body) = match self.protocol {
-            Protocol::Anthropic => ("messages", anthropic::request(&model.name, prompt, limit, effort)),
-            Protocol::Openai => {
-                let official = self.api.origin() == self.protocol.official().0.origin();
-                ("chat/completions", openai::request(&model.name, prompt, limit, effort, official))
-            }
+        let official = self.api.origin() == self.protocol.official().0.origin();
+        // Other servers may refuse a request that has a schema, and the prompt asks for JSON anyway.
+        let schema = prompt.schema().filter(|_| official || model.is_llama_server);
+        let wanted = Wanted { model: &model.name, max_tokens: limit, effort, schema };
+        // llama-server speaks both protocols, and heeds a schema only in OpenAI's.
+        let protocol =
+            if schema.is_some() && model.is_llama_server { Protocol::Openai } else { self.protocol };
+        let (path, body) = match protocol {
+            Protocol::Anthropic => ("messages", anthropic::request(prompt, wanted)),
+            Protocol::Openai => ("chat/completions", openai::request(prompt, wanted, official)),
         };
         let body = encode(body);
         let attempt = || async {
@@ -102,13 +115,14 @@ impl Upstream {
                 // LM Studio reports errors under HTTP 200.
                 return Err(failure::of_response(response).await);
             }
-            Ok(Reply::begin(self.protocol, response.bytes_stream().boxed()).await?)
+            Ok(Reply::begin(protocol, response.bytes_stream().boxed()).await?)
         };
         self.retrying(attempt).await
     }
 
     pub async fn count(&self, model: &Model, prompt: &Prompt) -> Result<Option<u32>> {
-        if !model.counts_tokens {
+        // llama-server leaves pictures out of its count.
+        if !model.counts_tokens || (model.is_llama_server && prompt.has_picture()) {
             return Ok(None);
         }
         let body = encode(anthropic::countable(&model.name, prompt));

@@ -180,6 +180,11 @@ impl Store {
         self.get(shelf, key).await?.map(|(seq, value)| Ok((seq, parse(&value)?))).transpose()
     }
 
+    /// Every key, in no particular order, without reading a value.
+    pub async fn keys(&self, shelf: &str) -> Result<Vec<String>> {
+        backend!(self.keys(shelf))
+    }
+
     /// The entries written after `seq`; `None` if there is no such shelf.
     pub async fn since(&self, shelf: &str, seq: u64) -> Result<Option<Page>> {
         backend!(self.since(shelf, seq.min(i64::MAX as u64)))
@@ -217,7 +222,7 @@ pub fn parse<T: DeserializeOwned>(value: &str) -> Result<T> {
 
 fn unavailable(cause: impl fmt::Display) -> Error {
     log!("The store failed: {cause}");
-    Code::StoreUnavailable.because("The relay cannot reach its storage. Try again in a moment.")
+    Error::new(Code::StoreUnavailable, "The relay cannot reach its storage. Try again in a moment.")
 }
 
 fn check_format(found: u32) -> anyhow::Result<()> {

@@ -72,6 +72,10 @@ impl Redis {
         self.on_shelf("get", shelf, key).await
     }
 
+    pub async fn keys(&self, shelf: &str) -> Result<Vec<String>> {
+        self.on_shelf("keys", shelf, None::<&str>).await
+    }
+
     pub async fn since(&self, shelf: &str, seq: u64) -> Result<Option<Page>> {
         let page: Option<(_, Vec<_>, _)> =
             self.on_shelf("since", shelf, (seq, PAGE.entries, PAGE.bytes)).await?;

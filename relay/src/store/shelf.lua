@@ -46,6 +46,10 @@ function operations.get(key)
   return value and { tonumber(redis.call('ZSCORE', order, key)), value }
 end
 
+function operations.keys()
+  return redis.call('ZRANGE', order, 0, -1)
+end
+
 function operations.since(seq, most_entries, most_bytes)
   local state = operations.head()
   if not state then return false end

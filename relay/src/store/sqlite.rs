@@ -12,7 +12,7 @@ use tokio::sync::Mutex;
 
 use super::watch::Watchers;
 use super::{Batch, Charge, Entry, FORMAT, Head, PAGE, Page, Spent, Write, Written, check_format};
-use crate::now;
+use crate::clock::now;
 
 #[derive(Clone)]
 pub struct Sqlite {
@@ -108,6 +108,12 @@ impl Sqlite {
         self.lookups
             .quickly(|db| db.prepare_cached(query)?.query_row(arguments, |row| row.try_into()).optional())
             .await
+    }
+
+    pub async fn keys(&self, shelf: &str) -> Result<Vec<String>> {
+        let arguments = (shelf.to_owned(), now());
+        let query = "SELECT key FROM entries JOIN shelves ON name = shelf WHERE shelf = ? AND expires > ?";
+        self.pages.run(|db| db.prepare_cached(query)?.query_map(arguments, |row| row.get(0))?.collect()).await
     }
 
     pub async fn since(&self, shelf: &str, seq: u64) -> Result<Option<Page>> {

@@ -9,7 +9,7 @@ use crate::{
     record::{Basis, Kind, Summarised},
 };
 
-/// The default cap on what summaries may cost one memory in a day, in tokens.
+/// The default cap on what summaries and reading calls may cost one memory in a day, in tokens.
 pub const DAILY_TOKENS: usize = 30_000;
 
 const SYSTEM: &str = "You shorten a tutor's records. Reply with the shortened text alone, in the language of \
@@ -50,21 +50,23 @@ impl Memory {
     /// There is none while a question awaits its reply, nor one that would take the day's spending
     /// past `daily_tokens`.
     pub fn summary_job(&self, budget: usize, daily_tokens: usize, now: Moment) -> Option<SummaryJob> {
-        let answers = &self.state.answers;
-        let left = daily_tokens.saturating_sub(answers.spent.get(&now.day()).copied().unwrap_or(0));
-        let tries = |of: &Summarised| answers.tries.get(of).copied().unwrap_or(0);
+        let books = &self.state.books;
+        let left = daily_tokens.saturating_sub(books.spent.get(&now.day()).copied().unwrap_or(0));
+        let tries = |of: &Summarised| books.tries.get(of).copied().unwrap_or(0);
         let job = |(wanted, sources): (Wanted, _)| SummaryJob {
             request: wanted.request(tries(&wanted.of) > 0),
             basis: self.log.basis(sources),
             wanted,
         };
-        wanted::summaries(self, budget, &|of| tries(of) < MOST_TRIES).map(job).find(|job| job.cost() <= left)
+        wanted::summaries(self, budget, &|of| tries(of) < MOST_TRIES)
+            .map(job)
+            .find(|job| job.request.cost() <= left)
     }
 
     /// Records what came of a job. Give an empty `answer` if the call failed or was cut off: it
     /// still counts as a try, and towards the day's spending.
     pub fn add_summary(&mut self, job: SummaryJob, answer: &str, at: Moment) -> Result<Change> {
-        let (tokens, text) = (job.cost() as u32, job.wanted.accept(answer).unwrap_or_default());
+        let (tokens, text) = (job.request.cost() as u32, job.wanted.accept(answer).unwrap_or_default());
         self.write([(Kind::Summary { of: job.wanted.of, basis: job.basis, tokens }, text)], at)
     }
 }
@@ -73,10 +75,6 @@ impl SummaryJob {
     /// What to ask.
     pub fn request(&self) -> &ModelRequest {
         &self.request
-    }
-
-    fn cost(&self) -> usize {
-        Estimate.count(&self.request.system) + Estimate.count(&self.request.prompt) + self.request.max_tokens
     }
 }
 
@@ -89,7 +87,7 @@ impl Wanted {
         };
         let (source, brief, again) = (escape(&self.source), self.brief, if again { AGAIN } else { "" });
         let prompt = format!("<memory>\n{source}\n</memory>\n{brief} Use about {length} at most.{again}");
-        ModelRequest { system: SYSTEM.into(), prompt, max_tokens: ANSWER_TOKENS }
+        ModelRequest::new(SYSTEM, prompt, ANSWER_TOKENS)
     }
 
     /// The answer as it is to be stored, if it passes.

@@ -112,7 +112,7 @@ fn still_holds(memory: &Memory, turn: &TurnState) -> bool {
     turn.label != Label::Low
         && !turn.record.is_partial()
         && !changed
-        && !state.links.corrected.contains_key(id)
+        && state.lesson.attempts_in(id).all(|attempt| attempt.mistake.is_none())
 }
 
 /// A topic stands in the list of sessions for anyone nearby to read, so the profile is kept out of it.

@@ -18,7 +18,7 @@ fn share_of(slips: &[Slip]) -> Share {
         turn: format!("t{index}").as_str().into(),
         session: None,
         time: NOW.ms - days * DAY_MS,
-        mistake: Some(SharedMistake { correction: correction.into(), state }),
+        mistake: Some(SharedMistake { question: String::new(), correction: correction.into(), state }),
     };
     let mut share = Share::default();
     share.units = slips.iter().enumerate().map(unit).collect();

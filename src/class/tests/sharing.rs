@@ -98,20 +98,104 @@ fn a_preference_does_not_carry_the_profile() {
 }
 
 #[test]
-fn a_private_mistake_is_not_given_away_by_the_exchange_of_something_shared() {
-    let reply = "Not quite. It does not depend on the voltage.";
-    let mut memory = chat(&[&format!("Let k = D/E. {}", LESSON[4]), reply]);
+fn an_exchange_goes_only_with_a_tick_of_its_own() {
+    let reply = "Not quite. It does not depend on the voltage. Permittivity is defined as k = D/E.";
+    let mut memory = chat(&[LESSON[4], reply]);
+    let definition = Share::of(&memory).units.into_iter().find(|unit| unit.mistake.is_none()).unwrap().id;
     _ = CONSENT.set_automatic(&mut memory, true, NOW).unwrap();
-    let (mistakes, others): (Vec<_>, Vec<_>) =
-        CONSENT.share(&memory).units.into_iter().partition(|unit| unit.mistake.is_some());
-    _ = CONSENT.choose(&mut memory, &[others[0].id.clone()], true, NOW).unwrap();
-
-    for shared in [false, true] {
-        _ = CONSENT.choose(&mut memory, &[mistakes[0].id.clone()], shared, NOW).unwrap();
-        let share = CONSENT.share(&memory);
-        assert!(json(&share).contains("D/E"));
-        assert_eq!((json(&share).contains("proportional"), share.exchanges.is_empty()), (shared, !shared));
+    _ = CONSENT.choose(&mut memory, std::slice::from_ref(&definition), true, NOW).unwrap();
+    for shared in [false, true, false] {
+        _ = CONSENT.choose_exchange(&mut memory, &definition, shared, NOW).unwrap();
+        let share = json(&CONSENT.share(&memory));
+        assert_eq!((share.contains("D/E"), share.contains("proportional")), (true, shared));
     }
+}
+
+/// Each private thing has a word that nothing else has, and the tutor brings it up wherever it can.
+#[test]
+fn nothing_private_is_in_an_automatic_share() {
+    const PROFILE: [(&str, &str, &str); 4] = [
+        ("Remember that I have dyslexia.", "Because of your dyslexia, take it slowly.", "dyslexia"),
+        ("请记住我有哮喘。", "考虑到你有哮喘，别着急。", "哮喘"),
+        ("remember my name is Wilhelmina", "Wilhelmina, look at the units again.", "Wilhelmina"),
+        (
+            "Please remember that I live in Aberystwyth.",
+            "Think of the hills where you live in Aberystwyth.",
+            "Aberystwyth",
+        ),
+    ];
+    const DOCUMENT: [(&str, &str); 2] = [
+        ("My therapist suggested breathing exercises before every test.", "therapist"),
+        ("父母离婚以后我一直跟着外婆生活，晚上经常失眠。", "外婆"),
+    ];
+    const CHATTER: [(&str, &str, &str); 4] = [
+        ("烦死了 今天物理小测才考了52 感觉要完", "别急。", "小测"),
+        ("Let my rent be 640 pounds.", "OK.", "640"),
+        ("What is bulimia?", "Bulimia is defined as an eating disorder with bingeing and purging.", "ulimia"),
+        ("From now on never mention my stepfather.", "Understood.", "stepfather"),
+    ];
+    for seed in 0..40 {
+        let (mut random, mut memory) = (fastrand::Rng::with_seed(seed), chat(&[]));
+        _ = CONSENT.set_automatic(&mut memory, true, NOW).unwrap();
+        let (mut known, mut attempts) = (vec![""], 0);
+        for _ in 0..12 {
+            match random.usize(..4) {
+                0 => {
+                    let (fact, echo, _) = random.choice(PROFILE).unwrap();
+                    say(&mut memory, &[fact, "OK."]);
+                    known.push(echo);
+                }
+                1 => {
+                    let (text, _) = random.choice(DOCUMENT).unwrap();
+                    _ = memory.add_document("own.txt", &[text.into()], NOW).unwrap();
+                    known.push(text);
+                }
+                2 => random
+                    .choice(CHATTER)
+                    .into_iter()
+                    .for_each(|(said, reply, _)| say(&mut memory, &[said, reply])),
+                _ => {
+                    attempts += 1;
+                    let aside = random.choice(&known).unwrap();
+                    let correction = format!("{aside} The current is the same all round.");
+                    say(
+                        &mut memory,
+                        &[
+                            &format!("So bulb {attempts} uses up the current?"),
+                            &format!("Not quite. {correction}"),
+                        ],
+                    );
+                    let reply = memory.turns().next_back().unwrap().id;
+                    _ = match random.bool() {
+                        true => memory.add_notes(
+                            &reply,
+                            &format!("verdict: wrong\nconcept: current\ncorrection: {correction}"),
+                            NOW,
+                        ),
+                        false => memory.act(Action::MarkMistake { reply }, NOW),
+                    }
+                    .unwrap();
+                }
+            }
+        }
+        let share = CONSENT.share(&memory);
+        assert_eq!(share.units.iter().filter(|unit| unit.mistake.is_some()).count(), attempts, "seed {seed}");
+        let private =
+            PROFILE.map(|it| it.2).into_iter().chain(DOCUMENT.map(|it| it.1)).chain(CHATTER.map(|it| it.2));
+        for word in private {
+            assert!(!json(&share).contains(word), "seed {seed}: {word} is in {}", json(&share));
+        }
+    }
+}
+
+#[test]
+fn the_teachers_own_documents_may_be_quoted() {
+    let (mut memory, text) = (chat(&[]), "The current through components in series is equal everywhere.");
+    let id = memory.add_document("notes.md", &[text.into()], NOW).unwrap().turns.remove(0);
+    say(&mut memory, &["So the bulb uses up the current?", &format!("Not quite. {text}")]);
+    assert!(!json(&Share::of_items(&memory)).contains("equal everywhere"));
+    _ = memory.act(Action::Set { key: CLASS_DOCUMENTS.into(), value: format!("d1/{id}\n") }, NOW).unwrap();
+    assert!(json(&Share::of_items(&memory)).contains("equal everywhere"));
 }
 
 #[test]
@@ -139,15 +223,34 @@ fn nothing_is_shared_before_the_student_has_chosen_it() {
     _ = CONSENT.choose(&mut memory, std::slice::from_ref(&definition), true, NOW).unwrap();
     let share = CONSENT.share(&memory);
     assert_eq!(share.items().collect::<Vec<_>>(), [definition]);
-    assert_eq!((share.exchanges.len(), share.edges.len()), (1, 0));
+    assert_eq!((share.exchanges.len(), share.edges.len()), (0, 0));
     assert!(!json(&share).contains("proportional"));
     assert_eq!(Consent { student: "in another class" }.share(&memory), Share::default());
+}
+
+#[test]
+fn a_guess_of_the_classifiers_is_not_shared_until_the_student_keeps_it() {
+    let mut memory = chat(LESSON);
+    _ = CONSENT.set_automatic(&mut memory, true, NOW).unwrap();
+    assert!(!json(&CONSENT.share(&memory)).contains("proportional"));
+    let guess = memory.units().into_iter().find(|unit| unit.suggested).unwrap();
+    _ = memory.act(Action::Keep { unit: guess.id }, NOW).unwrap();
+    assert!(json(&CONSENT.share(&memory)).contains("proportional"));
+}
+
+#[test]
+fn consent_given_in_format_1_holds_for_words_that_now_make_no_unit() {
+    let mut memory = chat(&[]);
+    _ = memory.import(include_str!("../../../tests/engine/fixtures/export-v1-acted-on.json")).unwrap();
+    let shared: Vec<_> = CONSENT.share(&memory).units.into_iter().map(|unit| unit.summary).collect();
+    assert_eq!(shared, ["I got x = 30 m for the braking distance"]);
 }
 
 #[test]
 fn automatic_sharing_respects_a_no_and_withdrawing_takes_back_every_yes() {
     let mut memory = chat(LESSON);
     let items: Vec<String> = Share::of(&memory).items().map(Into::into).collect();
+    _ = memory.act(Action::Keep { unit: items[1].parse().unwrap() }, NOW).unwrap();
     let choices = |memory: &Memory| [0, 1].map(|index| CONSENT.choice(memory, &items[index]));
     _ = CONSENT.choose(&mut memory, &items[..1], false, NOW).unwrap();
     _ = CONSENT.set_automatic(&mut memory, true, NOW).unwrap();

@@ -5,10 +5,14 @@
 
 use base64::{Engine, prelude::BASE64_STANDARD_NO_PAD as BASE64};
 
+use crate::snapshot::pack_fields;
+
 pub(crate) struct Embedding {
-    components: Box<[i8]>,
+    components: Vec<i8>,
     length: f32,
 }
+
+pack_fields!(Embedding { components, length });
 
 impl Embedding {
     /// Several times the widest model's, and few enough that a dot product fits an `i32`.
@@ -29,7 +33,7 @@ impl Embedding {
         BASE64.encode(self.components.iter().map(|component| component.cast_unsigned()).collect::<Vec<_>>())
     }
 
-    fn of(components: Box<[i8]>) -> Option<Self> {
+    fn of(components: Vec<i8>) -> Option<Self> {
         (1..=Self::MOST_DIMENSIONS)
             .contains(&components.len())
             .then(|| Self { length: dot(&components, &components).sqrt().max(1.0), components })

@@ -5,17 +5,35 @@ use rustc_hash::FxHashMap;
 use super::Embedding;
 use crate::{
     Author, Place, Record, UnitKind,
-    fold::{State, UnitState},
+    fold::{State, UnitState, rewind::Overwritten},
+    snapshot::pack_fields,
 };
 
 /// Two units at least this similar are one, unless a value, a name or a negation sets them apart.
 const REPEAT: f32 = 0.85;
+
+pub(crate) type VectorsByModel = FxHashMap<String, Vectors>;
 
 /// One model's vectors, by position in the index and in the table of units.
 #[derive(Default)]
 pub(crate) struct Vectors {
     pub passages: FxHashMap<usize, Embedding>,
     pub units: FxHashMap<usize, Embedding>,
+}
+
+pack_fields!(Vectors { passages, units });
+
+/// What one model has for one passage or unit.
+pub(crate) struct Vector {
+    model: String,
+    of: Embedded,
+    embedding: Option<Embedding>,
+}
+
+#[derive(Clone, Copy)]
+enum Embedded {
+    Passage(usize),
+    Unit(usize),
 }
 
 impl UnitState {
@@ -49,19 +67,34 @@ impl State {
         let passage = passage.and_then(|found| self.index.passages.element_offset(&passages[found]));
         let unit = self.units.find(of).filter(|&unit| self.units[unit].id == *of);
 
-        let vectors = self.answers.vectors.entry(model.to_owned()).or_default();
-        vectors
-            .passages
-            .extend(passage.and_then(|passage| Some((passage, Embedding::decode(&record.text)?))));
-        vectors.units.extend(unit.and_then(|unit| Some((unit, Embedding::decode(&record.text)?))));
+        for of in [passage.map(Embedded::Passage), unit.map(Embedded::Unit)].into_iter().flatten() {
+            if let embedding @ Some(_) = Embedding::decode(&record.text) {
+                let old = self.set_vector(Vector { model: model.to_owned(), of, embedding });
+                self.remember_overwritten(Overwritten::Vector(old));
+            }
+        }
         if let Some((unit, twin)) = unit.and_then(|unit| Some((unit, self.twin_of(unit, model)?))) {
             // "Long answers" is as close to "short answers" as "brief answers" is, so the later words stand.
             self.units.supersede(unit.min(twin), unit.max(twin));
         }
     }
 
+    /// Returns what was there before.
+    pub(in crate::fold) fn set_vector(&mut self, Vector { model, of, embedding }: Vector) -> Vector {
+        let vectors = self.vectors.entry(model.clone()).or_default();
+        let (table, position) = match of {
+            Embedded::Passage(position) => (&mut vectors.passages, position),
+            Embedded::Unit(position) => (&mut vectors.units, position),
+        };
+        let embedding = match embedding {
+            Some(embedding) => table.insert(position, embedding),
+            None => table.remove(&position),
+        };
+        Vector { model, of, embedding }
+    }
+
     fn twin_of(&self, index: usize, model: &str) -> Option<usize> {
-        let (unit, vectors) = (&self.units[index], &self.answers.vectors.get(model)?.units);
+        let (unit, vectors) = (&self.units[index], &self.vectors.get(model)?.units);
         let vector = vectors.get(&index).filter(|_| unit.may_repeat())?;
         let related = self.units.with_terms(unit.words.iter());
         related.iter().chain(self.units.unasked()).copied().find(|&other| {

@@ -17,7 +17,7 @@ pub(super) const RULES: &[Rule] = &[
         "^ (what|whats|why|how|hows|when|where|wheres|which|who|whos|whose)",
         "^ (is|are|was|does|did|can|could|would|will|isnt|doesnt|shouldnt) _", "^ should (i|we|<you>|it|the|this|that|my|they|there|&)",
         "^ (do|dont|have|am) (i|we|<you>|they)", "^ do (_|) _ (always|ever|never|really|usually)";
-        unless "^ (can|could|would|will) <you> (please|pls|) (always|never|stop|not|remember|keep|just|only|make a habit)", "^ (what|when|how) (i|we|<you>)", "^ will do";
+        unless "(from now on|going forward|in future) (can|could|would|will) <you>", "^ (can|could|would|will) <you> (please|pls|) (always|never|stop|not|remember|keep|just|only|make a habit)", "^ (what|when|how) (i|we|<you>)", "^ will do";
         yes "whats a mole", "does it float"; no "do that every time", "can you always use tables?", "when you explain, go slowly";),
     rule!(Check,
         "(right|correct) $",
@@ -28,6 +28,8 @@ pub(super) const RULES: &[Rule] = &[
     rule!(Negation,
         "no|not|never|none|nor|neither|without|cannot|cant|dont|doesnt|didnt|isnt|arent|wasnt|wont|shouldnt|mustnt|except|avoid|stop|quit|hate|dislike";
         yes "it doesn't"; no "note that";),
+    rule!(Contrast, "but|however|though|although|instead|rather|actually|wrong|opposite|reverse|backwards";
+        yes "close, but no", "it is the opposite"; no "butter melts";),
     rule!(Comparison,
         "at (least|most)", "(more|less|fewer|greater|larger|smaller|higher|lower) than", "under|over|above|below|only|exactly|within|between|before|after|≤|≥|≠";
         yes "at least 40"; no "lesson";),
@@ -56,15 +58,9 @@ pub(super) const RULES: &[Rule] = &[
         "(need|want|like) (some|) (help|assistance) (with|in|) (solving|deriving|proving|writing|finding|calculating|designing|debugging|understanding how)",
         "(<im> supposed|ive been asked|weve been asked|<im> meant|i must|gotta|tryna|i want) (to|) (solve|prove|derive|find|draw|write|translate|explain|analyse|analyze|finish|build|work out|calculate|design) _ _",
         "<im> (writing|building|designing|debugging|drafting|analysing|analyzing|in the middle of) (a|an|my|the|our)",
-        "^ (currently|tryna) (debugging|writing|building|solving|deriving|proving) _",
-        "(cant|cannot) (figure|work) out (why|how) my",
-        "(walk|take|guide) me through (finding|solving|deriving|proving)",
-        "(got|have) (this|a) (problem|question|exercise) (where|about|on|that)",
-        "(problem|question|exercise) im (on|doing)",
-        "(teacher|prof|professor) (gave|set|assigned) (us|me) (a|an|this)",
         "^ find the * of _ _",
         "for my (problem set|homework|hw|assignment)",
-        "help me (outline|draft|prepare|analyse|analyze|revise|balance|build|code)", "<im> (attempting|stuck trying) to _", "^ (need|have) to (solve|factor|prove|derive|find|write) _", "been trying * to (solve|prove|derive|find)", "<piece> # (wants|asks|says)";
+        "help me (outline|draft|prepare|analyse|analyze|revise|balance|build|code)", "<im> (attempting|stuck trying) to _", "^ (need|have) to (solve|factor|prove|derive|find|write) _";
         unless "<piece> is (now|) (due|on (#|@|~))", "(do|try|start|on) the (conclusion|intro|introduction|rest|next (step|part|bit)|second (half|part))";
         yes "im stuck on question 4", "Help me derive the lens equation", "exercise 2b: a ladder leans on a wall";
         no "that problem was fun", "i solved it";),
@@ -78,10 +74,8 @@ pub(super) const RULES: &[Rule] = &[
         "^ (<im>|) (done|finished) with (that|this) (<piece>|one|topic|for now|$)",
         "^ (unrelated|on (a|an) (different|unrelated) note|(something|totally|completely) (else|different|unrelated))",
         "(sick|tired|bored) of this (topic|subject|problem)",
-        "(swap|swapping) (topics|subjects)",
         "(skip|drop|leave) this (whole|) (topic|subject|chapter)",
-        "(pivot|switch gears) to", "lets (do|study) _ instead of this",
-        "call it quits";
+        "(pivot|switch gears) to";
         unless "to (the|) (next|second|last|final|other) (step|part|line|term|half|bit|stage)", "to (part|step)", "(not|dont|before) * (switch|change|move)",
             "(switch|change) (over|) to * (units|coordinates|notation|radians|degrees|method|form|base|chinese|english)", "subject of the (formula|equation)", "topic sentence",
             "subject of (this|that|a)";
@@ -90,7 +84,7 @@ pub(super) const RULES: &[Rule] = &[
     rule!(GivingUp,
         "^ (forget it|never mind|nevermind|nvm|screw (it|this)|i give up) $",
         "(stop|scrap|drop|ditch|park|shelve|leave|abandon|abandoning|screw|pause|discontinue) (all|) (this|that)", "<im> (done|finished) with",
-        "(set|put) * (aside|on hold)", "^ (nvm|forget about|stop with) the * $", "^ (thats it|thats enough) for _", "dont (want to|wanna) do this",
+        "(set|put) * (aside|on hold)", "^ (nvm|forget about|stop with) the * $", "dont (want to|wanna) do this",
         "^ (forget|never mind|quit) the _", "(can we|lets) (quit|stop|leave) _";
         yes "ugh forget it", "lets park this"; no "never forget a unit";),
     rule!(Detail, "step|method|approach|way|substitution|sign|signs|term|line|part|idea|formula|units|decimals|rounding|bit|constant"; yes "drop that step"; no "drop that essay";),
@@ -115,9 +109,8 @@ pub(super) const RULES: &[Rule] = &[
         "as (defined|given|stated|mentioned)",
         "remind me what (the|my|&)",
         "(i|we) already (gave|told|defined)",
-        "my definition of",
         "back to that &",
-        "previously (defined|given|mentioned)", "(i|we) (talked about|discussed) $", "what did i tell <you>", "returning to the";
+        "previously (defined|given|mentioned)", "(i|we) (talked about|discussed) $", "what did i tell <you>";
         unless "(light|seen|viewed|falls|dropped|bounded|approach|approaches) from above", "previous (step|line|node|term|day|year|week|month)";
         yes "the formula you gave me earlier", "that variable"; no "the light from above", "i got up earlier";),
     rule!(Placeholder,
@@ -137,16 +130,8 @@ pub(super) const RULES: &[Rule] = &[
         "^ (not (true|right|correct|necessarily|in general|always)|incorrect|wrong|afraid not|im afraid (not|that|thats|<you>)|unfortunately (no|not|that|thats)|(quite|just|) the (opposite|reverse))",
         "(small|quick|one|minor) (correction|fix)", "^ (hold on|hang on|whoa|oops|ah not|hmm not|hmm no) $", "(easy|tempting|natural) (to (think|assume|mix|confuse)|mistake|mix|slip|trap|but)", "where (it|things|<you>|the reasoning) (goes|go|went) wrong",
         "(wrong|incorrect) (word|order|sign|unit|units|formula|form|way)",
-        "(can|i) see why * (think|say) (that|so|)",
-        "(that|this) (isnt|is not) (what|how|why)",
         "(that|this) (doesnt|does not) (work|add up)",
-        "(the|) correct (answer|value|form|word) is",
-        "to correct that",
-        "^ your (mistake|error) (is|was)",
-        "(clear up|fix|correct) (a|an|one) (small|) (mix|misconception|confusion|error)",
-        "push back",
-        "(thats|this is) (the|a) * fallacy",
-        "stop <you> there", "(youre|you are) thinking of";
+        "(the|) correct (answer|value|form|word) is", "(youre|you are) thinking of";
         unless "(nothing|not|isnt) (wrong|incorrect|a mistake)";
         yes "Not quite.", "No, mass stays the same.", "You've mixed up speed and velocity", "Close, but look at the sign";
         no "No problem.", "Close the switch.", "There is nothing wrong there.";),
@@ -162,7 +147,7 @@ pub(super) const RULES: &[Rule] = &[
         yes "Will do.", "Then I'll keep it short"; no "Light is fast.";),
     rule!(Apology,
         "i (made (a|an) (mistake|error)|was (wrong|mistaken)|misspoke|misread|miscalculated|got (that|it) wrong|mixed)",
-        "my (mistake|error|bad|apologies|(earlier|previous|last) (answer|reply|figure))", "i (apologise|apologize)", "good catch";
+        "my (mistake|error|bad|apologies|(earlier|previous|last) (answer|reply|figure))", "i (apologise|apologize)", "^ apologies", "good catch";
         yes "Sorry, my mistake"; no "your mistake";),
     rule!(Hearsay,
         "(friend|roommate|flatmate|classmate|partner|brother|sister|mum|mom|dad|someone|somebody|people|he|she|they|video|website|kid|guy) (_|) (thinks|think|thought|says|say|said|claims|claim|claimed|insists|insisted|believes|believe|reckons|argues|told me|keeps saying)",

@@ -1,6 +1,6 @@
 //! What a student asks of the tutor for longer than one reply.
 
-use crate::rules::{Cue::*, Rule};
+use crate::rules::{Aspect::*, Cue::*, Rule};
 
 pub(super) const RULES: &[Rule] = &[
     rule!(Remember,
@@ -13,15 +13,23 @@ pub(super) const RULES: &[Rule] = &[
         "<you> (should|must|need to|have to|to) remember (that|this|)",
         "so <you> remember (for next time|that|)",
         "(thing|something) to (remember|know) about me (is|) (that|)",
-        "mind remembering (that|)",
         "^ (add|save) (this|that|) to my profile (that|)",
         "^ (store|save|keep|log|record) (this|that) (for|in|on) * $",
-        "(keep|put) on record (that|)",
         "(if <you> (could|would)|make sure <you>) remember (that|)", "^ (something|smth|one thing) to remember", "^ jot down (that|)", "in (your|ur) memory (that|)";
         unless "remember (when|how|what|where|why|which|who|if|whether|the time)", "(i|ill|we) (will|should|must|cant|can|dont|do|always|never|still|just|to|) (to|) (remember|keep * in mind)", "i (need|have|try|want) to remember",
             "^ remember _ vs", "^ remember (that|this|the) * * ?";
         yes "pls remember im dyslexic", "Remember: my exam is in May", "can you remember that i use python";
         no "i cant remember the rule", "do you remember my exam", "remember when we did limits", "Remember that lab we did in March?", "I will keep that in mind";),
+    rule!(BareRemember, "^ (remember|memorise|memorize) _"; unless "(remember|memorise|memorize) (that|this|to|:|,|-)", "please|pls|plz";
+        yes "remember the quadratic formula"; no "remember that it is due";),
+    rule!(Judgement, "(is|was|are) (so|really|very|too|a|an|such a|) (hard|difficult|easy|important|boring|useless|pointless|great|good|fun|pain)"; yes "is so hard"; no "is on Friday";),
+    rule!(Forget,
+        "^ (can <you>|could <you>|i want <you> to|id like <you> to|) (please|pls|just|) (forget|erase|delete|remove|wipe) (that|about|the fact that|what i (said|told <you>) about|everything (about|i said about)|the (note|memory|part) (that|about)|)",
+        "^ (i|) (dont|do not|stop|no longer) (want <you> to|) (remember|remembering|keep|store) (that|)";
+        unless "(forget|erase|delete|remove) (about|) (it|that|this) $", "^ i (dont|do not|no longer) (remember|keep|store)",
+        "(erase|delete|remove) (the|this|my) * (from|in|of) (my|the|this) * (<text>|<piece>)";
+        yes "please forget that I have asthma", "can you delete what I said about my dad", "i dont want you to remember that I am ill";
+        no "forget it", "i dont remember that", "remove the war from my essay", "i forget that a lot", "dont forget that I am new";),
     rule!(Standing,
         "from (now|here|today) (on|onwards|onward)", "going forward", "in (the|) future", "(every|each) (single|) (reply|response|explanation|message)",
         "(for|in|across) (all|every|any) (of|) (my|your|our|) (future|) (answers|replies|subject|subjects|questions|problems|session|sessions|chats|lessons)",
@@ -40,7 +48,6 @@ pub(super) const RULES: &[Rule] = &[
         "(after|before|for|with) (every|each)",
         "in all _",
         "all the time",
-        "after everything",
         "^ (when|if) i (get|make|ask|slip|am|say)";
         yes "do that every time"; no "a long time";),
     rule!(ForNow,
@@ -53,18 +60,18 @@ pub(super) const RULES: &[Rule] = &[
         "(please|pls|plz) (always|never|only|just|dont|) <teach>",
         "(can|could|would|will) <you> (please|pls|) (always|never|only|just|not|) <teach>",
         "(want|need|like|prefer|rather) <you> (to|) (always|never|only|not|) <teach>", "<you> (should|must|need to|have to) (always|never|only|) <teach>",
-        "(and|so|but) (always|never) <teach>", "so (please|just|) <teach>", "make sure (<you>|to)", "^ to (always|never|) <teach>",
+        "(and|so|but) (always|never) <teach>", "so (from now on|going forward|) (please|just|) <teach>", "make sure (<you>|to)", "^ to (always|never|) <teach>",
         "appreciate it if <you>",
         "(can|could|would) <you> make a habit",
         "should <you> _",
-        "prefer it (if|when) <you>", "^ tell me straight";
+        "prefer it (if|when) <you>";
         unless "^ (let|do|go|be|use|test|check|answer|list|number|start|end|point|state|call|talk) (_|) (is|was|be|i|we|=)", "^ do <you>", "(will|ill) make sure";
         yes "always show your working", "can you only give hints"; no "i always show up late", "let x be 4";),
     rule!(Liking,
-        "(i|id) (really|much|do|would|generally|usually|always|) (prefer|rather|like|love|hate|dislike|dont like|do not like|cant stand)",
+        "(i|id) (really|much|do|would|generally|usually|always|now|actually|no longer|) (prefer|rather|like|love|hate|dislike|dont like|do not like|cant stand)",
         "i (learn|understand|follow|remember|focus) (_|) (_|) (better|best|faster|easier)", "(helps|help) me (a lot|most|more|when|if|learn)",
         "(works|work) (better|best) for me", "<im> a (visual|hands on|slow) learner";
-        unless "(id|would) (really|) (like|love) (to|a|an|some)";
+        unless "(id|would) (really|) (like|love) (to|a|an|some)", "(like|love|hate) (this|that) (one|example|explanation|answer|$)";
         yes "i prefer short answers"; no "he prefers tea", "id like a hint";),
     rule!(Prohibition,
         "(^|please|pls|plz|and|but|on) (dont|do not|never|dont ever) (just|ever|) <teach>", "^ (dont|do not) ever _", "^ (avoid|stop|quit|no more|skip the|cut the) _", "under no circumstances", "(^|please|pls|and) no _";
@@ -77,8 +84,15 @@ pub(super) const RULES: &[Rule] = &[
          recap|summary|summaries|concise|brief|detailed|chinese|english|decimals|fractions|feedback|praise|questions|definitions|citations|sources|lists",
         "(sig|significant) (figs|figures|digits)", "decimal places";
         yes "worked examples"; no "rainy days";),
+    rule!(Aspect(Language), "english|chinese|mandarin|cantonese|spanish|french|german|japanese|korean|russian|arabic|portuguese|italian|hindi"; yes "answer in French"; no "answer in full";),
+    rule!(Aspect(Length), "short|shorter|brief|briefly|concise|terse|long|longer|detailed|thorough|(in|more|less|full) (detail|depth)"; yes "keep it brief"; no "keep it clear";),
+    rule!(Aspect(Units), "metric|imperial|si|cgs|celsius|fahrenheit|degrees|radians"; yes "use radians"; no "use units";),
+    rule!(Aspect(Tone), "formal|formally|informal|casual|casually|strict|gentle|blunt|harsh"; yes "be blunt"; no "be quick";),
+    rule!(Aspect(Programming), "python|java|javascript|typescript|rust|matlab|kotlin|haskell|pseudocode|c + +"; yes "examples in Java"; no "examples in class";),
+    rule!(Aspect(Help), "(only|just) (give me|give|) (a|) (hint|hints)", "hints (only|first)", "(full|whole|complete) (answer|answers|solution|solutions)", "(answer|answers) (straight away|directly|right away)";
+        yes "only give me hints"; no "a hint of salt";),
     rule!(Withdrawal,
-        "(^|please|pls|<you> can|can <you>|could <you>) (stop|quit|drop|ditch|lose|cancel|scrap) (with|using|giving|doing|adding|the|) _",
+        "(^|please|pls|<you> can|can <you>|could <you>) (stop|quit|drop|ditch|lose|cancel|scrap|cut) (with|using|giving|doing|adding|the|) _",
         "no (more|longer|need (to|for))", "(dont|do not) (need|want|have to|bother)", "(anymore|any more) $", "enough (with|of) the",
         "(forget|scratch|ignore|never mind) (what i said|the|about|that (rule|thing))", "(take back|changed my mind about)",
         "^ (nvm|disregard|remove|ditch) (the|my|about)",
@@ -89,7 +103,7 @@ pub(super) const RULES: &[Rule] = &[
     rule!(Revocation,
         "(scratch|scrap|drop|remove|delete|cancel|forget|ignore|disregard|withdraw|revoke|lift|lifting|undo|ditch|rid of) * (rule|instruction|request|preference|ban|restriction|what i (said|asked))",
         "(rule|instruction|request|preference|ban|limit) (is (off|over|gone|cancelled|lifted)|(doesnt|does not|no longer) (apply|applies))",
-        "take (that|it) back", "^ undo that", "pretend i never (asked|said)", "go back to * (normal|normally|usual)";
+        "take (that|it) back", "^ undo that", "go back to * (normal|normally|usual)";
         unless "(chain|product|quotient|power|cramers|hand|sine|cosine) rule";
         yes "scratch that rule", "the spoiler ban is off"; no "forget the chain rule";),
     rule!(Permission,

@@ -2,13 +2,22 @@
 
 mod conversation;
 mod dates;
+mod documents;
 mod facts;
 mod requests;
+mod voice;
 
 use super::Language;
 
 pub(super) const CHINESE: Language = Language {
-    rules: &[conversation::RULES, requests::RULES, facts::RULES, dates::RULES],
+    rules: &[
+        conversation::RULES,
+        requests::RULES,
+        facts::RULES,
+        dates::RULES,
+        voice::RULES,
+        documents::RULES,
+    ],
     lists: &[
         ("earlier", "之前|此前|方才|前面|上面|刚才|刚刚|先前|早先|上次|上回|前边|上边|开头|最开始|一开始"),
         ("said", "说|讲|提|给|定义|设|写|算|推|发|用"),
@@ -20,30 +29,14 @@ pub(super) const CHINESE: Language = Language {
              展示|显示|公布|剧透|输出|控制|分|叫我|称呼|纠正|指出|让我|帮我|换算|夸|跳|省略|发|使用|采用|整理|附上",
         ),
         ("henceforth", "以后|今后|往后|之后|每次|从现在"),
+        (
+            "text",
+            "照片|作文|短文|文章|课文|原文|段落|句子|材料|台词|歌词|对话|日记|书信|邮件|通知|评语|留言|消息|演讲稿|稿子|例句|题干|文案|故事|小说|阅读理解|完形填空|听力|剧本|广告语|标语|周记|检讨",
+        ),
+        (
+            "person",
+            "老师|班主任|教授|导师|助教|教练|同学|同桌|室友|舍友|朋友|学长|学姐|妈|爸|哥|姐|弟|妹|奶奶|爷爷|家长|别人|有人|作者",
+        ),
         ("week", "周|星期|礼拜"),
     ],
-    stop_words: "的 了 是 在 我 你 您 他 她 它 们 这 那 吗 呢 吧 啊 呀 哦 嗯 么 什 怎 哪 啥 咋 和 与 及 或 就 都 也 还 又 很 请 \
-        把 被 给 个 着 呗 嘛 哈 啦 呃 咱 俺 有 之 而 但 些 为",
-    stem: None,
-    irregular: "",
-    variants: include_str!("traditional.txt"),
-    abbreviations: "",
-    numerals: &[
-        ("零/〇", 0),
-        ("一", 1),
-        ("二/两", 2),
-        ("三", 3),
-        ("四", 4),
-        ("五", 5),
-        ("六", 6),
-        ("七", 7),
-        ("八", 8),
-        ("九", 9),
-        ("十", 10),
-        ("百", 100),
-    ],
-    before_numerals: "第",
-    after_numerals: "月 号 日 题 章 天",
-    months: "",
-    weekdays: "一 二 三 四 五 六 日/天",
 };

@@ -88,3 +88,20 @@ fn records_that_were_pulled_but_never_reached_the_disk_come_again() {
     second.sync(&mut relay);
     assert_eq!(second.said(), ["one"]);
 }
+
+#[test]
+fn forgetting_an_old_turn_or_working_offline_moves_only_the_records_concerned() {
+    let (mut relay, mut device) = (Relay::default(), Device::new(1));
+    (0..30).for_each(|n| device.say(&format!("turn {n}")));
+    device.say("Bluefin");
+    device.sync(&mut relay);
+    relay.traffic = 0;
+
+    device.reload();
+    let forgotten = device.apply(|memory| memory.forget(crate::Forget::Text("Bluefin".into())));
+    device.say("said offline");
+    device.reload();
+    device.sync(&mut relay);
+    assert_eq!(relay.traffic, 3, "the old record comes once, and the two changed ones go");
+    assert!(!relay.plaintext(forgotten.records[0].id()).contains("Bluefin"));
+}

@@ -44,7 +44,15 @@ impl Relay {
         let is_latest =
             |sealed: &Sealed| self.records.get(&sealed.id).map_or(0, |held| held.seq) == sealed.seq;
         if self.position(&push.after).is_none() || !push.records.iter().all(is_latest) {
-            return Err(self.pull(Some(&push.after)));
+            let mut state = self.pull(Some(&push.after));
+            for sealed in &push.records {
+                let held = self.records.get(&sealed.id).filter(|held| held.seq != sealed.seq);
+                if let Some(held) = held.filter(|held| !state.reset && !state.records.contains(held)) {
+                    self.traffic += 1;
+                    state.records.push(held.clone());
+                }
+            }
+            return Err(state);
         }
         let was_current = push.after == self.token(self.seq);
         let mut seqs = Vec::new();

@@ -27,6 +27,15 @@ impl Engine {
         self.act(Action::Dispute { unit: unit.parse()? }, ms, offset)
     }
 
+    pub fn keep(&mut self, unit: &str, ms: f64, offset: i16) -> Reply {
+        self.act(Action::Keep { unit: unit.parse()? }, ms, offset)
+    }
+
+    #[wasm_bindgen(js_name = markMistake)]
+    pub fn mark_mistake(&mut self, reply: String, ms: f64, offset: i16) -> Reply {
+        self.act(Action::MarkMistake { reply: reply.into() }, ms, offset)
+    }
+
     pub fn review(&mut self, unit: &str, rating: u8, ms: f64, offset: i16) -> Reply {
         self.act(Action::Review { unit: unit.parse()?, rating }, ms, offset)
     }

@@ -51,12 +51,10 @@ impl Engine {
         }
         let turns = parse::<Vec<Given>>(turns)?.into_iter().map(
             |Given { role, content, at, id, speaker, partial }| NewTurn {
-                role,
-                content,
-                at: moment(at.0, at.1),
                 id,
                 speaker,
                 partial,
+                ..NewTurn::new(role, content, moment(at.0, at.1))
             },
         );
         let change = self.add_turns(turns.collect())?;
@@ -69,18 +67,16 @@ impl Engine {
         Ok(self.commit(change))
     }
 
-    #[wasm_bindgen(js_name = forgetText)]
-    pub fn forget_text(&mut self, text: String) -> Reply {
-        let change = self.memory.forget(Forget::Text(text))?;
+    /// `by` is the key that `words` came under: `text`, `request` or `id`.
+    pub fn forget(&mut self, by: &str, words: String, also: Vec<String>) -> Reply {
+        let also: Vec<_> = also.iter().map(|id| id.parse()).collect::<Result<_, _>>()?;
+        let change = self.memory.forget_with(self.to_forget(by, words), &also)?;
         Ok(self.commit(change))
     }
 
-    /// A turn's id is the caller's choice, so it may look like a unit's.
-    #[wasm_bindgen(js_name = forgetId)]
-    pub fn forget_id(&mut self, id: &str) -> Reply {
-        let unit = id.parse().ok().filter(|unit| self.memory.unit(unit).is_some());
-        let change = self.memory.forget(unit.map_or_else(|| Forget::Turn(id.into()), Forget::Unit))?;
-        Ok(self.commit(change))
+    #[wasm_bindgen(js_name = previewForget)]
+    pub fn preview_forget(&self, by: &str, words: String) -> Reply {
+        Ok(json(&self.memory.preview_forget(&self.to_forget(by, words))?))
     }
 
     pub fn import(&mut self, export: &str) -> Reply {
@@ -133,6 +129,10 @@ impl Engine {
         json(&self.memory.units())
     }
 
+    pub fn progress(&self) -> String {
+        json(&self.memory.progress())
+    }
+
     pub fn sessions(&self) -> String {
         json(&self.memory.sessions())
     }
@@ -163,6 +163,18 @@ impl Engine {
 }
 
 impl Engine {
+    fn to_forget(&self, by: &str, words: String) -> Forget {
+        match by {
+            "text" => Forget::Text(words),
+            "request" => Forget::Request(words),
+            // A turn's id is the caller's choice, so it may look like a unit's.
+            _ => match words.parse().ok().filter(|unit| self.memory.unit(unit).is_some()) {
+                Some(unit) => Forget::Unit(unit),
+                None => Forget::Turn(words.into()),
+            },
+        }
+    }
+
     /// Queues a change for storage, and describes it for JavaScript.
     pub(super) fn commit(&mut self, change: Change) -> String {
         #[derive(Serialize)]
@@ -197,17 +209,9 @@ impl HeldReport {
 }
 
 /// The most bytes in a turn, a document and an export.
-#[wasm_bindgen(unchecked_return_type = "{ turn: number, document: number, import: number }")]
-pub fn limits() -> JsValue {
-    #[derive(Serialize)]
-    struct Limits {
-        turn: u32,
-        document: u32,
-        import: u32,
-    }
-    let [turn, document, import] =
-        [limits::TURN_BYTES, limits::DOCUMENT_BYTES, limits::IMPORT_BYTES].map(|bytes| bytes as u32);
-    to_js(&Limits { turn, document, import })
+#[wasm_bindgen]
+pub fn limits() -> Vec<usize> {
+    vec![limits::TURN_BYTES, limits::DOCUMENT_BYTES, limits::IMPORT_BYTES]
 }
 
 pub(super) type Reply<T = String> = Result<T, Failure>;
@@ -249,11 +253,6 @@ pub(super) fn parse<T: DeserializeOwned>(json: &str) -> Reply<T> {
         Error::InvalidArgument(message.rsplit_once(" at line ").map_or(&*message, |(why, _)| why).into())
             .into()
     })
-}
-
-/// Builds a JavaScript value directly, for what is small or is already JSON inside.
-fn to_js(value: &impl Serialize) -> JsValue {
-    serde_wasm_bindgen::to_value(value).unwrap_throw()
 }
 
 pub(super) fn moment(ms: f64, offset: i16) -> Moment {

@@ -2,22 +2,30 @@
 //!
 //! Such a store has nowhere to put a version, so each of its values is an export of one record.
 
-use js_sys::{Array, Function, Promise};
+use base64::Engine as _;
+use base64::prelude::BASE64_STANDARD as BASE64;
+use js_sys::{Array, Function, Object, Promise, Reflect};
 use rustc_hash::FxHashSet;
-use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 
-use super::{Engine, Failure, Reply, to_js};
+use super::{Engine, Failure, Reply};
 use crate::record::{read_export, write_export};
-use crate::web::{Notice, Store, StoreError};
+use crate::snapshot::Snapshot;
+use crate::web::{Notice, Store, StoreError, Stored};
 use crate::{Change, Error, Id, Record};
+
+/// The id under which a custom store holds the snapshot.
+const SNAPSHOT: &str = "wengu.snapshot";
 
 pub enum Storage {
     Nowhere,
     IndexedDb(Store),
-    /// The records that JavaScript has yet to store.
-    Custom(FxHashSet<Id>),
+    Custom {
+        /// The records that JavaScript has yet to store.
+        unsaved: FxHashSet<Id>,
+        has_snapshot: bool,
+    },
 }
 
 impl Storage {
@@ -25,7 +33,7 @@ impl Storage {
         match self {
             Self::Nowhere => {}
             Self::IndexedDb(store) => _ = store.save(change),
-            Self::Custom(unsaved) => unsaved.extend(change.records.iter().map(|record| record.id().clone())),
+            Self::Custom { unsaved, .. } => unsaved.extend(change.records.iter().map(|it| it.id().clone())),
         }
     }
 }
@@ -33,10 +41,8 @@ impl Storage {
 #[wasm_bindgen]
 impl Engine {
     /// Takes in what a database holds, and stores there from now on.
-    pub fn attach(&mut self, database: &Database, loaded: Records) -> Reply<()> {
-        let change = self.memory.merge(loaded.0)?;
-        database.0.settle(&change);
-        database.0.replace_units(&change.units);
+    pub fn attach(&mut self, database: &Database, loaded: Loaded) -> Reply<()> {
+        database.0.restore(&mut self.memory, loaded.0)?;
         self.storage = Storage::IndexedDb(database.0.clone());
         Ok(())
     }
@@ -46,6 +52,11 @@ impl Engine {
         database.0.save_all(&self.memory);
     }
 
+    #[wasm_bindgen(js_name = keepSnapshot)]
+    pub fn keep_snapshot(&mut self, database: &Database) {
+        database.0.keep_snapshot(&mut self.memory);
+    }
+
     pub fn merge(&mut self, records: Records) -> Reply {
         let change = self.memory.merge(records.0)?;
         Ok(self.commit(change))
@@ -53,58 +64,94 @@ impl Engine {
 
     /// Takes in what a custom store holds, and notes from now on what it lacks.
     pub fn restore(&mut self, stored: Vec<String>) -> Reply<()> {
-        let _already_stored = self.memory.merge(read(stored)?)?;
-        self.mark_saved();
+        let (records, snapshot) = read(stored)?;
+        self.storage = Storage::Custom { unsaved: FxHashSet::default(), has_snapshot: snapshot.is_some() };
+        let unsettled = self.memory.restore(records, &snapshot.unwrap_or_default())?;
+        self.storage.queue(&unsettled);
         Ok(())
     }
 
-    /// The records that have changed since `markSaved`, for a custom store.
+    /// The entries that have changed since `markSaved`, for a custom store.
     #[wasm_bindgen(unchecked_return_type = "{ id: string, data: string }[]")]
-    pub fn unsaved(&self) -> JsValue {
-        #[derive(Serialize)]
-        struct Stored<'a> {
-            id: &'a Id,
-            data: String,
+    pub fn unsaved(&self) -> Array {
+        let entries = Array::new();
+        let Storage::Custom { unsaved, has_snapshot } = &self.storage else { return entries };
+        let records: Vec<_> = unsaved.iter().filter_map(|id| self.memory.record(id)).cloned().collect();
+        // It comes first, so that a store with no transactions never keeps the snapshot of forgotten words.
+        if let Some(void) = Snapshot::voided_by(&records)
+            && (*has_snapshot || self.memory.may_have_snapshot())
+        {
+            entries.push(&entry(SNAPSHOT, write_snapshot(&void)));
         }
-        let Storage::Custom(ids) = &self.storage else { return Array::new().into() };
-        let records = ids.iter().filter_map(|id| self.memory.record(id));
-        to_js(
-            &records
-                .map(|record| Stored { id: record.id(), data: write_export(&[record]) })
-                .collect::<Vec<_>>(),
-        )
+        for record in &records {
+            entries.push(&entry(record.id().as_str(), write_export(&[record], String::new())));
+        }
+        entries
     }
 
     #[wasm_bindgen(js_name = markSaved)]
     pub fn mark_saved(&mut self) {
-        self.storage = Storage::Custom(FxHashSet::default());
+        if let Storage::Custom { unsaved, .. } = &mut self.storage {
+            unsaved.clear();
+        }
+    }
+
+    /// The entry of a snapshot for a custom store, if one is due.
+    #[wasm_bindgen(unchecked_return_type = "{ id: string, data: string } | undefined")]
+    pub fn snapshot(&mut self) -> JsValue {
+        let Storage::Custom { has_snapshot, .. } = &mut self.storage else { return JsValue::UNDEFINED };
+        let Some(snapshot) = self.memory.snapshot_if_due() else { return JsValue::UNDEFINED };
+        *has_snapshot = true;
+        entry(SNAPSHOT, write_snapshot(&snapshot))
     }
 }
 
 #[wasm_bindgen(js_name = mergeRecords)]
 pub fn merge_records(existing: String, data: String) -> Reply {
-    let merged = read(vec![data, existing])?.into_iter().reduce(|mut record, copy| {
+    let (mut records, snapshot) = read(vec![existing, data])?;
+    let Some(mut record) = records.pop() else { return Ok(write_snapshot(&snapshot.unwrap_or_default())) };
+    for copy in records {
         record.merge(copy);
-        record
-    });
-    Ok(write_export(&merged.iter().collect::<Vec<_>>()))
+    }
+    Ok(write_export(&[&record], String::new()))
 }
 
-fn read(stored: Vec<String>) -> Reply<Vec<Record>> {
-    let mut records = Vec::with_capacity(stored.len());
+fn read(stored: Vec<String>) -> Reply<(Vec<Record>, Option<Snapshot>)> {
+    let (mut records, mut snapshot) = (Vec::with_capacity(stored.len()), None::<Snapshot>);
     for value in stored {
-        records.extend(read_export(&value)?);
+        let export = read_export(&value)?;
+        records.extend(export.records);
+        if !export.snapshot.is_empty() {
+            let newer = Snapshot::from_bytes(&BASE64.decode(export.snapshot).unwrap_or_default());
+            snapshot = Some(snapshot.unwrap_or_default().merge(newer));
+        }
     }
-    Ok(records)
+    Ok((records, snapshot))
+}
+
+fn write_snapshot(snapshot: &Snapshot) -> String {
+    write_export(&[], BASE64.encode(snapshot.to_bytes()))
+}
+
+fn entry(id: &str, data: String) -> JsValue {
+    let entry = Object::new();
+    // A fresh object is not frozen, so these cannot fail.
+    _ = Reflect::set(&entry, &"id".into(), &id.into());
+    _ = Reflect::set(&entry, &"data".into(), &data.into());
+    entry.into()
 }
 
 /// A [`Store`], with promises in place of futures.
 #[wasm_bindgen]
 pub struct Database(Store);
 
-/// A database's records on their way to an engine, without a detour through JavaScript.
+/// Another tab's records on their way to an engine, without a detour through JavaScript.
 #[wasm_bindgen]
 pub struct Records(Vec<Record>);
+
+/// The same for all that a database holds.
+#[wasm_bindgen]
+pub struct Loaded(Stored);
 
 #[wasm_bindgen]
 impl Database {
@@ -127,10 +174,10 @@ impl Database {
         }))
     }
 
-    #[wasm_bindgen(unchecked_return_type = "Promise<Records>")]
+    #[wasm_bindgen(unchecked_return_type = "Promise<Loaded>")]
     pub fn load(&self) -> Promise {
         let store = self.0.clone();
-        future_to_promise(async move { Ok(Records(store.load().await.map_err(Failure::from)?).into()) })
+        future_to_promise(async move { Ok(Loaded(store.load().await.map_err(Failure::from)?).into()) })
     }
 
     #[wasm_bindgen(unchecked_return_type = "Promise<void>")]

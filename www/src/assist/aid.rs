@@ -1,13 +1,12 @@
 //! The things that a model can do, each with a switch of the learner's.
 
-use serde_json::Value;
-
 use crate::prelude::*;
 
 #[derive(Clone, Copy)]
 pub enum Aid {
     ExactCounts,
     Notes,
+    Reading,
     Meaning,
     Summaries,
     Rerank,
@@ -16,17 +15,21 @@ pub enum Aid {
 impl Aid {
     /// Whether the relay has what it takes. Tracked.
     pub fn is_offered(self) -> bool {
+        let Some(info) = relay::info() else { return false };
+        let is_ready = info.status == relay::Status::Ready;
         match self {
-            Aid::ExactCounts => !fact("tokenizer").is_null(),
-            Aid::Notes => fact("notes") == true,
-            Aid::Meaning => !fact("embedder").is_null(),
-            Aid::Summaries | Aid::Rerank => fact("status")["state"] == "ready",
+            Aid::ExactCounts => info.tokenizer.is_some(),
+            Aid::Notes => info.notes,
+            Aid::Reading => info.reading && is_ready,
+            Aid::Meaning => info.embedder.is_some(),
+            Aid::Summaries | Aid::Rerank => is_ready,
         }
     }
 
-    /// What costs an extra call or a large download waits to be asked for. Tracked.
+    /// What the lesson does not need, and costs a call or a large download, waits to be asked for. Tracked.
     pub fn is_on(self) -> bool {
-        local::get(self.key()).unwrap_or(matches!(self, Aid::ExactCounts | Aid::Notes)) && self.is_offered()
+        local::get(self.key()).unwrap_or(matches!(self, Aid::ExactCounts | Aid::Notes | Aid::Reading))
+            && self.is_offered()
     }
 
     pub fn switch(self, on: bool) {
@@ -37,14 +40,10 @@ impl Aid {
         match self {
             Aid::ExactCounts => "assist/exact-counts",
             Aid::Notes => "assist/notes",
+            Aid::Reading => "assist/reading",
             Aid::Meaning => "assist/meaning",
             Aid::Summaries => "assist/summaries",
             Aid::Rerank => "assist/rerank",
         }
     }
-}
-
-/// A field of the relay's description of itself. Tracked.
-pub fn fact(name: &str) -> Value {
-    relay::info().map(|mut info| info.raw[name].take()).unwrap_or_default()
 }

@@ -2,19 +2,15 @@
 
 use js_sys::Float32Array;
 use wasm_bindgen::prelude::*;
-use wengu::Hints;
-use wengu::assist::Embedder;
+use wengu_course::commands::assist::embedder;
 
-use super::aid::{Aid, fact};
+use super::aid::Aid;
 use super::is_at_rest;
 use crate::browser::within;
-use crate::chat;
 use crate::prelude::*;
 
 /// How long a reply waits for its question's vector.
 const WAIT_MS: u32 = 1000;
-/// Each batch is one write, and one redrawing of the views.
-const BATCH: usize = 24;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Stage {
@@ -31,31 +27,34 @@ pub enum Stage {
 pub static STAGE: Global<Stage> = global();
 
 pub fn attach(course: Course) {
+    // The revision at which nothing was left to embed.
+    let done_at = StoredValue::new(None);
     Effect::new(move || match (Aid::Meaning.is_on(), STAGE.get()) {
         (true, Stage::Off) => {
             STAGE.set(Stage::Loading(None));
             spawn_local(warm_up());
         }
         (true, Stage::Ready) => {
-            if is_at_rest(course) && course.read(|memory| memory.vector_job(&embedder(), 1).is_some()) {
+            if is_at_rest(course) && course.revision() != done_at.get_value() {
                 STAGE.set(Stage::Reading);
-                spawn_local(async move { settle(read_batch(course).await) });
+                spawn_local(async move { settle(read_batch(course, done_at).await) });
             }
         }
         (true, _) | (false, Stage::Off) => {}
         (false, _) => {
             STAGE.set(Stage::Off);
-            spawn_local(async { _ = browser::lazy("assist", "unload", &[]).await });
+            spawn_local(async { _ = browser::lazy("embedder", "unload", &[]).await });
         }
     });
 }
 
-pub async fn hints(course: Course, question: &str) -> Option<Hints> {
-    let embedder = embedder();
-    let is_ready = matches!(STAGE.get_untracked(), Stage::Ready | Stage::Reading);
-    let vector =
-        within(WAIT_MS, embed(embedder.input(question).filter(|_| is_ready)?, JsValue::UNDEFINED)).await?;
-    course.peek(|memory| memory.similar(&embedder, question, &vector)).ok()
+pub async fn hint(course: Course, question: &str) {
+    if matches!(STAGE.get_untracked(), Stage::Ready | Stage::Reading)
+        && let Some(input) = embedder(&offered()).input(question)
+        && let Some(vector) = within(WAIT_MS, embed(input, JsValue::UNDEFINED)).await
+    {
+        course.tell(calls::hint_similar(offered(), vector));
+    }
 }
 
 async fn warm_up() {
@@ -68,17 +67,21 @@ async fn warm_up() {
     settle(embed("Ready?", progress.into_js_value()).await.map(drop));
 }
 
-async fn read_batch(course: Course) -> Option<()> {
-    let Some(job) = course.peek(|memory| memory.vector_job(&embedder(), BATCH)) else { return Some(()) };
+async fn read_batch(course: Course, done_at: StoredValue<Option<u32>>) -> Option<()> {
+    let revision = untrack(|| course.revision());
+    let Some(texts) = course.run(calls::vector_job(offered())).await else {
+        done_at.set_value(revision);
+        return Some(());
+    };
     let mut vectors = Vec::new();
-    for text in job.texts() {
+    for text in &texts {
         // One text at a time, so that a question never waits behind more than one.
         vectors.extend(embed(text, JsValue::UNDEFINED).await?);
-        while untrack(|| chat::is_busy(course)) {
+        while untrack(|| course.is_answering()) {
             browser::sleep(250).await;
         }
     }
-    course.apply(|memory| memory.add_vectors(job, &vectors, browser::now())).ok().map(drop)
+    course.run(calls::add_vectors(vectors)).await.ok()
 }
 
 /// Work that was cut short by switching off has not failed.
@@ -88,17 +91,16 @@ fn settle(outcome: Option<()>) {
     }
 }
 
-pub fn embedder() -> Embedder {
-    let facts = untrack(|| fact("embedder"));
-    Embedder::new(relay::text(&facts["name"]), facts["englishOnly"] == true)
-}
-
 async fn embed(text: &str, progress: JsValue) -> Option<Vec<f32>> {
     if STAGE.get_untracked() == Stage::Off {
         return None;
     }
-    let facts = untrack(|| fact("embedder"));
-    let arguments =
-        [facts["modelUrl"].as_str().into(), facts["tokenizerUrl"].as_str().into(), text.into(), progress];
-    Some(Float32Array::from(browser::lazy("assist", "embed", &arguments).await.ok()?).to_vec())
+    let offered = offered();
+    let arguments = [offered.model_url.into(), offered.tokenizer_url.into(), text.into(), progress];
+    let vector = Float32Array::from(browser::lazy("embedder", "embed", &arguments).await.ok()?).to_vec();
+    vector.iter().all(|value| value.is_finite()).then_some(vector)
+}
+
+pub fn offered() -> wengu_protocol::info::Embedder {
+    untrack(relay::info).and_then(|info| info.embedder).unwrap_or_default()
 }

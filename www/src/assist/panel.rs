@@ -11,7 +11,7 @@ pub fn panel() -> AnyView {
         "The memory works without any of these. Whatever a model writes is checked against what was really said.",
         "不开启这些，记忆也能正常工作。模型写的内容都会与原话核对。"
     );
-    let aids = [Aid::Notes, Aid::Meaning, Aid::Summaries, Aid::Rerank, Aid::ExactCounts];
+    let aids = [Aid::Notes, Aid::Reading, Aid::Meaning, Aid::Summaries, Aid::Rerank, Aid::ExactCounts];
     let rows = aids.map(|aid| ui::switch(move || aid.is_offered().to_string(), move |_| row(aid)));
     ui::card(
         t!("Help from models", "模型辅助"),
@@ -29,14 +29,22 @@ fn row(aid: Aid) -> AnyView {
         Aid::Notes => (
             t!("The tutor’s own notes", "导师笔记"),
             t!(
-                "With each reply the tutor notes a mistake, a new task, or something that you have now mastered.",
-                "导师在回答时顺便记下你的错误、新任务，或你已经掌握的内容。"
+                "With each reply the tutor notes the problem that you are on, and what you got right or wrong.",
+                "导师在回答时顺便记下你正在做的题，以及答对、答错了什么。"
+            )
+            .into(),
+        ),
+        Aid::Reading => (
+            t!("A second look at each exchange", "回答后再看一遍"),
+            t!(
+                "When a reply comes with no note, the model is asked afterwards whether you got it right. It shares the summaries’ daily cap.",
+                "回答没有附带笔记时，再请模型判断你答得对不对。与模型摘要共用每日上限。"
             )
             .into(),
         ),
         Aid::Meaning => (
             t!("Recall by meaning", "按语义回忆"),
-            match meaning::embedder().english_only {
+            match meaning::offered().english_only {
                 true => t!(
                     "Finds what you said in other words. It reads English only, and downloads about 30 MB once.",
                     "换个说法也能想起来。只支持英文，首次需下载约 30 MB。"
@@ -49,7 +57,7 @@ fn row(aid: Aid) -> AnyView {
             .into(),
         ),
         Aid::Summaries => {
-            let cap = browser::number(DAILY_TOKENS);
+            let cap = ui::number(DAILY_TOKENS);
             let about = tf!(
                 "Between replies the model shortens long problems and documents, and names each session. It spends at most {cap} tokens a day on a course.",
                 "在两次回答之间，由模型缩写较长的题目和资料，并为每次学习起标题。每门课每天最多消耗 {cap} 个词元。"

@@ -11,12 +11,8 @@ pub use wengu::web::now;
 
 use crate::prelude::*;
 
-mod files;
-mod format;
 mod waiting;
 
-pub use files::{download, files, read_file, read_text};
-pub use format::{date, date_time, number};
 pub use waiting::{AbortGuard, sleep, unless_aborted, within};
 
 #[wasm_bindgen]
@@ -27,6 +23,13 @@ extern "C" {
 
 pub async fn import(url: &str) -> Result<JsValue, JsValue> {
     JsFuture::from(import_module(url)).await
+}
+
+/// The exports of a crate in `modules`, once its wasm has been fetched.
+pub async fn wasm_module(name: &str) -> Result<JsValue, JsValue> {
+    let module = import(&format!("/modules/{name}.js")).await?;
+    let options = js_sys::JSON::parse(&format!(r#"{{"module_or_path":"/modules/{name}_bg.wasm"}}"#))?;
+    call(&module, "default", &[options]).await.map(|_| module)
 }
 
 /// Calls a function of a module in `www/lazy`, which is fetched when first needed.
@@ -45,6 +48,11 @@ pub async fn lazy(module: &str, function: &str, arguments: &[JsValue]) -> Result
 pub async fn call(target: &JsValue, method: &str, arguments: &[JsValue]) -> Result<JsValue, JsValue> {
     let method: Function = property(target, method).dyn_into()?;
     JsFuture::from(Promise::resolve(&method.apply(target, &arguments.iter().collect())?)).await
+}
+
+/// The browser's own parser, for text that is too long to bring into wasm.
+pub async fn parse_json(text: JsValue) -> JsValue {
+    call(&property(&window(), "JSON"), "parse", &[text]).await.unwrap_or_default()
 }
 
 pub fn property(target: &JsValue, name: &str) -> JsValue {
@@ -67,6 +75,13 @@ pub fn origin() -> String {
     window().location().origin().unwrap_or_default()
 }
 
+/// Nothing in Rust can be trusted after a panic, so the page itself carries the apology.
+pub fn show_crash() {
+    if let Some(notice) = document().get_element_by_id("crashed") {
+        _ = notice.remove_attribute("hidden");
+    }
+}
+
 pub fn reload() {
     _ = window().location().reload();
 }
@@ -86,19 +101,4 @@ pub fn find(selector: &str) -> Option<HtmlElement> {
 /// Focuses an element once the changes now under way are on the page.
 pub fn focus(selector: &'static str) {
     request_animation_frame(move || _ = find(selector).map(|element| element.focus()));
-}
-
-/// Copies through the `copy` command, because `navigator.clipboard` is missing on plain http.
-pub fn copy(text: &str) {
-    let text = JsValue::from(text);
-    let options = gloo::events::EventListenerOptions::enable_prevent_default();
-    let _supply = gloo::events::EventListener::new_with_options(&document(), "copy", options, move |event| {
-        let clipboard: web_sys::DataTransfer = property(event, "clipboardData").unchecked_into();
-        _ = clipboard.set_data("text/plain", &text.as_string().unwrap_or_default());
-        event.prevent_default();
-    });
-    match document().unchecked_into::<web_sys::HtmlDocument>().exec_command("copy") {
-        Ok(true) => ui::toast(t!("Copied", "已复制")),
-        _ => ui::alert(t!("The browser did not allow copying.", "浏览器不允许复制。")),
-    }
 }

@@ -4,13 +4,14 @@ use leptos::html;
 use wasm_bindgen::JsCast;
 use web_sys::KeyboardEvent;
 
-use super::{Talk, exchange};
+use crate::course::persistence;
+use crate::photos::{self, Tray};
 use crate::prelude::*;
-use crate::{documents, settings};
+use crate::talk::{self, Taken};
+use crate::{documents, memory};
 
 pub fn composer(course: Course) -> AnyView {
-    let talk = Talk::of(course);
-    let field = NodeRef::<html::Textarea>::new();
+    let (field, tray) = (NodeRef::<html::Textarea>::new(), Tray::of(course));
     field.on_load(move |field| {
         field.set_value(&untrack(|| course.local::<String>("draft")).unwrap_or_default());
         fit(&field);
@@ -27,16 +28,33 @@ pub fn composer(course: Course) -> AnyView {
     let send = move || {
         let Some(field) = field.get_untracked() else { return };
         let text = field.value();
-        if !text.trim().is_empty() && exchange::ask(course, text.trim()) {
-            field.set_value("");
-            fit(&field);
-            // The draft is the only copy on disk until the question is.
-            spawn_local(async move {
-                if course.saved().await && untrack(|| course.local("draft")) == Some(text) {
-                    course.set_local::<()>("draft", None);
-                }
-            });
+        let message = tray.message(text.trim());
+        if message.is_empty() || !talk::is_free(course) || !tray.is_ready() {
+            return;
         }
+        field.set_value("");
+        fit(&field);
+        spawn_local(async move {
+            let Some(photos) = tray.store().await else { return begin(&text) };
+            let is_safe = match talk::take(course, &message, photos.clone()).await {
+                Taken::Refused => {
+                    begin(&text);
+                    return tray.unstore(&photos).await;
+                }
+                // The draft was the only copy on disk until the question was.
+                Taken::Asked => {
+                    tray.take_out(&photos);
+                    course.saved().await
+                }
+                Taken::ToForget(preview) => {
+                    memory::forget_as_asked(course, text.trim().into(), preview);
+                    true
+                }
+            };
+            if is_safe && untrack(|| course.local("draft")) == Some(text) {
+                course.set_local::<()>("draft", None);
+            }
+        });
     };
     let on_key = move |event: KeyboardEvent| {
         if ui::is_submit(&event) {
@@ -48,12 +66,12 @@ pub fn composer(course: Course) -> AnyView {
     let on_paste = move |event: web_sys::ClipboardEvent| {
         let clipboard = web_sys::DataTransfer::from(browser::property(&event, "clipboardData"));
         if clipboard.get_data("text/plain").unwrap_or_default().is_empty() {
-            documents::add(course, browser::files(&event));
+            documents::add(course, ui::files(&event));
         }
     };
-    let action = ui::live(move || match talk.is_busy() {
+    let action = ui::live(move || match course.is_answering() {
         true => ui::tool(Icon::Stop, t!("Stop", "停止"), move || {
-            exchange::stop(course);
+            talk::stop(course);
             browser::focus("#message");
         }),
         false => ui::tool(Icon::Send, t!("Send", "发送"), send),
@@ -61,8 +79,10 @@ pub fn composer(course: Course) -> AnyView {
     view! {
         <div class="compose no-print">
             {documents::progress()}
+            {tray.view()}
             <div class="composer">
                 {ui::file_button(t!("Add a document", "添加资料"), "tool", move |files| documents::add(course, files))}
+                {photos::button(course)}
                 <textarea
                     id="message"
                     rows="1"
@@ -77,7 +97,7 @@ pub fn composer(course: Course) -> AnyView {
                 {action}
             </div>
             {ui::live(model_warning)}
-            {ui::live(settings::eviction_warning)}
+            {ui::live(persistence::eviction_warning)}
         </div>
     }
     .into_any()
@@ -104,7 +124,7 @@ fn fit(field: &web_sys::HtmlTextAreaElement) {
 }
 
 fn model_warning() -> AnyView {
-    let Some(relay::Info { model, .. }) = relay::info().filter(|info| info.raw["tiny"] == true) else {
+    let Some(relay::Info { model, .. }) = relay::info().filter(|info| info.tiny) else {
         return ui::nothing();
     };
     let warning = tf!(

@@ -1,42 +1,45 @@
 //! What the tutor saw: a reply's prompt, and why each thing was in it or not.
-//!
-//! The prompt is rendered again from stored ids and spans, so what has been forgotten since stays gone.
 
-use wengu::{Context, Entry, Id, Layer, Reason, Report, Role};
+use wengu::{Id, Layer, Reason, Role};
+use wengu_course::pictures::Sent;
+use wengu_course::views::insight::{Insight, Line, Size};
 
-use crate::assist;
 use crate::prelude::*;
 
-pub fn show(course: Course, reply: Id) {
+pub async fn show(course: Course, reply: Id) {
+    let insight = course.look(calls::insight(reply)).await;
     ui::show_dialog(t!("What the tutor saw", "导师看到了什么"), move || {
-        let counter = assist::counter(course);
-        let Some(context) = course.peek(|memory| memory.prompt_of(&reply, &*counter)) else {
+        let Some(insight) = &insight else {
             return ui::paragraph(
                 "empty",
                 t!("No prompt was kept for this reply.", "这条回答没有保存提示词。"),
             );
         };
-        let entries = |title: &str, entries: Vec<&Entry>| {
-            let rows: Vec<_> = entries.into_iter().filter_map(|it| entry(course, it)).collect();
-            let title = format!("{title} ({})", rows.len());
-            if rows.is_empty() { ui::nothing() } else { ui::folded(&title, rows) }
+        let folded = |title: &str, lines: Vec<&Line>| match lines.len() {
+            0 => ui::nothing(),
+            count => ui::folded(&format!("{title} ({count})"), lines.into_iter().map(entry).collect()),
         };
-        let Report { included, left_out, .. } = &context.report;
-        let (recalled, rest): (Vec<_>, _) = included.iter().partition(|it| it.layer == Layer::L2);
+        let (recalled, rest): (Vec<_>, _) = insight.included.iter().partition(|it| it.layer == Layer::L2);
+        let caveat = t!(
+            "This is not word for word what was sent: some of it has since been forgotten, changed or learnt.",
+            "这与当时发送的内容不完全相同：其中有些内容后来被忘掉、修改或补充了。"
+        );
         let parts = vec![
-            token_bar(&context),
-            ui::group("stack", recalled.into_iter().filter_map(|it| entry(course, it)).collect()),
-            entries(t!("What else went in, and why", "还放入了什么，为什么"), rest),
-            entries(t!("What was left out, and why", "略去了什么，为什么"), left_out.iter().collect()),
-            ui::folded(t!("The prompt itself", "提示词原文"), prompt(&context)),
+            if insight.is_exact { ui::nothing() } else { ui::paragraph("banner", caveat) },
+            token_bar(&insight.size),
+            insight.pictures.map_or_else(ui::nothing, pictures),
+            ui::group("stack", recalled.into_iter().map(entry).collect()),
+            folded(t!("What else went in, and why", "还放入了什么，为什么"), rest),
+            folded(t!("What was left out, and why", "略去了什么，为什么"), insight.left_out.iter().collect()),
+            ui::folded(t!("The prompt itself", "提示词原文"), prompt(insight)),
         ];
         ui::group("stack", parts)
     });
 }
 
 /// The tokens of each layer, and the saving against sending the whole history.
-pub fn token_bar(context: &Context) -> AnyView {
-    let (report, tokens) = (&context.report, context.tokens);
+pub fn token_bar(report: &Size) -> AnyView {
+    let tokens = report.tokens;
     let wengu::Layers { header, l0, l1, l2, l3, .. } = report.layers;
     let layer = |layer, size| (class(layer), name(layer), size);
     let header = ("layer-header", t!("Teaching rules", "教学规则"), header);
@@ -45,9 +48,9 @@ pub fn token_bar(context: &Context) -> AnyView {
     let band =
         |(class, _, size)| view! { <div class=class style=format!("flex-grow:{size}")></div> }.into_any();
     let key = |(class, name, size)| {
-        ui::group(class, vec![ui::span("grow", name), ui::span("muted", &browser::number(size))])
+        ui::group(class, vec![ui::span("grow", name), ui::span("muted", &ui::number(size))])
     };
-    let [used, budget, whole] = [tokens, report.budget, report.history_tokens].map(browser::number);
+    let [used, budget, whole] = [tokens, report.budget, report.history_tokens].map(ui::number);
     let mut words = tf!("{used} of {budget} tokens.", "共 {used} 个词元，预算 {budget}。");
     if report.history_tokens > tokens {
         let saving = (report.history_tokens - tokens) as u64 * 100 / report.history_tokens as u64;
@@ -65,21 +68,28 @@ pub fn token_bar(context: &Context) -> AnyView {
     .into_any()
 }
 
-fn entry(course: Course, entry: &Entry) -> Option<AnyView> {
-    let text = course.peek(|memory| memory.describe(&entry.id)).filter(|text| !text.trim().is_empty())?;
-    let (why, tokens) = (reason(entry.reason), entry.tokens);
-    let caption = ui::span("muted small", &tf!("{why} · {tokens} tokens", "{why} · {tokens} 个词元"));
-    let row = ui::group("entry", vec![caption, ui::quotation(&ui::clip(&text, 240))]);
-    Some(ui::group(class(entry.layer), vec![row]))
+fn pictures(Sent { count, tokens }: Sent) -> AnyView {
+    let words = tf!(
+        "Pictures sent as well: {count}, for which about {tokens} more tokens were set aside.",
+        "另外发送了 {count} 张图片，为此另留了约 {tokens} 个词元。"
+    );
+    ui::paragraph("muted small", &words)
 }
 
-fn prompt(context: &Context) -> Vec<AnyView> {
+fn entry(entry: &Line) -> AnyView {
+    let (why, tokens) = (reason(entry.reason), entry.tokens);
+    let caption = ui::span("muted small", &tf!("{why} · {tokens} tokens", "{why} · {tokens} 个词元"));
+    let row = ui::group("entry", vec![caption, ui::quotation(&entry.text)]);
+    ui::group(class(entry.layer), vec![row])
+}
+
+fn prompt(insight: &Insight) -> Vec<AnyView> {
     let part = |who, text| ui::group("", vec![ui::span("caption", who), ui::paragraph("prompt", text)]);
-    let messages = context.messages.iter().map(|message| match message.role {
+    let messages = insight.messages.iter().map(|message| match message.role {
         Role::User => part(t!("You", "你"), &message.content),
         Role::Assistant => part(t!("Tutor", "导师"), &message.content),
     });
-    [part(t!("System", "系统"), &context.system)].into_iter().chain(messages).collect()
+    [part(t!("System", "系统"), &insight.system)].into_iter().chain(messages).collect()
 }
 
 fn class(layer: Layer) -> &'static str {
@@ -109,9 +119,14 @@ fn reason(reason: Reason) -> &'static str {
         Reason::Topic => t!("Part of the work in hand", "与手头的任务有关"),
         Reason::KeyTurn => t!("The latest definition, formula or value", "最近的定义、公式或数值"),
         Reason::Matches => t!("Matches the question", "与问题相关"),
+        Reason::PointedAt => t!("The question points at it", "问题指向这份资料"),
         Reason::Referenced => t!("The question refers back to it", "问题提到了它"),
         Reason::Update => t!("Updates something that was recalled", "更新了想起的内容"),
-        Reason::Mistake => t!("You asked about past mistakes", "你问到了以前的错题"),
+        Reason::Mistake => t!("A past mistake that bears on the question", "与问题有关的错题"),
+        Reason::Recap => t!("A past problem that bears on the question", "与问题有关的旧题"),
+        Reason::Progress => {
+            t!("A concept that you are still learning, last tried here", "还没掌握的知识点，上次练习在这里")
+        }
         Reason::Summary => t!("Sums up the turns left out", "概括了略去的对话"),
         Reason::NoRoom => t!("No room in the budget", "预算不够"),
         Reason::Weak => t!("Too faint a match", "与问题关系不大"),

@@ -1,69 +1,17 @@
 //! Quiet notices of what the memory took from a turn.
-//!
-//! They come from the engine's events and wait for the write, so they never claim more than is on disk,
-//! whatever the tutor says it has noted.
 
-use wengu::{Action, Author, Change, EventKind, Id, UnitId, UnitKind};
+use wengu::{Action, EventKind, Id, UnitKind};
+use wengu_course::views::chat::{Notice, Shown};
 
-use super::Talk;
 use crate::prelude::*;
 
-/// A change with more turns than an exchange has is an import or a sync, and no news.
-const MOST_RECORDS: usize = 8;
-const MOST_KEPT: usize = 60;
 const MOST_LINES: usize = 3;
 
-#[derive(Clone, PartialEq)]
-pub struct Notice {
-    /// The turn that it is shown under.
-    under: Id,
-    cause: Id,
-    kind: EventKind,
-    unit: UnitId,
-}
-
-pub fn attach(course: Course) {
-    course.on_change(move |change| {
-        let news = news(course, change);
-        if !news.is_empty() {
-            spawn_local(async move {
-                if course.saved().await {
-                    Talk::of(course).notices.update(|notices| {
-                        notices.retain(|old| !news.contains(old));
-                        notices.drain(..notices.len().saturating_sub(MOST_KEPT));
-                        notices.extend(news);
-                    });
-                }
-            });
-        }
-    });
-}
-
-fn news(course: Course, change: &Change) -> Vec<Notice> {
-    if change.records.len() > MOST_RECORDS {
-        return Vec::new();
-    }
-    course.peek(|memory| {
-        let notice = |event: &wengu::Event| {
-            // The student's own actions need no notice. A model's note belongs with the reply it rode on.
-            let under = match memory.position(&event.cause) {
-                Some(_) => event.cause.clone(),
-                None if memory.unit(&event.unit)?.author == Author::Model => memory.turns().next_back()?.id,
-                None => return None,
-            };
-            Some(Notice { under, cause: event.cause.clone(), kind: event.kind, unit: event.unit.clone() })
-        };
-        change.events.iter().filter_map(notice).collect()
-    })
-}
-
-pub(super) fn under(course: Course, turn: Id) -> AnyView {
-    let all = Talk::of(course).notices;
-    let own =
-        Memo::new(move |_| all.read().iter().filter(|it| it.under == turn).cloned().collect::<Vec<_>>());
+pub(super) fn under(course: Course, shown: Memo<Option<Shown>>) -> AnyView {
+    let own = Memo::new(move |_| shown.read().as_ref().map(|it| (it.turn.id.clone(), it.notices.clone())));
     ui::live(move || {
-        let own = own.get();
-        let mut lines: Vec<AnyView> = own.iter().filter_map(|notice| line(course, notice)).collect();
+        let Some((turn, notices)) = own.get() else { return ui::nothing() };
+        let mut lines: Vec<AnyView> = notices.iter().filter_map(line).collect();
         if lines.is_empty() {
             return ui::nothing();
         }
@@ -71,29 +19,39 @@ pub(super) fn under(course: Course, turn: Id) -> AnyView {
             let more = lines.split_off(MOST_LINES).len();
             lines.push(ui::link("", "memory", &tf!("and {more} more", "还有 {more} 条")));
         }
-        let undo = move || {
-            let mut causes: Vec<&Id> = own.iter().map(|notice| &notice.cause).collect();
-            causes.dedup();
-            for cause in causes {
-                course.act(Action::Undo { cause: cause.clone() });
-            }
-            all.write().retain(|notice| !own.contains(notice));
-            ui::toast(t!("Undone", "已撤销"));
-        };
         let parts = vec![
             ui::icon(Icon::Memory),
             ui::group("lines", lines),
-            ui::button(t!("Undo", "撤销"), "quiet small", undo),
+            keep_button(course, notices),
+            ui::button(t!("Undo", "撤销"), "quiet small", move || spawn_local(undo(course, turn.clone()))),
         ];
         view! { <div class="notice no-print" role="status">{parts}</div> }.into_any()
     })
 }
 
-fn line(course: Course, notice: &Notice) -> Option<AnyView> {
-    let unit = course.read(|memory| memory.unit(&notice.unit))?;
-    let verb = match notice.kind {
-        EventKind::Stored if unit.mistake.is_some() => t!("Added to your mistakes", "已记入错题本"),
-        EventKind::Stored if unit.kind == UnitKind::TaskState => t!("Working on", "当前任务"),
+async fn undo(course: Course, turn: Id) {
+    if ui::or_alert(course.run(calls::undo_notices(turn)).await).is_some() {
+        ui::toast(t!("Undone", "已撤销"));
+    }
+}
+
+/// One tap confirms the mistake that the classifier suspects.
+fn keep_button(course: Course, notices: Vec<Notice>) -> AnyView {
+    let suspected = notices.into_iter().find(|it| it.is_suggested && it.kind == UnitKind::ErrorCorrection);
+    let Some(Notice { unit, .. }) = suspected else { return ui::nothing() };
+    ui::button(t!("Keep", "记下"), "quiet small", move || course.act(Action::Keep { unit: unit.clone() }))
+}
+
+fn line(notice: &Notice) -> Option<AnyView> {
+    let is_mistake = notice.kind == UnitKind::ErrorCorrection;
+    let verb = match notice.event {
+        EventKind::Stored if is_mistake && notice.is_suggested => {
+            t!("This may be a mistake", "这里可能错了")
+        }
+        EventKind::Stored | EventKind::Replaced if is_mistake => {
+            t!("Added to your mistakes", "已记入错题本")
+        }
+        EventKind::Stored if notice.kind == UnitKind::TaskState => t!("Working on", "当前任务"),
         EventKind::Stored => t!("Remembered", "已记住"),
         EventKind::Replaced => t!("Updated", "已更新"),
         EventKind::Archived => t!("Set aside", "已归档"),
@@ -102,6 +60,5 @@ fn line(course: Course, notice: &Notice) -> Option<AnyView> {
         EventKind::Resolved => t!("Resolved", "已掌握"),
         _ => return None,
     };
-    let what = unit.mistake.map_or(unit.summary, |mistake| mistake.claim);
-    Some(ui::group("line", vec![ui::span("verb", verb), ui::quotation(&ui::clip(&what, 160))]))
+    Some(ui::group("line", vec![ui::span("verb", verb), ui::quotation(&notice.words)]))
 }

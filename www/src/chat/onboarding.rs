@@ -8,18 +8,30 @@ use crate::prelude::*;
 
 const STEPS: [Field; 3] = [Field::Course, Field::Need, Field::Style];
 
-/// The question to show, if the guide is still wanted. Tracked.
-pub fn step(course: Course) -> Option<usize> {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stage {
+    /// The course must be read before it is known whether it needs the guide.
+    Unknown,
+    Guide(usize),
+    Chat,
+}
+
+/// Tracked.
+pub fn stage(course: Course) -> Stage {
     let step = course.local("guide").unwrap_or(0);
     // A course that a class, an import or another device has filled needs no guide.
-    let is_new = course.read(|memory| memory.turns().len() == 0) && (step > 0 || course.units().is_empty());
-    (is_new && step < STEPS.len()).then_some(step)
+    match course.overview(|it| it.turns == 0 && (step > 0 || !it.has_units)) {
+        _ if step >= STEPS.len() => Stage::Chat,
+        Some(true) => Stage::Guide(step),
+        None if !course.had_turns() => Stage::Unknown,
+        _ => Stage::Chat,
+    }
 }
 
 pub fn guide(course: Course, step: usize) -> AnyView {
     let answer = move |text: &str| {
-        if !text.is_empty() && course.act(Action::Onboard { field: STEPS[step], text: text.into() }).is_some()
-        {
+        if !text.is_empty() {
+            course.act(Action::Onboard { field: STEPS[step], text: text.into() });
             course.set_local("guide", Some(&(step + 1)));
         }
     };

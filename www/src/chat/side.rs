@@ -1,39 +1,17 @@
 //! The panel beside the chat: the tokens of the last prompt, and the newest of the memory.
 
-use wengu::{Role, Status};
+use wengu_course::views::units::Filter;
 
-use super::{Talk, insight};
+use super::insight;
+use crate::memory;
 use crate::prelude::*;
-use crate::{assist, memory};
-
-/// Narrower than this, the panel covers the chat.
-const ROOM_FOR_BOTH: &str = "(min-width: 75rem)";
-
-static IS_OPEN: Global<bool> = Global::new(|| {
-    ArcRwSignal::new(browser::matches(ROOM_FOR_BOTH) && untrack(|| local::device_get("side")) != Some(false))
-});
-
-pub fn toggle() -> AnyView {
-    let flip = || {
-        IS_OPEN.update(|is_open| *is_open = !*is_open);
-        local::device_set("side", Some(&IS_OPEN.get_untracked()));
-    };
-    ui::toggle(Some(Icon::Memory), t!("Side panel", "侧边面板"), "tool", || IS_OPEN.get(), flip)
-}
-
-/// Gets the panel out of the way where it covers the chat.
-pub fn uncover() {
-    if !browser::matches(ROOM_FOR_BOTH) {
-        IS_OPEN.set(false);
-    }
-}
 
 pub fn panel(course: Course) -> AnyView {
     ui::live(move || {
-        if !IS_OPEN.get() {
+        if !ui::side::is_open() {
             return ui::nothing();
         }
-        let units = memory::list(course, 12, |unit| unit.status == Status::Active);
+        let units = memory::list(course, 12, Filter::Active);
         view! {
             <section class="side stack no-print" tabindex="0" aria-label=t!("Memory in use", "使用中的记忆")>
                 {tokens(course)}
@@ -46,23 +24,18 @@ pub fn panel(course: Course) -> AnyView {
 }
 
 fn tokens(course: Course) -> AnyView {
-    let last_reply = move || {
-        let arriving = Talk::of(course).reply.get();
-        let is_done =
-            |turn: &wengu::Turn| turn.role == Role::Assistant && Some(&turn.id) != arriving.as_ref();
-        course
-            .read(|memory| memory.turns().rfind(is_done))
-            .map(|turn| turn.id.to_string())
-            .unwrap_or_default()
-    };
-    ui::switch(last_reply, move |reply| {
-        let counter = assist::counter(course);
-        match course.peek(|memory| memory.prompt_of(&reply.into(), &*counter)) {
-            Some(context) => {
-                view! { <h2>{t!("The last prompt", "上一次的提示词")}</h2>{insight::token_bar(&context)} }
-                    .into_any()
-            }
-            None => ui::nothing(),
+    let size = RwSignal::new(None);
+    // Rendering a prompt again is too much work to do at every change.
+    let last_turn = Memo::new(move |_| course.overview(|it| it.last_turns.last().cloned()));
+    Effect::new(move || {
+        if last_turn.get().is_some() && !course.is_answering() {
+            spawn_local(async move { _ = size.try_set(course.look(calls::last_prompt()).await) });
         }
+    });
+    ui::live(move || match size.get() {
+        Some(size) => {
+            view! { <h2>{t!("The last prompt", "上一次的提示词")}</h2>{insight::token_bar(&size)} }.into_any()
+        }
+        None => ui::nothing(),
     })
 }

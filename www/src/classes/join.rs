@@ -1,8 +1,9 @@
 //! Joining a class, with a code and a nickname.
 
-use serde_json::{Value, json};
+use wengu_protocol::class::{Admission, Join};
 
-use super::{CLASS, CODE, follow, take_seat};
+use super::{CLASS, CODE, follow};
+use crate::course::catalog;
 use crate::prelude::*;
 use crate::relay::Request;
 use crate::sync;
@@ -10,16 +11,29 @@ use crate::sync;
 const CODE_CHARS: usize = 200;
 const NICKNAME_CHARS: usize = 40;
 
-pub fn join_page(code: &str) -> AnyView {
-    // Students keep the link and open it again, which must not make them join twice.
-    let known = code.to_owned();
-    spawn_local(async move {
-        if Course::enter_where(CODE, |code: String| code == known).await.is_some() {
-            route::replace("");
+/// `who` says whose profile this is, and lets someone else make their own.
+pub fn join_page(code: &str, who: AnyView) -> AnyView {
+    // Students keep the link and open it again. It may also be opened by the next student at this computer.
+    let joined = Course::ids_where(CODE, |known: String| known == code).first().map(|id| catalog::open(id));
+    let body = match joined {
+        Some(course) => {
+            let nickname = untrack(|| super::nickname(course)).unwrap_or_default();
+            let go_on = move || {
+                catalog::enter(course);
+                route::replace("");
+            };
+            let news = tf!(
+                "{nickname} has joined this class on this browser.",
+                "{nickname} 已经在这个浏览器上加入了这个班级。"
+            );
+            let button =
+                ui::button(&tf!("I am {nickname}: go on", "我是 {nickname}，继续"), "primary", go_on);
+            vec![ui::paragraph("", &news), ui::group("row", vec![button])].into_any()
         }
-    });
+        None => form(code, None),
+    };
     browser::focus(if code.is_empty() { "[name=code]" } else { "[name=nickname]" });
-    ui::lone_page(t!("Join a class", "加入班级"), vec![form(code, None)])
+    ui::lone_page(t!("Join a class", "加入班级"), vec![who, body])
 }
 
 /// Joins with the course `into`, or else with a new one.
@@ -46,8 +60,9 @@ async fn join(into: Option<Course>) {
     if !nickname.contains(char::is_alphanumeric) {
         return ui::alert(t!("The nickname needs a letter or a digit.", "昵称里至少要有一个文字或数字。"));
     }
-    let request = Request::new("POST", "/api/join").json(&json!({ "code": code, "nickname": nickname }));
-    let joined: Value = match async { request.send().await?.json().await }.await {
+    let request = Request::new("POST", "/api/join")
+        .json(&Join { code: code.to_owned(), nickname: nickname.to_owned() });
+    let joined: Admission = match async { request.send().await?.json().await }.await {
         Ok(joined) => joined,
         Err(error) => return ui::alert(&error.sentence()),
     };
@@ -55,10 +70,10 @@ async fn join(into: Option<Course>) {
         Some(course) => course,
         None => Course::for_newcomer().await,
     };
-    take_seat(course, relay::text(&joined["token"]));
-    course.set_local(CLASS, Some(&joined["class"]));
+    seat::take(course, &joined.token);
+    course.set_local(CLASS, Some(&joined.class));
     course.set_local(CODE, Some(&code.to_owned()));
-    follow::take_settings(course, &joined["class"]);
+    follow::take_settings(course, &joined.class);
     sync::share_seat(course);
     ui::toast(t!(
         "You have joined. Choose what to share under Class.",

@@ -1,22 +1,41 @@
 //! The student's Class page: the class, and every item that could be shared, exactly as the teacher would get it.
 
-use std::sync::Arc;
-
+use gloo::timers::callback::Interval;
 use js_sys::JSON;
-use wengu::class::{Choice, Consent, Share, SharedUnit};
-use wengu::{Change, Memory, Moment};
+use wengu_course::commands::class::sharing::Decision;
+use wengu_course::views::sharing::{Item, Offer, Shelf};
 
-use super::sharing::{student, unsent};
-use super::{call, described, give_up_seat, join, request, rules};
+use super::sharing::{self, Delivery, delivery, student};
+use super::{call, described, join, request, rules};
 use crate::evidence;
+use crate::photos;
 use crate::prelude::*;
+
+/// While the page is open, the relay is asked this often what the teacher has.
+const CHECK_MS: u32 = 5000;
+
+/// A course, and the id that its student has in the class.
+#[derive(Clone, Copy)]
+struct Member {
+    course: Course,
+    student: StoredValue<String>,
+}
+
+impl Member {
+    fn decide(self, decision: Decision) {
+        self.course.request(calls::decide(self.student.get_value(), decision));
+    }
+}
 
 pub fn panel(course: Course) -> AnyView {
     ui::switch(
         move || student(course).unwrap_or_default(),
         move |student| match student {
             "" => ui::card(t!("Join a class", "加入班级"), vec![join::form("", Some(course))]),
-            _ => vec![ui::live(move || about(course)), controls(course), items(course)].into_any(),
+            student => {
+                let member = Member { course, student: StoredValue::new(student.to_owned()) };
+                vec![ui::live(move || about(course)), controls(member), items(member)].into_any()
+            }
         },
     )
 }
@@ -25,23 +44,18 @@ pub fn panel(course: Course) -> AnyView {
 pub fn badge(course: Course) -> AnyView {
     ui::live(move || {
         let Some(student) = student(course) else { return ui::nothing() };
-        let is_new =
-            |id: String| course.peek(|it| Consent { student: &student }.choice(it, &id)) == Choice::Undecided;
-        match course
-            .units()
-            .iter()
-            .filter(|unit| unit.mistake.is_some() && is_new(unit.id.to_string()))
-            .count()
-        {
+        let undecided = course.watch(move || calls::undecided(student.clone()));
+        ui::live(move || match undecided.get().unwrap_or(0) {
             0 => ui::nothing(),
             count => ui::span("tag info", &tf!("{count} new", "{count} 条新内容")),
-        }
+        })
     })
 }
 
 fn about(course: Course) -> AnyView {
-    let [name, subject, nickname] =
-        ["/name", "/course", "/student/nickname"].map(|it| described(course, it).unwrap_or_default());
+    let class = described(course).unwrap_or_default();
+    let (name, subject) = (class.name, class.course);
+    let nickname = class.student.map(|student| student.nickname).unwrap_or_default();
     let who = tf!("Your teacher knows you as {nickname}.", "你在班里的昵称是 {nickname}。");
     let leave =
         ui::button(t!("Leave the class", "退出班级"), "small danger", move || spawn_local(leave(course)));
@@ -62,36 +76,51 @@ async fn leave(course: Course) {
     );
     if ui::confirm(t!("Leave the class?", "退出班级？"), warning, t!("Leave", "退出")).await {
         match call(course, request(course, "DELETE", "/me")).await {
-            Ok(_) => give_up_seat(course),
+            Ok(_) => seat::give_up(course),
             Err(error) => ui::alert(&error.sentence()),
         }
     }
 }
 
-fn controls(course: Course) -> AnyView {
+fn controls(member: Member) -> AnyView {
+    let Member { course, student } = member;
     let promise = t!(
-        "Only what you tick below goes to your teacher, with the exchange it came from. Your profile, your documents and the rest of the conversation never do. Untick or forget something, and it is taken back, with its exchange.",
-        "只有下面勾选的内容及其出处对话会发给老师。你的个人信息、资料和其余对话都不会发送。取消勾选或让导师忘掉，即可连同出处对话一起撤回。"
+        "Only what is ticked below goes to your teacher, just as you see it here. A whole exchange goes only if you tick that too. Untick or forget something, and it is taken back.",
+        "只有下面勾选的内容会发给老师，和你在这里看到的一样。完整的对话要另外勾选才会发送。取消勾选或让导师忘掉，即可撤回。"
     );
-    let share_new = move || {
-        decide(course, &|consent, memory, at| {
-            let all = Share::of(memory);
-            let new = all.items().filter(|item| consent.choice(memory, item) == Choice::Undecided);
-            consent.choose(memory, &new.map(String::from).collect::<Vec<_>>(), true, at)
-        });
-    };
-    let withdraw = move || decide(course, &|consent, memory, at| consent.withdraw(memory, at));
+    let share_new = move || member.decide(Decision::AllThatIsNew);
+    let withdraw = move || member.decide(Decision::TakeAllBack);
+    let is_automatic = course.watch(move || calls::is_automatic(student.get_value()));
     let automatic = ui::checkbox(
-        ui::span("", t!("Share everything new without asking", "新内容自动分享，不再询问")),
-        move || look(course, &|consent, memory| consent.is_automatic(memory)),
-        move |on| decide(course, &|consent, memory, at| consent.set_automatic(memory, on, at)),
+        ui::span(
+            "",
+            t!("Share new problems and mistakes without asking", "新的题目和错题自动分享，不再询问"),
+        ),
+        move || is_automatic.get() == Some(true),
+        move |is_on| member.decide(Decision::Automatic(is_on)),
     );
-    let state = ui::live(move || match unsent(course) {
-        None => {
+    let guesses = t!(
+        "That also shares when you studied, and the teaching style that you chose at the start. Definitions, other wishes and Wengu's guesses still wait for your tick.",
+        "学习时间和你在开始时选择的讲解方式也会一并分享。定义、其他偏好和自动识别的内容，仍需你勾选。"
+    );
+    sharing::check(course);
+    StoredValue::new_local(Interval::new(CHECK_MS, move || sharing::check(course)));
+    let state = ui::live(move || match delivery(course) {
+        Delivery::Overruled => {
+            let news = t!(
+                "You changed what is shared on another device. Your teacher has that, and not what is ticked here.",
+                "你在另一台设备上改过分享的内容。老师看到的是那边的选择，不是这里勾选的。"
+            );
+            let insist = move || member.decide(Decision::AsTickedHere);
+            let insist =
+                ui::button(t!("Share what is ticked here", "改为分享这里勾选的内容"), "small", insist);
+            ui::group("banner warn", vec![ui::span("grow", news), insist])
+        }
+        Delivery::Done => {
             ui::span("tag good", t!("Your teacher has just what is ticked", "老师看到的正是已勾选的内容"))
         }
-        Some(None) => ui::span("tag", t!("Updating", "更新中")),
-        Some(Some(why)) => ui::paragraph(
+        Delivery::Waiting => ui::span("tag", t!("Updating", "更新中")),
+        Delivery::Failed(why) => ui::paragraph(
             "banner warn",
             &tf!("Your changes have not reached the server yet. {why}", "改动尚未送达服务器。{why}"),
         ),
@@ -99,90 +128,74 @@ fn controls(course: Course) -> AnyView {
     let buttons = vec![
         ui::button(t!("Share all that is new", "分享所有新内容"), "primary", share_new),
         ui::button(t!("Take everything back", "全部撤回"), "", withdraw),
-        ui::button(t!("See the data", "查看原始数据"), "quiet", move || show_data(course)),
+        ui::button(t!("See the data", "查看原始数据"), "quiet", move || spawn_local(show_data(member))),
     ];
     let parts = vec![
         ui::paragraph("muted", promise),
         ui::group("row", buttons),
         ui::group("row spread", vec![automatic, state]),
+        ui::paragraph("muted small", guesses),
     ];
     ui::card(t!("You decide what is shared", "分享什么，由你决定"), parts)
 }
 
-fn show_data(course: Course) {
-    let student = untrack(|| student(course)).unwrap_or_default();
-    let json = serde_json::to_string(&course.peek(|memory| Consent { student: &student }.share(memory)));
-    let indented = JSON::parse(&json.unwrap_or_default())
-        .and_then(|it| JSON::stringify_with_replacer_and_space(&it, &wasm_bindgen::JsValue::NULL, &2.into()));
+async fn show_data(Member { course, student }: Member) {
+    let share = browser::parse_json(course.look_unread(calls::share(student.get_value())).await).await;
+    let indented = JSON::stringify_with_replacer_and_space(&share, &wasm_bindgen::JsValue::NULL, &2.into());
     let indented = indented.map(String::from).unwrap_or_default();
     ui::show_dialog(t!("What your teacher gets", "老师收到的数据"), move || {
         ui::text("pre", &[("class", "typed")], &indented)
     });
 }
 
-fn items(course: Course) -> AnyView {
-    // A tick changes the memory but not this, so the list keeps its focus and its place.
-    let all = Memo::new(move |_| Arc::new(course.read(Share::of)));
-    ui::live(move || {
-        let all = all.get();
-        let units = |mistakes| {
-            all.units.iter().filter(move |it| it.mistake.is_some() == mistakes).map(|it| it.id.clone())
-        };
-        let lists: [(_, Vec<String>); 4] = [
-            (t!("Mistakes", "错题"), units(true).rev().collect()),
-            (t!("Definitions and tasks", "定义与任务"), units(false).rev().collect()),
-            (
-                t!("How you like to be taught", "教学偏好"),
-                all.preferences.iter().map(|it| it.id.clone()).collect(),
-            ),
-            (
-                t!("Sessions: when, and whether solved", "学习记录：时间及是否解决"),
-                all.sessions.iter().rev().map(|it| it.id.to_string()).collect(),
-            ),
-        ];
-        let list = |(title, ids): (_, Vec<String>)| {
-            let all = all.clone();
-            let empty = t!("Nothing here yet.", "这里还没有内容。");
-            ui::card(title, vec![ui::paged(10, move || ids.clone(), empty, move |id| item(course, &all, id))])
-        };
-        lists.into_iter().map(list).collect::<Vec<_>>().into_any()
-    })
+fn items(member: Member) -> AnyView {
+    let shelves = [
+        (t!("Mistakes", "错题"), Shelf::Mistakes),
+        (t!("Definitions and tasks", "定义与任务"), Shelf::DefinitionsAndTasks),
+        (t!("How you like to be taught", "教学偏好"), Shelf::Preferences),
+        (t!("Sessions: when, and whether solved", "学习记录：时间及是否解决"), Shelf::Sessions),
+    ];
+    let list = |(title, shelf)| {
+        let offers =
+            member.course.list(10, move |most| calls::offers(member.student.get_value(), shelf, most));
+        // A tick is no part of the key, so the list keeps its focus and its place.
+        let key = |offer: &Offer| ui::digest(&(&offer.id, &offer.item));
+        let draw = move |offer, current| item(member, offer, current);
+        ui::card(title, vec![offers.draw(t!("Nothing here yet.", "这里还没有内容。"), key, draw)])
+    };
+    Vec::from(shelves.map(list)).into_any()
 }
 
-fn item(course: Course, all: &Share, id: &str) -> AnyView {
-    let (words, source) = match all.units.iter().find(|unit| unit.id == id) {
-        Some(unit) => (evidence::unit(unit), source(course, unit)),
-        None => {
-            let preference =
-                all.preferences.iter().find(|it| it.id == id).map(|it| ui::paragraph("typed", &it.text));
-            let session = || Some(evidence::session(all.sessions.iter().find(|it| it.id.as_str() == id)?));
-            (preference.or_else(session).unwrap_or_else(ui::nothing), ui::nothing())
+fn item(member: Member, Offer { id, item, .. }: Offer, current: Signal<Option<Offer>>) -> AnyView {
+    let is_shared = Memo::new(move |_| current.get().is_some_and(|offer| offer.is_shared));
+    let (words, source) = match item {
+        Item::Unit(unit, [student, tutor]) => {
+            let id = id.clone();
+            let choose = move |is_on| {
+                member.decide(Decision::Exchange(id.clone(), is_on));
+                if is_on {
+                    member.decide(Decision::Item(id.clone(), true));
+                }
+            };
+            let choice = ui::checkbox(
+                ui::span("", t!("Share this exchange too", "这段对话也一起分享")),
+                move || current.get().is_some_and(|offer| offer.is_shared && offer.is_exchange_shared),
+                choose,
+            );
+            let exchange = vec![
+                photos::in_hand(member.course, unit.turn.clone()),
+                evidence::exchange(&student, &tutor),
+                choice,
+            ];
+            (evidence::unit(&unit), ui::folded(t!("The exchange that it came from", "出处对话"), exchange))
         }
+        Item::Preference(text) => (ui::paragraph("typed", &text), ui::nothing()),
+        Item::Session(session) => (evidence::session(&session), ui::nothing()),
     };
-    let (asked, ids) = (id.to_owned(), [id.to_owned()]);
     let choice = ui::checkbox(
         words,
-        move || look(course, &|consent, memory| consent.choice(memory, &asked) == Choice::Shared),
-        move |on| decide(course, &|consent, memory, at| consent.choose(memory, &ids, on, at)),
+        move || is_shared.get(),
+        move |is_on| member.decide(Decision::Item(id.clone(), is_on)),
     );
     ui::group("offer", vec![choice, source])
-}
-
-fn source(course: Course, unit: &SharedUnit) -> AnyView {
-    let exchange = course.peek(|memory| memory.exchange(&unit.turn)).unwrap_or_default();
-    ui::folded(
-        t!("The exchange that goes with it", "随之分享的对话"),
-        vec![evidence::exchange(&exchange.student, &exchange.tutor)],
-    )
-}
-
-/// Tracked.
-fn look(course: Course, ask: &dyn Fn(Consent, &Memory) -> bool) -> bool {
-    student(course).is_some_and(|student| course.read(|memory| ask(Consent { student: &student }, memory)))
-}
-
-fn decide(course: Course, decision: &dyn Fn(Consent, &mut Memory, Moment) -> wengu::Result<Change>) {
-    if let Some(student) = untrack(|| student(course)) {
-        ui::or_alert(course.apply(|memory| decision(Consent { student: &student }, memory, browser::now())));
-    }
 }

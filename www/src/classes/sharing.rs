@@ -1,92 +1,126 @@
 //! Keeps the relay's copy of the share equal to what the student has agreed to.
 //!
-//! It is sent whole, after every change that alters it and once on each visit. So whatever was unshared or
-//! forgotten while offline leaves the relay as soon as it can be reached, whichever course is then on screen.
+//! After every change, and once on each visit, the relay is asked what it holds, and is sent the share whole if
+//! that differs. So whatever was unshared or forgotten while offline leaves it as soon as it can be reached,
+//! whichever course is then on screen. A device that has not heard of a later decision sends nothing.
 
-use std::cell::RefCell;
+use std::cell::OnceCell;
 use std::rc::Rc;
 
-use wengu::class::{Consent, Share};
+use wengu_course::commands::class::sharing::{Decision, Jpegs, Owed};
+use wengu_protocol::class::Held;
 
 use super::{call, described, request};
 use crate::course::catalog;
+use crate::course::pictures::Pictures;
 use crate::prelude::*;
 use crate::relay::Error;
 use crate::sync;
 
-/// The courses whose share may differ from the relay's, each with the reason if sending it failed.
-static UNSENT: Global<Vec<(Course, Option<String>)>> = global();
+/// How the relay's copy stands to what the student chose.
+#[derive(Clone, Default, PartialEq)]
+pub enum Delivery {
+    Done,
+    #[default]
+    Waiting,
+    /// Another device has had the last word.
+    Overruled,
+    Failed(String),
+}
 
 /// A course's local value, set while the relay may have more than the student agrees to.
 const OWED: &str = "class-share-unsent";
 
 /// Opens the courses that were closed with their share unsent, which then send it.
-pub async fn resume() {
+pub fn resume() {
     for id in Course::ids_where(OWED, |owed: bool| owed) {
-        catalog::open(&id).await;
+        catalog::open(&id);
     }
 }
 
 /// The student's id in the class. Tracked.
 pub fn student(course: Course) -> Option<String> {
-    described(course, "/student/id")
+    Some(described(course)?.student?.id)
 }
 
-/// `None` once the teacher has exactly what the student chose. Tracked.
-pub fn unsent(course: Course) -> Option<Option<String>> {
-    UNSENT.with(|all| all.iter().find(|it| it.0 == course).map(|it| it.1.clone()))
+/// Tracked.
+pub fn delivery(course: Course) -> Delivery {
+    course.state::<RwSignal<Delivery>>().get()
+}
+
+/// Has the relay asked again, soon.
+#[derive(Clone, Default)]
+struct Check(Rc<OnceCell<Rc<dyn Fn()>>>);
+
+/// Another device may have changed the relay's copy.
+pub fn check(course: Course) {
+    course.state::<Check>().0.get().inspect(|check| check());
 }
 
 pub fn attach(course: Course) {
-    let sent = Rc::new(RefCell::new(None));
     let send = relay::sender(Box::new(move || {
-        let sent = sent.clone();
         Box::pin(async move {
-            let outcome = send(course, &sent).await;
-            note(course, outcome.as_ref().err().map(|error| Some(error.sentence())));
-            outcome
+            let outcome = send(course).await;
+            note(course, outcome.clone().unwrap_or_else(|error| Delivery::Failed(error.sentence())));
+            outcome.map(drop)
         })
     }));
-    let wake = Rc::new(move || {
-        if student(course).is_some() {
-            note(course, Some(None));
-            send();
+    _ = course.state::<Check>().0.set(send);
+    Effect::new(move || {
+        if student(course).is_some() && course.is_loaded() {
+            course.revision();
+            note(course, Delivery::Waiting);
+            check(course);
         }
     });
-    let on_change = wake.clone();
-    course.on_change(move |_| on_change());
-    Effect::new(move || wake());
 }
 
-async fn send(course: Course, sent: &RefCell<Option<(String, Share)>>) -> Result<(), Error> {
-    let unsent = || {
-        let student = untrack(|| student(course)).filter(|_| course.is_loaded() && !course.is_deleted())?;
-        let share = course.peek(|memory| Consent { student: &student }.share(memory));
-        Some((student, share)).filter(|due| sent.borrow().as_ref() != Some(due))
-    };
-    if untrack(|| sync::is_paired(course))
-        && unsent().is_some_and(|(_, share)| share.items().next().is_some())
-    {
-        // This device must not put back what another has just withdrawn.
-        sync::refresh(course).await?;
-    }
-    while let Some((student, share)) = unsent() {
-        let request = match share.items().next() {
-            Some(_) => request(course, "PUT", "/share").json(&share),
-            None => request(course, "DELETE", "/share"),
+/// Unticks everything, for paired devices too, and says whether the relay is rid of it.
+pub async fn take_back(course: Course) -> bool {
+    let Some(student) = untrack(|| student(course)) else { return true };
+    _ = course.run(calls::decide(student, Decision::TakeAllBack)).await;
+    send(course).await.map_or_else(|error| error.status == 401, |delivery| delivery == Delivery::Done)
+}
+
+async fn send(course: Course) -> Result<Delivery, Error> {
+    let mut may_be_behind = untrack(|| sync::is_paired(course));
+    loop {
+        let Some(student) = untrack(|| student(course)).filter(|_| !course.is_deleted()) else {
+            return Ok(Delivery::Done);
         };
-        // A request that fails may still have arrived.
-        sent.take();
-        call(course, request).await?;
-        sent.replace(Some((student, share)));
+        let held = call(course, request(course, "GET", "/share")).await?.json().await?;
+        let request = match owed(course, student, held).await {
+            Owed::Photos(_) => unreachable!("the photos have been given"),
+            Owed::Nothing => return Ok(Delivery::Done),
+            Owed::Share(_) | Owed::Overruled if std::mem::take(&mut may_be_behind) => {
+                sync::refresh(course).await?;
+                continue;
+            }
+            Owed::Overruled => return Ok(Delivery::Overruled),
+            Owed::Deletion(decided) => request(course, "DELETE", &format!("/share?decided={decided}")),
+            Owed::Share(decided) => request(course, "PUT", &format!("/share?decided={decided}"))
+                .json_text(course.run_unread(calls::outgoing_share()).await),
+        };
+        let revision = untrack(|| course.revision());
+        match call(course, request).await {
+            Err(error) if error.code != Some(relay::Code::StaleState) => return Err(error),
+            Ok(_) if revision == untrack(|| course.revision()) => return Ok(Delivery::Done),
+            _ => {}
+        }
     }
-    Ok(())
 }
 
-fn note(course: Course, state: Option<Option<String>>) {
-    course.set_local(OWED, state.is_some().then_some(&true));
-    UNSENT.update(|all| {
-        all.retain(|it| it.0 != course);
-        all.extend(state.map(|why| (course, why)));
-    });
+async fn owed(course: Course, student: String, held: Held) -> Owed {
+    let owed = course.run(calls::owed(student.clone(), held.clone(), None)).await;
+    let Owed::Photos(wanted) = owed else { return owed };
+    let mut photos = Jpegs::new();
+    for id in wanted {
+        photos.extend(Pictures(course).photo(&id).await.map(|jpeg| (id, jpeg)));
+    }
+    course.run(calls::owed(student, held, Some(photos))).await
+}
+
+fn note(course: Course, delivery: Delivery) {
+    course.set_local(OWED, matches!(delivery, Delivery::Waiting | Delivery::Failed(_)).then_some(&true));
+    course.state::<RwSignal<Delivery>>().set(delivery);
 }

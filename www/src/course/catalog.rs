@@ -1,24 +1,28 @@
 //! The learner's courses: which there are, which are open, and which is on screen.
 
 use std::cell::RefCell;
+use std::sync::OnceLock;
 
-use futures::FutureExt;
-use futures::future::{LocalBoxFuture, Shared};
 use js_sys::Array;
-use wengu::web::Store;
 
+use super::pictures::Pictures;
+use crate::local::learner;
 use crate::prelude::*;
-use crate::{assist, chat, classes, learner, sync};
 
 pub struct Entry {
     pub id: String,
     pub title: String,
 }
 
-type Loading = Shared<LocalBoxFuture<'static, ()>>;
-
 static CURRENT: Global<Option<Course>> = global();
-thread_local!(static OPEN: RefCell<Vec<(Course, Loading)>> = RefCell::default());
+thread_local!(static OPEN: RefCell<Vec<Course>> = RefCell::default());
+
+static EQUIP: OnceLock<fn(Course)> = OnceLock::new();
+
+/// Names what is to be called for each course as it is opened, to start the features' background work.
+pub fn equip_with(equip: fn(Course)) {
+    EQUIP.get_or_init(|| equip);
+}
 
 pub fn current() -> Option<Course> {
     CURRENT.get()
@@ -26,12 +30,13 @@ pub fn current() -> Option<Course> {
 
 /// Oldest first. Tracked.
 pub fn list() -> Vec<Entry> {
-    let title = |id: &str| title_or_default(local::get(&format!("courses/{id}")).unwrap_or_default());
     local::list(&learner::key("courses/")).into_iter().map(|id| Entry { title: title(&id), id }).collect()
 }
 
-pub(super) fn title_or_default(title: String) -> String {
-    if title.is_empty() { t!("Untitled course", "未命名课程").into() } else { title }
+/// Tracked.
+pub(super) fn title(id: &str) -> String {
+    let title = local::get::<String>(&format!("courses/{id}")).filter(|title| !title.is_empty());
+    title.unwrap_or_else(|| t!("Untitled course", "未命名课程").into())
 }
 
 /// Brings back the course that was last on screen, or starts the first.
@@ -45,93 +50,87 @@ pub async fn resume() -> Course {
     let listed: Vec<String> = untrack(list).into_iter().map(|entry| entry.id).collect();
     let wanted = [local::tab_get("course"), untrack(|| local::get("last-course")), listed.last().cloned()];
     let id = wanted.into_iter().flatten().find(|id| listed.contains(id));
-    enter(&id.unwrap_or_else(browser::fresh_name)).await
+    id.map_or_else(create, |id| enter(open(&id)))
 }
 
-/// Opens a course and puts it on screen.
-pub async fn enter(id: &str) -> Course {
-    local::tab_set("course", id);
-    local::set("last-course", Some(&id));
-    let course = open(id).await;
+/// Starts an empty course and puts it on screen.
+pub fn create() -> Course {
+    enter(add(&browser::fresh_name(), true))
+}
+
+/// Puts a course on screen.
+pub fn enter(course: Course) -> Course {
+    local::tab_set("course", &course.id());
+    local::set("last-course", Some(&course.id()));
     if CURRENT.get_untracked() != Some(course) {
         CURRENT.set(Some(course));
     }
     course
 }
 
-pub async fn open(id: &str) -> Course {
-    let (course, loading) = find(id).unwrap_or_else(|| {
-        let course = Course::new(id, &database(id));
-        enlist(learner::id(), id);
-        let loading = async move {
-            course.load().await;
-            attach(course);
-        };
-        let entry = (course, loading.boxed_local().shared());
-        OPEN.with_borrow_mut(|open| open.push(entry.clone()));
-        entry
-    });
-    loading.await;
+/// Whatever is asked of a course waits until it has been read.
+pub fn open(id: &str) -> Course {
+    let course = opened(id).unwrap_or_else(|| add(id, false));
+    course.wake();
     course
 }
 
 pub(super) fn opened(id: &str) -> Option<Course> {
-    find(id).map(|(course, _)| course)
+    OPEN.with_borrow(|open| open.iter().copied().find(|course| course.open().id == id))
 }
 
 /// Whether closing the page now would lose something.
 pub fn has_unsaved_work() -> bool {
-    let is_unsaved = |course: Course| course.trouble().is_some() && course.revision() > 0;
-    untrack(|| OPEN.with_borrow(|open| open.iter().any(|(course, _)| is_unsaved(*course))))
+    let is_unsaved = |course: &Course| course.trouble().is_some() && course.revision() > Some(0);
+    untrack(|| OPEN.with_borrow(|open| open.iter().any(is_unsaved)))
 }
 
 /// Deletes a course from this device.
-pub async fn delete(id: &str) -> Result<(), String> {
-    let course = open(id).await;
-    sync::detach(course).await;
-    _ = course.open().store.close().await;
-    let deleted = Store::delete(&database(id)).await;
-    if deleted.is_ok() {
-        local::clear(&learner::key(&super::local_key(id, "")));
-        local::set::<()>(&format!("courses/{id}"), None);
-    }
+pub async fn delete(course: Course) -> Result<(), String> {
+    let deleted = course.delete_database().await;
     leave(course);
+    if deleted.is_ok() {
+        Pictures(course).delete().await;
+        local::clear(&learner::key(&super::local_key(&course.id(), "")));
+        local::set::<()>(&format!("courses/{}", course.id()), None);
+    }
     deleted.map_err(|error| tf!("The course could not be deleted: {error}", "无法删除这门课：{error}"))
 }
 
 /// Lets go of a course that was deleted, here or in another tab.
 pub(super) fn leave(course: Course) {
     course.open().is_deleted.set(true);
-    chat::stop(course);
-    OPEN.with_borrow_mut(|open| open.retain(|(other, _)| *other != course));
+    for listener in course.open().on_leaving.take() {
+        listener();
+    }
+    course.open().worker.close();
+    OPEN.with_borrow_mut(|open| open.retain(|other| *other != course));
     if CURRENT.get_untracked() == Some(course) {
         local::set::<()>(&format!("courses/{}", course.id()), None);
         CURRENT.set(None);
     }
 }
 
-fn find(id: &str) -> Option<(Course, Loading)> {
-    OPEN.with_borrow(|open| open.iter().find(|(course, _)| course.open().id == id).cloned())
-}
-
-fn database(id: &str) -> String {
-    format!("app/{}/{id}", learner::id())
-}
-
-fn attach(course: Course) {
-    let note_title = move || {
-        if course.is_loaded() && !course.is_deleted() {
-            local::set(&format!("courses/{}", course.id()), Some(&untrack(|| course.given_title())));
-        }
-    };
-    note_title();
-    course.on_change(move |_| note_title());
+fn add(id: &str, is_new: bool) -> Course {
+    let course = Course::new(id, format!("app/{}/{id}", learner::id()), is_new);
+    enlist(learner::id(), id);
+    OPEN.with_borrow_mut(|open| open.push(course));
     lasting(|| {
-        chat::attach(course);
-        assist::attach(course);
-        classes::attach(course);
-        sync::attach(course);
+        course.keep_saving();
+        Pictures(course).follow_forgetting();
+        Effect::new(move || {
+            if let Some(title) = course.overview(|it| it.title.clone())
+                && course.is_loaded()
+                && !course.is_deleted()
+            {
+                local::set(&format!("courses/{}", course.id()), Some(&title));
+            }
+        });
+        if let Some(equip) = EQUIP.get() {
+            equip(course);
+        }
     });
+    course
 }
 
 fn enlist(learner: &str, course: &str) {

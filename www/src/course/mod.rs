@@ -1,44 +1,51 @@
-//! A course: one engine memory, joined to its database and to the views that show it.
+//! A course, as the page knows it: a handle on the [`worker`] that keeps its memory and its database.
 //!
-//! The engine answers at once and the write follows, so a failing disk never stops the chat. What has not
-//! been written is kept, shown as not saved, and tried again.
+//! Views [`watch`](Course::watch) it and [`run`](Course::run) commands on it, so no size of course holds up the page.
 
+use std::any::Any;
 use std::cell::{Cell, RefCell};
-use std::rc::Rc;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use wengu::web::Store;
-use wengu::{Action, Change, Memory, Status, Unit, UnitKind};
+use wasm_bindgen::JsValue;
+use wengu::{Action, Document};
+use wengu_course::calls::{Command, View, parse};
+use wengu_course::messages::Task;
+use wengu_course::views::chat::Chat;
+use wengu_course::views::overview::Overview;
 
 use crate::prelude::*;
 
 pub(crate) mod catalog;
+pub(crate) mod persistence;
+pub(crate) mod pictures;
 mod saving;
+pub(crate) mod seat;
+mod worker;
 
-pub(crate) use saving::Trouble;
+pub(crate) use saving::explain_trouble;
+pub(crate) use worker::Worker;
 
-const TITLE: &str = "wengu.title";
+/// The local value that names the turns to show first when the course is next opened.
+const LAST_TURNS: &str = "last-turns";
 
-/// A handle on an open course. A course stays open for as long as the page, so any task may hold one.
+/// A handle on an open course. It lasts as long as the page, so any task may hold one.
 #[derive(Clone, Copy)]
 pub struct Course(StoredValue<&'static Open, LocalStorage>);
 
-type Listener = Rc<dyn Fn(&Change)>;
-
 struct Open {
     id: String,
-    memory: RefCell<Memory>,
-    store: Store,
-    revision: ArcRwSignal<u32>,
-    /// Several views want all the units after every change.
-    units: RefCell<Option<Rc<[Unit]>>>,
-    listeners: RefCell<Vec<Listener>>,
-    is_loaded: Cell<bool>,
+    worker: Worker,
+    overview: Memo<Option<Overview>>,
+    revision: Memo<Option<u32>>,
+    documents: Memo<Vec<Document>>,
+    is_loaded: Memo<bool>,
+    glimpse: RwSignal<Option<Chat>>,
+    on_leaving: RefCell<Vec<Box<dyn FnOnce()>>>,
+    /// What the features keep for this course, one value of each type.
+    states: RefCell<Vec<Box<dyn Any>>>,
+    is_answering: RwSignal<bool>,
     is_deleted: Cell<bool>,
-    is_retrying: Cell<bool>,
-    writes_pending: ArcRwSignal<u32>,
-    trouble: ArcRwSignal<Option<Trouble>>,
 }
 
 impl Course {
@@ -47,29 +54,27 @@ impl Course {
         catalog::current()
     }
 
-    /// Starts an empty course and makes it the current one.
-    pub async fn create() -> Course {
-        catalog::enter(&browser::fresh_name()).await
-    }
-
     /// The current course if nothing is in it yet, or else a new one.
     pub async fn for_newcomer() -> Course {
         let course = catalog::resume().await;
-        let is_empty = course.is_loaded() && course.peek(|memory| memory.records().next().is_none());
-        if is_empty { course } else { Course::create().await }
+        let has_records = course.look(calls::overview()).await.has_records;
+        if has_records || !untrack(|| course.is_loaded()) { catalog::create() } else { course }
     }
 
     /// Makes current the course, if any, whose local value `key` is one that `is_wanted` accepts.
-    pub async fn enter_where<T: DeserializeOwned>(
-        key: &str,
-        is_wanted: impl Fn(T) -> bool,
-    ) -> Option<Course> {
-        Some(catalog::enter(Self::ids_where(key, is_wanted).first()?).await)
+    pub fn enter_where<T: DeserializeOwned>(key: &str, is_wanted: impl Fn(T) -> bool) -> Option<Course> {
+        Some(catalog::enter(catalog::open(Self::ids_where(key, is_wanted).first()?)))
     }
 
     pub fn ids_where<T: DeserializeOwned>(key: &str, is_wanted: impl Fn(T) -> bool) -> Vec<String> {
         let has_it = |id: &String| local::get(&local_key(id, key)).is_some_and(&is_wanted);
         untrack(|| catalog::list().into_iter().map(|entry| entry.id).filter(has_it).collect())
+    }
+
+    /// Whether the learner has talked in any course, or joined a class.
+    pub fn is_any_in_use() -> bool {
+        !Self::ids_where(LAST_TURNS, |turns: Vec<wengu::Id>| !turns.is_empty()).is_empty()
+            || !Self::ids_where(seat::TOKEN, |_: String| true).is_empty()
     }
 
     pub fn id(self) -> String {
@@ -78,77 +83,115 @@ impl Course {
 
     /// Tracked.
     pub fn title(self) -> String {
-        catalog::title_or_default(self.given_title())
+        catalog::title(&self.open().id)
     }
 
-    pub fn rename(self, title: &str) {
-        self.act(Action::Set { key: TITLE.into(), value: title.trim().into() });
+    /// Nothing until the course has been read. Tracked.
+    pub fn overview<T>(self, look: impl FnOnce(&Overview) -> T) -> Option<T> {
+        self.open().overview.read().as_ref().map(look)
     }
 
-    fn given_title(self) -> String {
-        self.read(|memory| memory.setting(TITLE).map(str::to_owned)).unwrap_or_else(|| {
-            let units = self.units();
-            let is_course = |unit: &&Unit| {
-                unit.kind == UnitKind::UserContext
-                    && unit.status == Status::Active
-                    && unit.subject == "course"
-            };
-            units.iter().find(is_course).map(|unit| unit.summary.clone()).unwrap_or_default()
-        })
-    }
-
-    /// Counts the changes so far. Tracked.
-    pub fn revision(self) -> u32 {
+    /// Counts the changes so far, whether made here or in another tab. Tracked.
+    pub fn revision(self) -> Option<u32> {
         self.open().revision.get()
     }
 
-    /// Looks at the memory, and has the calling view drawn again when it changes.
-    pub fn read<T>(self, look: impl FnOnce(&Memory) -> T) -> T {
-        self.revision();
-        self.peek(look)
-    }
-
-    pub fn peek<T>(self, look: impl FnOnce(&Memory) -> T) -> T {
-        look(&self.open().memory.borrow())
-    }
-
     /// Tracked.
-    pub fn units(self) -> Rc<[Unit]> {
-        self.read(|memory| {
-            self.open().units.borrow_mut().get_or_insert_with(|| memory.units().into()).clone()
-        })
+    pub fn documents(self) -> Vec<Document> {
+        self.open().documents.get()
     }
 
-    /// Changes the memory, starts storing the result, and tells views and listeners.
-    pub fn apply(self, edit: impl FnOnce(&mut Memory) -> wengu::Result<Change>) -> wengu::Result<Change> {
-        let change = self.apply_unseen(edit)?;
-        self.announce(&change);
-        Ok(change)
+    /// The last turns, which come before the rest has been read. Tracked.
+    pub fn glimpse(self) -> Option<Chat> {
+        self.open().glimpse.get()
     }
 
-    /// Stores a change that no view needs yet: a reply that is still arriving.
-    pub(crate) fn apply_unseen(
-        self,
-        edit: impl FnOnce(&mut Memory) -> wengu::Result<Change>,
-    ) -> wengu::Result<Change> {
-        let change = edit(&mut self.open().memory.borrow_mut())?;
-        self.store(&change);
-        Ok(change)
+    /// Whether it had turns when it was last open.
+    pub fn had_turns(self) -> bool {
+        untrack(|| self.local::<Vec<wengu::Id>>(LAST_TURNS)).is_some_and(|turns| !turns.is_empty())
+    }
+
+    /// A view, from its first answer on. It follows the course, and whatever `view` reads.
+    pub fn watch<T>(self, view: impl Fn() -> View<T> + 'static) -> Memo<Option<T>>
+    where
+        T: DeserializeOwned + Send + Sync + 'static,
+    {
+        watch(&self.open().worker, view)
+    }
+
+    /// A view, once.
+    pub fn look<T: DeserializeOwned>(self, view: View<T>) -> impl Future<Output = T> + use<T> {
+        let answer = self.look_unread(view);
+        async move { worker::read(answer.await) }
+    }
+
+    /// The same as JSON, for a view that is too large to read on the page's thread.
+    pub fn look_unread<T>(self, view: View<T>) -> impl Future<Output = JsValue> + use<T> {
+        self.open().worker.ask(Task::Look(view.0.name), &view.0.arguments)
+    }
+
+    /// Runs a command, awaited or not. By the time of its answer, every view shows what it did.
+    pub fn run<T: DeserializeOwned>(self, command: Command<T>) -> impl Future<Output = T> + use<T> {
+        let answer = self.run_unread(command);
+        async move { worker::read(answer.await) }
+    }
+
+    pub fn run_unread<T>(self, command: Command<T>) -> impl Future<Output = JsValue> + use<T> {
+        self.open().worker.ask(Task::Run(command.0.name), &command.0.arguments)
+    }
+
+    /// Runs a command that has nothing to say.
+    pub fn tell(self, command: Command<()>) {
+        drop(self.run_unread(command));
+    }
+
+    /// A list that grows by `step` on request. `view` is given how many items are wanted.
+    pub fn list<T>(self, step: usize, view: impl Fn(usize) -> View<Vec<T>> + 'static) -> ui::List<T>
+    where
+        T: Clone + DeserializeOwned + Send + Sync + 'static,
+    {
+        let paging = ui::Paging::new(step);
+        paging.of(self.watch(move || view(paging.wanted())).into())
     }
 
     /// Does what the student asked for, or tells them why not.
-    pub fn act(self, action: Action) -> Option<Change> {
-        ui::or_alert(self.apply(|memory| memory.act(action, browser::now())))
+    pub fn request(self, command: Command<wengu_course::Result<()>>) {
+        let answer = self.run(command);
+        spawn_local(async move { _ = ui::or_alert(answer.await) });
     }
 
-    /// Waits for the writes so far, and says whether they all reached the disk.
-    pub async fn saved(self) -> bool {
-        self.settle(self.open().store.flush().await)
+    pub fn act(self, action: Action) {
+        self.request(calls::act(action));
     }
 
-    /// Calls `listener` after every change, whether made here or in another tab.
-    pub fn on_change(self, listener: impl Fn(&Change) + 'static) {
-        self.open().listeners.borrow_mut().push(Rc::new(listener));
+    /// Starts the worker of a new course, which waits until the student does something.
+    pub fn wake(self) {
+        self.open().worker.wake();
+    }
+
+    /// Calls `listener` when the course is deleted, here or in another tab.
+    pub fn on_leaving(self, listener: impl FnOnce() + 'static) {
+        self.open().on_leaving.borrow_mut().push(Box::new(listener));
+    }
+
+    /// A feature's own state for this course, which is made on first use and outlasts any view.
+    pub fn state<T: Clone + Default + 'static>(self) -> T {
+        let states = &self.open().states;
+        let known = states.borrow().iter().find_map(|state| state.downcast_ref().cloned());
+        known.unwrap_or_else(|| {
+            let state = lasting(T::default);
+            states.borrow_mut().push(Box::new(state.clone()));
+            state
+        })
+    }
+
+    /// Whether a reply is awaited or arriving, which background work gives way to. Tracked.
+    pub fn is_answering(self) -> bool {
+        self.open().is_answering.get()
+    }
+
+    pub fn set_answering(self, is_answering: bool) {
+        self.open().is_answering.set(is_answering);
     }
 
     /// A value of this course's that stays on this device. Tracked.
@@ -162,7 +205,7 @@ impl Course {
         }
     }
 
-    /// Until its database has been read, a course looks emptier than it is.
+    /// Until its database has been read, a course looks emptier than it is. Tracked.
     pub fn is_loaded(self) -> bool {
         self.open().is_loaded.get()
     }
@@ -172,38 +215,39 @@ impl Course {
         self.open().is_deleted.get()
     }
 
-    fn announce(self, change: &Change) {
-        if change.records.is_empty() {
-            return;
-        }
-        let open = self.open();
-        open.units.take();
-        open.revision.update(|revision| *revision += 1);
-        let listeners = open.listeners.borrow().clone();
-        untrack(|| listeners.iter().for_each(|listener| listener(change)));
-    }
-
     fn open(self) -> &'static Open {
         self.0.get_value()
     }
 
-    fn new(id: &str, database: &str) -> Course {
+    /// One that `is_new` is known to be empty before its worker has said so.
+    fn new(id: &str, database: String, is_new: bool) -> Course {
         let key = id.to_owned();
-        let store = Store::new(database, move |notice| _ = catalog::opened(&key).map(|it| it.heed(notice)));
-        let open = Box::leak(Box::new(Open {
-            id: id.into(),
-            memory: RefCell::new(blank_memory()),
-            store,
-            revision: ArcRwSignal::default(),
-            units: RefCell::default(),
-            listeners: RefCell::default(),
-            is_loaded: Cell::new(false),
-            is_deleted: Cell::new(false),
-            is_retrying: Cell::new(false),
-            writes_pending: ArcRwSignal::default(),
-            trouble: ArcRwSignal::default(),
-        }));
-        Course(lasting(|| StoredValue::new_local(&*open)))
+        let worker = Worker::new(move |news| _ = catalog::opened(&key).map(|course| course.take_news(news)));
+        let last_turns = untrack(|| local::get(&local_key(id, LAST_TURNS))).unwrap_or_default();
+        worker.tell(Task::Open { database, last_turns });
+        lasting(|| {
+            let (told, line) = (watch(&worker, calls::overview), StoredValue::new_local(worker.clone()));
+            let overview = Memo::new_with_compare(
+                move |_| told.get().or_else(|| is_new.then(Overview::default)),
+                |_, _| true,
+            );
+            let open: &Open = Box::leak(Box::new(Open {
+                id: id.into(),
+                worker,
+                overview,
+                revision: Memo::new(move |_| told.read().as_ref().map(|it| it.revision)),
+                documents: Memo::new(move |_| {
+                    told.read().iter().flat_map(|it| it.documents.clone()).collect()
+                }),
+                is_loaded: Memo::new(move |_| line.read_value().storage().is_loaded),
+                glimpse: RwSignal::default(),
+                on_leaving: RefCell::default(),
+                states: RefCell::default(),
+                is_answering: RwSignal::default(),
+                is_deleted: Cell::new(false),
+            }));
+            Course(StoredValue::new_local(open))
+        })
     }
 }
 
@@ -217,6 +261,11 @@ fn local_key(course: &str, key: &str) -> String {
     format!("course/{course}/{key}")
 }
 
-pub(crate) fn blank_memory() -> Memory {
-    Memory::new(wengu::web::random_seed(), wengu::Caps::default())
+fn watch<T>(worker: &Worker, view: impl Fn() -> View<T> + 'static) -> Memo<Option<T>>
+where
+    T: DeserializeOwned + Send + Sync + 'static,
+{
+    let json = worker.watch(Box::new(move || view().0));
+    // The worker sends a view only when it has changed.
+    Memo::new_with_compare(move |_| json.read().as_deref().map(parse), |_, _| true)
 }

@@ -3,10 +3,13 @@
 use std::collections::VecDeque;
 
 use web_sys::File;
-use wengu::{Document, Forget, Id, UnitKind};
+use wengu::{Document, Forget, Id};
+use wengu_course::commands::edit::Added;
+use wengu_course::views::documents::Shelved;
 
+use crate::course::pictures::Pictures;
 use crate::prelude::*;
-use crate::{chat, memory};
+use crate::{memory, photos, talk};
 
 mod read;
 
@@ -16,6 +19,8 @@ pub use read::read;
 /// Reads files into a course, one after another.
 pub(crate) fn add(course: Course, files: Vec<File>) {
     thread_local!(static WAITING: std::cell::RefCell<VecDeque<(Course, File)>> = Default::default());
+    let (pictures, files): (Vec<_>, Vec<_>) = files.into_iter().partition(photos::is_a_picture);
+    photos::add(course, pictures);
     let is_running = WAITING.with_borrow(|waiting| !waiting.is_empty());
     WAITING.with_borrow_mut(|waiting| waiting.extend(files.into_iter().map(|file| (course, file))));
     if is_running {
@@ -34,36 +39,42 @@ pub(crate) fn add(course: Course, files: Vec<File>) {
 }
 
 async fn add_one(course: Course, file: &File) -> Result<String, String> {
-    let (name, pages) = (file.name(), read(file).await?);
-    let before = course.peek(wengu::Memory::documents);
-    let change = course.apply(|memory| memory.add_document(&name, &pages, browser::now()));
-    let change = change.map_err(|error| ui::explain(&error))?;
-    Ok(match before.iter().find(|known| change.turns.contains(&known.id)) {
-        Some(Document { name: known, .. }) => {
-            tf!("You already have this, as {known}", "这份资料已经有了：{known}")
-        }
+    let (name, pages) = (file.name(), read(file, untrack(relay::info).is_some_and(|info| info.sees)).await?);
+    let unread = read::unread_parts(&pages);
+    let added = course.run(calls::add_document(name.clone(), pages)).await;
+    let Added { id, known_as: known } = added.map_err(|refusal| ui::explain(&refusal))?;
+    if name.to_lowercase().ends_with(".pdf") {
+        Pictures(course).keep_original(id, file.into()).await;
+    }
+    if known.is_none() && unread > 0 {
+        ui::alert(&tf!(
+            "Parts of {name} could not be read: {unread}. Each is marked “unread” in its text. Type any that you need.",
+            "{name} 中有 {unread} 处未能读取，已在文中标为“unread”。需要时请把那部分打出来。"
+        ));
+    }
+    Ok(match known {
+        Some(known) => tf!("You already have this, as {known}", "这份资料已经有了：{known}"),
         None => tf!("Added {name}", "已添加 {name}"),
     })
 }
 
 pub(crate) fn page(course: Course) -> AnyView {
     let about = t!(
-        "Drop in a PDF, Word, Markdown or text file. It is read on this device, and the tutor is sent only the passages that a question needs.",
-        "把 PDF、Word、Markdown 或文本文件拖到这里。文件在本机读取，导师只会收到与问题有关的段落。"
+        "Drop in a PDF, Word, PowerPoint, Jupyter, Markdown or text file. It is read on this device, and the tutor is sent only the passages that a question needs.",
+        "把 PDF、Word、PowerPoint、Jupyter、Markdown 或文本文件拖到这里。文件在本机读取，导师只会收到与问题有关的段落。"
     );
     let choose =
         ui::file_button(t!("Add a document", "添加资料"), "primary", move |files| add(course, files));
-    let documents = Memo::new(move |_| course.read(wengu::Memory::documents));
     let chosen = RwSignal::new(Vec::<Id>::new());
-    let keys = move || documents.read().iter().rev().map(|it| it.id.to_string()).collect();
-    let draw = move |id: &str| {
-        let document = documents.read().iter().find(|it| it.id.as_str() == id).cloned();
-        document.map_or_else(ui::nothing, |document| card(course, document, chosen))
-    };
+    let cards = course.list(30, calls::documents).draw(
+        t!("No documents yet.", "还没有资料。"),
+        |it| ui::digest(&(&it.document.id, &it.document.name, &it.summary)),
+        move |shelved, _| card(course, shelved, chosen),
+    );
     vec![
         ui::group("drop stack", vec![ui::paragraph("muted", about), choose, progress()]),
-        ui::live(move || comparison(course, &documents.read(), &chosen.read())),
-        ui::paged(30, keys, t!("No documents yet.", "还没有资料。"), draw),
+        ui::live(move || comparison(course, &course.documents(), &chosen.read())),
+        cards,
     ]
     .into_any()
 }
@@ -77,7 +88,7 @@ fn comparison(course: Course, documents: &[Document], chosen: &[Id]) -> AnyView 
                 "请比较 {first} 和 {second} 这两份资料：有哪些相同点和不同点？"
             );
             let words = ui::span("grow", &tf!("{first} and {second}", "{first} 和 {second}"));
-            let ask = move || _ = chat::ask(course, &question).then(|| route::go(""));
+            let ask = move || talk::ask_in_chat(course, question.clone());
             ui::group(
                 "banner",
                 vec![words, ui::button(t!("Ask for a comparison", "请导师比较"), "primary small", ask)],
@@ -88,23 +99,17 @@ fn comparison(course: Course, documents: &[Document], chosen: &[Id]) -> AnyView 
     }
 }
 
-fn card(course: Course, document: Document, chosen: RwSignal<Vec<Id>>) -> AnyView {
+fn card(course: Course, Shelved { document, summary }: Shelved, chosen: RwSignal<Vec<Id>>) -> AnyView {
     let Document { id, name, pages, time, .. } = document;
-    let (path, date) = (format!("documents/1/{id}"), browser::date(time));
+    let (path, date) = (format!("documents/1/{id}"), ui::date(time));
     let id = StoredValue::new(id);
-    let heading = format!("{name}: ");
-    let summary = Memo::new(move |_| {
-        let is_own = |it: &&wengu::Unit| it.kind == UnitKind::DocSummary && it.turn == *id.read_value();
-        let unit = course.units().iter().rfind(is_own)?.clone();
-        Some((unit.summary.strip_prefix(&heading).unwrap_or(&unit.summary).to_owned(), unit.author))
-    });
-    let summary = ui::live(move || match summary.get() {
+    let summary = match summary {
         Some((words, author)) => {
             let byline = tf!("Summary {}", "摘要：{}", ui::author_name(author));
             vec![ui::span("caption", &byline), ui::quotation(&words)].into_any()
         }
         None => ui::nothing(),
-    });
+    };
     let is_chosen = move || chosen.read().contains(&id.read_value());
     let choose = move || {
         let was_chosen = untrack(is_chosen);
@@ -120,26 +125,26 @@ fn card(course: Course, document: Document, chosen: RwSignal<Vec<Id>>) -> AnyVie
     } else {
         tf!("{pages} pages · {date}", "{pages} 页 · {date}")
     };
-    let title = name.clone();
     let actions = vec![
         ui::span("muted small grow", &facts),
         ui::toggle(None, t!("Compare", "比较"), "quiet small", is_chosen, choose),
         ui::link("button small", &path, t!("Open", "打开")),
         ui::tool(Icon::Trash, t!("Forget", "忘掉"), move || {
-            memory::forget(course, Forget::Turn(id.get_value()), &name)
+            memory::forget(course, Forget::Turn(id.get_value()))
         }),
     ];
-    ui::card(&title, vec![summary, ui::group("row", actions)])
+    ui::card(&name, vec![summary, ui::group("row", actions)])
 }
 
 /// One page of a document as the tutor reads it. `place` is the page's number, a slash and the document's id.
 pub(crate) fn viewer(course: Course, place: &str) -> AnyView {
     let (number, id) = route::split(place);
     let (number, id) = (number.parse().unwrap_or(1), Id::from(id));
+    let wanted = id.clone();
+    let page = course.watch(move || calls::page(wanted.clone(), number));
     ui::live(move || {
-        let document = course.read(wengu::Memory::documents).into_iter().find(|it| it.id == id);
-        let text = course.peek(|memory| memory.page(&id, number));
-        let (Some(Document { name, pages, .. }), Some(text)) = (document, text) else {
+        let Some(page) = page.get() else { return ui::nothing() };
+        let Some((Document { name, pages, .. }, text)) = page else {
             return ui::paragraph("empty", t!("This page is no longer here.", "这一页已经不在了。"));
         };
         let turn = |to: usize, words| match (1..=pages).contains(&to) {
@@ -155,7 +160,8 @@ pub(crate) fn viewer(course: Course, place: &str) -> AnyView {
             turn(number + 1, t!("Next", "下一页")),
             ui::link("button quiet small", "", t!("Back to the chat", "回到对话")),
         ];
-        let text = if name.ends_with(".md") { ui::markdown(&text) } else { ui::paragraph("typed", &text) };
-        ui::card(&name, vec![ui::group("row", pager), text])
+        let is_markdown = name.ends_with(".md") || name.ends_with(".ipynb");
+        let text = if is_markdown { ui::markdown(&text) } else { ui::typed_text(&text) };
+        ui::card(&name, vec![ui::group("row", pager), photos::page(course, id.clone(), number), text])
     })
 }

@@ -1,9 +1,10 @@
 //! From a file to the text of its pages, or to a sentence that says why not.
 
-use js_sys::{Array, JsString};
+use js_sys::{Array, JsString, Uint8Array};
 use wasm_bindgen::prelude::*;
 use web_sys::File;
 use wengu::limits::DOCUMENT_BYTES;
+use wengu_course::pictures::UNREAD;
 
 use crate::prelude::*;
 
@@ -20,32 +21,33 @@ struct Reading {
 
 static READING: Global<Option<Reading>> = global();
 
-pub async fn read(file: &File) -> Result<Vec<String>, String> {
+/// A scan is taken only if the tutor `can_see` its pages.
+pub async fn read(file: &File, can_see: bool) -> Result<Vec<String>, String> {
     let (name, media) = (file.name(), file.type_());
     let extension =
         name.rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase()).unwrap_or_default();
     READING.set(Some(Reading { name, done: 0, total: None }));
     let pages = match extension.as_str() {
         _ if media.starts_with("image/") || extension == "heic" => Err(refusal("picture")),
-        "doc" | "ppt" | "pptx" | "xls" | "xlsx" | "odt" | "rtf" | "wps" | "pages" | "epub" | "zip" => {
+        "doc" | "ppt" | "xls" | "xlsx" | "odt" | "rtf" | "wps" | "pages" | "epub" | "zip" => {
             Err(refusal("format"))
         }
         _ if file.size() > FILE_BYTES as f64 => Err(refusal("large_file")),
         "pdf" => pdf(file).await,
-        "docx" => {
-            let text = browser::lazy("docx", "read", &[file.into(), DOCUMENT_BYTES.into()]).await;
-            text.map(|text| paginate(&text.as_string().unwrap_or_default())).map_err(|it| refusal(&code(&it)))
-        }
+        "docx" => read_with("docx", file).await,
+        "pptx" => read_with("pptx", file).await,
+        "ipynb" => read_with("notebook", file).await,
         // UTF-16 can take twice the bytes of the text that it holds.
         _ if file.size() > 2.0 * DOCUMENT_BYTES as f64 => Err(refusal("too_large")),
-        _ => browser::read_text(file).await.and_then(|text| match text.contains(['\0', '\u{fffd}']) {
-            true => Err(refusal("garbled")),
-            false => Ok(paginate(&text)),
-        }),
+        _ => plain_text(file).await,
     };
     READING.set(None);
     match pages? {
         pages if pages.iter().any(|page| !page.trim().is_empty()) => Ok(pages),
+        // Its size tells one scan from another, as their words would.
+        pages if extension == "pdf" && can_see => {
+            Ok(vec![format!("{UNREAD}page] (a scan of {} bytes)", file.size()); pages.len()])
+        }
         _ => Err(refusal(if extension == "pdf" { "scan" } else { "empty" })),
     }
 }
@@ -68,6 +70,30 @@ pub fn progress() -> AnyView {
     ui::group("reading", vec![view])
 }
 
+/// A reader gives the pages, or one text if the file has no pages of its own.
+async fn read_with(reader: &str, file: &File) -> Result<Vec<String>, String> {
+    let read = browser::lazy(reader, "read", &[file.into(), DOCUMENT_BYTES.into()]).await;
+    let read = read.map_err(|error| refusal(&code(&error)))?;
+    Ok(read.as_string().map_or_else(|| strings(&read), |text| paginate(&text)))
+}
+
+async fn plain_text(file: &File) -> Result<Vec<String>, String> {
+    let bytes = Uint8Array::from(&ui::read_file(file).await?[..]);
+    let decoding =
+        async { browser::call(&browser::wasm_module("decoder").await?, "decode", &[bytes.into()]).await };
+    let text = decoding.await.map_err(|error| refusal(&code(&error)))?.as_string().unwrap_or_default();
+    if text.contains(['\0', '\u{fffd}']) { Err(refusal("garbled")) } else { Ok(paginate(&text)) }
+}
+
+fn strings(pages: &JsValue) -> Vec<String> {
+    Array::from(pages).iter().filter_map(|page| page.as_string()).collect()
+}
+
+/// How many parts the readers have marked as unread.
+pub fn unread_parts(pages: &[String]) -> usize {
+    pages.iter().map(|page| page.matches(UNREAD).count()).sum()
+}
+
 async fn pdf(file: &File) -> Result<Vec<String>, String> {
     let report = Closure::<dyn Fn(u32, u32)>::new(|done, total| {
         if let Some(reading) = &mut *READING.write() {
@@ -79,7 +105,7 @@ async fn pdf(file: &File) -> Result<Vec<String>, String> {
         let arguments =
             [file.into(), DOCUMENT_BYTES.into(), report.as_ref().clone(), password.as_deref().into()];
         match browser::lazy("pdf", "read", &arguments).await.map_err(|error| code(&error)) {
-            Ok(pages) => return Ok(Array::from(&pages).iter().filter_map(|page| page.as_string()).collect()),
+            Ok(pages) => return Ok(strings(&pages)),
             Err(code) if code == "password" => {
                 let label = match password {
                     None => t!("This PDF needs its password", "这份 PDF 需要密码"),
@@ -128,15 +154,15 @@ fn refusal(code: &str) -> String {
         }
         "garbled" => t!(
             "It has unreadable characters (�). Save it again with the encoding UTF-8, or remove them if they are in the text itself.",
-            "它含有无法识别的字符（�）。如果文件是 GBK 或 ANSI 编码，请用 UTF-8 编码另存；如果文字里本来就有这些字符，请删去后再试。"
+            "它含有无法识别的字符（�）。请用 UTF-8 编码另存；如果文字里本来就有这些字符，请删去后再试。"
         ),
         "picture" => t!(
-            "Only text is read, not photos. Type the problem, or paste its text.",
-            "只能读取文字，不能读取照片。请把题目打出来，或粘贴文字。"
+            "A picture cannot be a course document. Use a file that has text.",
+            "图片不能作为课程资料，请使用含有文字的文件。"
         ),
         "format" => t!(
-            "Only PDF, DOCX, Markdown and text are read. Save it as a PDF.",
-            "只能读取 PDF、DOCX、Markdown 和文本文件，请先另存为 PDF。"
+            "Only PDF, DOCX, PPTX, notebooks, Markdown and text are read. Save it as a PDF.",
+            "只能读取 PDF、DOCX、PPTX、Jupyter 笔记本、Markdown 和文本文件，请先另存为 PDF。"
         ),
         "scan" => t!(
             "It is a scan with no text in it. Run it through text recognition (OCR) first.",

@@ -22,7 +22,7 @@ pub fn standing(standing: Standing) -> (&'static str, &'static str, &'static str
 
 /// A unit with its subject and date.
 pub fn unit(unit: &SharedUnit) -> AnyView {
-    let note = format!("{} · {}", unit.subject, browser::date(unit.time));
+    let note = format!("{} · {}", unit.subject, ui::date(unit.time));
     said(unit, ui::span("muted", note.trim_start_matches(" · ")))
 }
 
@@ -32,7 +32,13 @@ pub fn said(unit: &SharedUnit, note: AnyView) -> AnyView {
         None => (ui::span("tag", ui::kind_name(unit.kind)), vec![ui::quotation(&unit.summary)]),
         Some(mistake) => {
             let (name, _, class) = standing(Standing::of(unit));
+            let is_asked = !mistake.question.is_empty() && !unit.summary.contains(&mistake.question);
             let words = vec![
+                if is_asked {
+                    ui::group("quote asked", vec![ui::quotation(&mistake.question)])
+                } else {
+                    ui::nothing()
+                },
                 ui::group("quote wrong", vec![ui::quotation(&unit.summary)]),
                 ui::group("quote right", vec![ui::quotation(&mistake.correction)]),
             ];
@@ -60,7 +66,7 @@ pub fn exchange(student: &str, tutor: &str) -> AnyView {
 
 pub fn session(session: &SharedSession) -> AnyView {
     let minutes = ((session.end - session.start) / 60_000).max(1);
-    let when = tf!("{}, {minutes} min", "{}，{minutes} 分钟", browser::date_time(session.start));
+    let when = tf!("{}, {minutes} min", "{}，{minutes} 分钟", ui::date_time(session.start));
     let solved = if session.solved { ui::span("tag good", t!("Solved", "已解决")) } else { ui::nothing() };
     ui::group("row", vec![ui::span("", &when), solved])
 }

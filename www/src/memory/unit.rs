@@ -1,30 +1,50 @@
 //! One memory unit: its words, who wrote them, its earlier versions, and what can be done with it.
 
-use wengu::{Action, Forget, Status, Unit, UnitKind};
+use wengu::{Action, Author, Forget, Outcome, Status, Unit, UnitKind};
+use wengu_course::views::units::Card;
 
 use crate::prelude::*;
+use crate::talk;
 
-/// A value that changes with every exercise can have very many versions.
-const MOST_VERSIONS: usize = 20;
-
-pub fn card(course: Course, unit: Unit) -> AnyView {
+pub fn card(course: Course, Card { unit, earlier }: Card, current: Signal<Option<Card>>) -> AnyView {
     let kind = match unit.kind {
         UnitKind::UserContext if unit.subject == "need" => t!("Goal", "目标"),
+        UnitKind::UserContext if unit.subject == "exam" => t!("Exam", "考试"),
         kind => ui::kind_name(kind),
     };
     let mut head = vec![ui::span("kind", kind), ui::span("byline", &ui::byline(&unit))];
-    if unit.status == Status::Archived {
-        head.push(ui::span("tag", t!("Set aside", "已归档")));
+    if unit.kind.is_learning() && unit.kind != UnitKind::ConceptDefinition && !unit.subject.is_empty() {
+        head.insert(1, ui::span("", &unit.subject));
     }
-    let (kind, versions) = (unit.kind.name(), versions(course, &unit));
-    let parts = vec![ui::group("head", head), ui::quotation(&unit.summary), versions, actions(course, unit)];
+    match unit.outcome {
+        Some(Outcome::Solved) => head.push(ui::span("tag good", t!("Finished", "已做完"))),
+        Some(Outcome::Left) => head.push(ui::span("tag", t!("Not finished", "没做完"))),
+        _ if unit.status == Status::Archived => head.push(ui::span("tag", t!("Set aside", "已归档"))),
+        _ => {}
+    }
+    let (kind, versions) = (unit.kind.name(), versions(course, earlier));
+    let parts = vec![ui::group("head", head), words(&unit), versions, actions(course, unit, current)];
     view! { <div class="unit" data-kind=kind>{parts}</div> }.into_any()
 }
 
-fn actions(course: Course, unit: Unit) -> AnyView {
+/// A mistake is shown in its two parts, unless the student has put it in their own words.
+fn words(unit: &Unit) -> AnyView {
+    match unit.mistake.as_ref().filter(|_| unit.author != Author::Student) {
+        Some(mistake) => ui::group(
+            "stack",
+            vec![
+                ui::group("quote wrong", vec![ui::quotation(&mistake.claim)]),
+                ui::group("quote right", vec![ui::quotation(&mistake.correction)]),
+            ],
+        ),
+        None => ui::quotation(&unit.summary),
+    }
+}
+
+fn actions(course: Course, unit: Unit, current: Signal<Option<Card>>) -> AnyView {
     let unit = StoredValue::new(unit);
     let id = move || unit.read_value().id.clone();
-    let is_pinned = move || course.read(|memory| memory.unit(&id())).is_some_and(|unit| unit.pinned);
+    let is_pinned = move || current.get().is_some_and(|card| card.unit.pinned);
     let pin = move || {
         course.act(if untrack(is_pinned) {
             Action::Unpin { unit: id() }
@@ -43,8 +63,8 @@ fn actions(course: Course, unit: Unit) -> AnyView {
             }
         });
     };
-    let source = move || super::open_source(course, &unit.get_value().turn);
-    let forget = move || super::forget(course, Forget::Unit(id()), &unit.read_value().summary);
+    let source = move || talk::show_source(course, &unit.get_value().turn);
+    let forget = move || super::forget(course, Forget::Unit(id()));
     let parts = vec![
         ui::toggle(Some(Icon::Pin), t!("Pin", "置顶"), "tool", is_pinned, pin),
         ui::tool(Icon::Edit, t!("Edit", "编辑"), edit),
@@ -54,21 +74,19 @@ fn actions(course: Course, unit: Unit) -> AnyView {
     ui::group("actions", parts)
 }
 
-fn versions(course: Course, unit: &Unit) -> AnyView {
-    let before = |unit: &Unit| course.peek(|memory| memory.unit(unit.replaces.as_ref()?));
+fn versions(course: Course, earlier: Vec<Unit>) -> AnyView {
     let version = |old: Unit| {
-        let date = ui::span("muted small", &browser::date_time(old.time));
+        let date = ui::span("muted small", &ui::date_time(old.time));
         let source = ui::tool(
             Icon::Source,
             t!("Go to this version's source", "查看这个版本的出处"),
             move || {
-                super::open_source(course, &old.turn);
+                talk::show_source(course, &old.turn);
             },
         );
         ui::group("version", vec![ui::quotation(&old.summary), ui::group("row spread", vec![date, source])])
     };
-    let earlier: Vec<_> =
-        std::iter::successors(before(unit), before).take(MOST_VERSIONS).map(version).collect();
+    let earlier: Vec<_> = earlier.into_iter().map(version).collect();
     if earlier.is_empty() {
         ui::nothing()
     } else {

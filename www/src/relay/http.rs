@@ -26,7 +26,12 @@ impl Request {
     }
 
     pub fn json(self, body: &impl Serialize) -> Request {
-        self.init.set_body(&serde_json::to_string(body).expect("the app's own types serialise").into());
+        self.json_text(calls::json(body).into())
+    }
+
+    /// A body that is JSON already.
+    pub fn json_text(self, body: JsValue) -> Request {
+        self.init.set_body(&body);
         self.header("content-type", "application/json")
     }
 

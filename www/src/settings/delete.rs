@@ -1,8 +1,9 @@
 //! Deleting a course, or all of them.
 
 use crate::course::catalog;
+use crate::local::learner;
 use crate::prelude::*;
-use crate::{classes, learner, sync};
+use crate::{classes, sync};
 
 pub async fn course(course: Course) {
     let warning = tf!(
@@ -11,7 +12,7 @@ pub async fn course(course: Course) {
         course.title()
     );
     if prepare(t!("Delete this course?", "删除这门课？"), warning, &[course]).await {
-        match catalog::delete(&course.id()).await {
+        match remove(course).await {
             Ok(()) => route::go(""),
             Err(why) => ui::alert(&why),
         }
@@ -19,16 +20,14 @@ pub async fn course(course: Course) {
 }
 
 pub async fn everything() {
-    let warning = t!(
-        "All your courses, and any classes that you teach from this profile, will be removed from this device. Other learners keep theirs. This cannot be undone.",
-        "你的全部课程，以及你在此任教班级的入口，都将从这台设备上删除。其他学习者的数据不受影响。此操作无法恢复。"
+    let name = super::learners::name(learner::id());
+    let warning = tf!(
+        "{name}: all your courses, and any classes that you teach from this profile, will be removed from this device. Other learners keep theirs. This cannot be undone.",
+        "{name}：你的全部课程，以及你在此任教班级的入口，都将从这台设备上删除。其他学习者的数据不受影响。此操作无法恢复。"
     );
-    let mut courses = Vec::new();
-    for entry in untrack(catalog::list) {
-        courses.push(catalog::open(&entry.id).await);
-    }
-    if prepare(t!("Delete everything?", "删除全部数据？"), warning.into(), &courses).await {
-        match learner::delete().await {
+    let courses: Vec<_> = untrack(catalog::list).iter().map(|entry| catalog::open(&entry.id)).collect();
+    if prepare(t!("Delete everything?", "删除全部数据？"), warning, &courses).await {
+        match super::learners::delete().await {
             Ok(()) => {
                 route::replace("");
                 browser::reload();
@@ -40,6 +39,9 @@ pub async fn everything() {
 
 /// Asks the student, takes back what they had shared, and says whether to go ahead.
 async fn prepare(question: &'static str, mut warning: String, courses: &[Course]) -> bool {
+    if untrack(|| courses.iter().any(|&course| classes::student(course).is_some())) {
+        warning += t!(" What you shared with your class is taken back.", "分享给班级的内容会全部撤回。");
+    }
     if untrack(|| courses.iter().any(|&course| sync::is_paired(course))) {
         warning += t!(
             " Paired devices keep theirs, and the server its encrypted copy unless you stop syncing first.",
@@ -59,4 +61,10 @@ async fn prepare(question: &'static str, mut warning: String, courses: &[Course]
     );
     is_unshared
         || ui::confirm(t!("Still shared", "分享尚未撤回"), risk, t!("Delete anyway", "仍然删除")).await
+}
+
+/// Paired devices first get what they still lack.
+pub(super) async fn remove(course: Course) -> Result<(), String> {
+    sync::detach(course).await;
+    catalog::delete(course).await
 }

@@ -1,14 +1,15 @@
 //! Settings: the course, the student's data, who uses this computer, and the model.
 
+use crate::local::learner;
 use crate::prelude::*;
-use crate::{assist, learner, sync};
+use crate::{assist, sync};
 
+mod archive;
 mod data;
 mod delete;
-mod persistence;
+pub mod learners;
 
 pub use data::{export, read_export};
-pub use persistence::{ask_to_persist, eviction_warning};
 
 pub fn page(course: Course) -> AnyView {
     let teacher =
@@ -26,7 +27,7 @@ fn this_course(course: Course) -> AnyView {
                 &course.title(),
             );
             if let Some(name) = question.ask().await {
-                course.rename(&name);
+                course.request(calls::rename(name));
             }
         });
     };
@@ -47,7 +48,7 @@ fn learners() -> AnyView {
     );
     let rename = || {
         spawn_local(async {
-            let name = learner::name(learner::id());
+            let name = learners::name(learner::id());
             if let Some(name) =
                 ui::Question::line(t!("Your name", "你的名字"), t!("Name", "名字"), &name).ask().await
             {
@@ -55,32 +56,33 @@ fn learners() -> AnyView {
             }
         });
     };
-    let row = move |it: learner::Learner| {
-        let name = ui::span("grow", &it.name);
-        let action = match it.id == learner::id() {
+    let row = move |id: String| {
+        let name = learners::name(&id);
+        let action = match id == learner::id() {
             true => ui::button(t!("Change my name", "修改我的名字"), "small", rename),
-            false => ui::button(&tf!("Switch to {}", "切换到{}", it.name), "small", move || {
+            false => ui::button(&tf!("Switch to {name}", "切换到{name}"), "small", move || {
                 route::replace("");
-                learner::switch(&it.id);
+                learner::switch(&id);
             }),
         };
-        ui::group("row", vec![name, action])
+        ui::group("row", vec![ui::span("grow", &name), action])
     };
     let list = ui::live(move || learner::all().into_iter().map(row).collect::<Vec<_>>().into_any());
-    let add = ui::button(t!("Add a learner", "添加学习者"), "", || spawn_local(learner::add()));
+    let add =
+        ui::button(t!("Add a learner", "添加学习者"), "", || spawn_local(learners::add(String::new())));
     ui::card(t!("Learners", "学习者"), vec![ui::paragraph("muted", about), list, ui::group("row", vec![add])])
 }
 
 fn model() -> AnyView {
     let facts = ui::live(|| {
-        let Some(relay::Info { model, budget, raw, .. }) = relay::info() else {
+        let Some(relay::Info { model, budget, tiny, needs_credential, .. }) = relay::info() else {
             return ui::paragraph("muted", &relay::Error::unreachable().sentence());
         };
-        let budget = browser::number(budget);
+        let budget = ui::number(budget);
         let facts =
             tf!("{model}, with up to {budget} tokens a prompt.", "{model}，每次提示词最多 {budget} 个词元。");
         let mut parts = vec![ui::paragraph("", &facts)];
-        if raw["tiny"] == true {
+        if tiny {
             parts.push(ui::markdown(t!(
                 "This is a tiny English-only model: enough to try Wengu, not to learn from. For a better one, start the server with another provider, such as Ollama or a hosted model. `docs/providers.md` has the details.",
                 "这是只懂英文的微型模型，只够试用，不适合学习。要换用更好的模型，请用其他服务商（如 Ollama 或云端模型）启动服务器，详见 `docs/providers.md`。"
@@ -90,13 +92,13 @@ fn model() -> AnyView {
                  WENGU_API_KEY=… ./dev run --provider anthropic\n```",
             ));
         }
-        if raw["needsCredential"] == true {
+        if needs_credential {
             let button = match relay::access_key() {
                 Some(_) => ui::button(t!("Remove the access key", "移除访问密钥"), "", || {
                     relay::set_access_key(None)
                 }),
                 None => ui::button(t!("Enter an access key", "输入访问密钥"), "", || {
-                    spawn_local(async { _ = enter_access_key().await });
+                    spawn_local(async { _ = ui::enter_access_key().await });
                 }),
             };
             parts.push(ui::group("row", vec![button]));
@@ -104,23 +106,4 @@ fn model() -> AnyView {
         parts.into_any()
     });
     ui::card(t!("Model", "模型"), vec![facts])
-}
-
-/// Asks for the server's access key, and keeps it if the server knows it.
-pub async fn enter_access_key() -> bool {
-    let label = t!("From whoever runs this server", "请向服务器管理员索取");
-    let Some(text) = ui::Question::secret(t!("Access key", "访问密钥"), label).ask().await else {
-        return false;
-    };
-    // People paste the whole link that holds the key.
-    let key = text.rsplit("#access=").next().unwrap_or_default().trim();
-    let checked = relay::Request::new("GET", "/api/me").bearer(Some(key.into())).send().await;
-    match &checked {
-        Ok(_) => relay::set_access_key(Some(key)),
-        Err(error) if error.status == 401 => {
-            ui::alert(t!("The server does not know that key.", "服务器不认识这个密钥。"))
-        }
-        Err(error) => ui::alert(&error.sentence()),
-    }
-    checked.is_ok()
 }

@@ -1,6 +1,8 @@
 //! What the student must know on every page: whether their work is saved, and whether the tutor is there.
 
-use crate::course::Trouble;
+use wengu_course::messages::Trouble;
+
+use crate::course::explain_trouble;
 use crate::prelude::*;
 use crate::relay::Status;
 use crate::settings;
@@ -8,6 +10,7 @@ use crate::settings;
 pub fn save_state(course: Course) -> AnyView {
     let state = move || match course.trouble() {
         Some(_) => "failed",
+        None if course.is_unreachable() => "failed",
         None if course.is_saving() => "saving",
         None => "saved",
     };
@@ -20,19 +23,31 @@ pub fn save_state(course: Course) -> AnyView {
 }
 
 pub fn banners(course: Course) -> AnyView {
-    let storage = ui::live(move || course.trouble().map_or_else(ui::nothing, |it| not_saved(course, it)));
+    let trouble = Memo::new(move |_| (course.trouble(), course.is_unreachable()));
+    let storage = ui::live(move || match trouble.get() {
+        (Some(trouble), _) => not_saved(course, trouble),
+        (None, true) => ui::paragraph(
+            "banner bad",
+            t!(
+                "Part of Wengu could not be downloaded. Check your connection: it will go on by itself.",
+                "温故的一部分未能下载。请检查网络，恢复后会自动继续。"
+            ),
+        ),
+        (None, false) => ui::nothing(),
+    });
     view! { <div role="alert">{storage}</div>{ui::live(tutor_state)} }.into_any()
 }
 
 fn not_saved(course: Course, trouble: Trouble) -> AnyView {
     let again = match trouble {
         Trouble::Outdated => ui::button(t!("Reload", "刷新"), "small", browser::reload),
-        _ => {
-            ui::button(t!("Try saving again", "重试保存"), "small", move || spawn_local(course.recover()))
-        }
+        _ => ui::button(t!("Try saving again", "重试保存"), "small", move || {
+            spawn_local(async move { _ = course.saved().await })
+        }),
     };
-    let export = ui::button(t!("Export", "导出"), "small primary", move || settings::export(course));
-    let words = tf!("Not saved. {}", "未保存。{}", trouble.sentence());
+    let export =
+        ui::button(t!("Export", "导出"), "small primary", move || spawn_local(settings::export(course)));
+    let words = tf!("Not saved. {}", "未保存。{}", explain_trouble(trouble));
     ui::group("banner bad", vec![ui::span("grow", &words), export, again])
 }
 
@@ -48,7 +63,7 @@ fn tutor_state() -> AnyView {
     let Some(relay::Info { model, status, .. }) = relay::info() else { return ui::nothing() };
     match status {
         Status::Ready => ui::nothing(),
-        Status::Downloading { done, total } => {
+        Status::Downloading(wengu_protocol::info::Progress { done, total }) => {
             let megabytes = done / 1_000_000;
             let words = tf!(
                 "Downloading {model}: {megabytes} MB so far.",
@@ -59,7 +74,7 @@ fn tutor_state() -> AnyView {
         Status::Starting => {
             banner("banner", &tf!("Starting {model}…", "正在启动 {model}…"), ui::progress(&model, 0, None))
         }
-        Status::Failed(why) => {
+        Status::Failed { message: why } => {
             banner("banner bad", &tf!("The model did not start. {why}", "模型未能启动：{why}"), ui::nothing())
         }
     }

@@ -4,8 +4,9 @@ use gloo::events::{EventListener, EventListenerOptions};
 
 use crate::course::catalog;
 use crate::i18n::Lang;
+use crate::local::learner;
 use crate::prelude::*;
-use crate::{chat, classes, documents, learner, memory, mistakes, search, settings, sync, teacher};
+use crate::{chat, classes, documents, memory, mistakes, search, settings, sync, teacher};
 
 mod banners;
 mod sidebar;
@@ -21,6 +22,13 @@ pub fn app() -> AnyView {
             route::replace("");
         }
     });
+    catalog::equip_with(|course| {
+        crate::talk::attach(course);
+        crate::assist::attach(course);
+        classes::attach(course);
+        sync::attach(course);
+    });
+    provide_context(ui::Citable(|| Course::current().map(Course::documents).unwrap_or_default()));
     ui::follow_theme();
     spawn_local(relay::watch_info());
     let options = EventListenerOptions::enable_prevent_default();
@@ -30,15 +38,16 @@ pub fn app() -> AnyView {
     ui::live(|| {
         Lang::follow();
         let area = || match route::split(&route::path()) {
+            _ if !learner::is_chosen() => "learners".into(),
             ("teacher", _) => "teacher".into(),
             (area @ ("join" | "pair"), rest) => format!("{area}/{rest}"),
             _ => String::new(),
         };
         let area = ui::switch(area, |path| match route::split(path) {
-            _ if !learner::is_chosen() => learner::chooser(),
+            ("learners", _) => settings::learners::chooser(),
             ("teacher", _) => teacher::page(),
-            ("join", code) => classes::join_page(code),
-            ("pair", secret) => sync::pair_page(secret),
+            ("join", code) => classes::join_page(code, settings::learners::reminder()),
+            ("pair", secret) => sync::pair_page(secret, settings::learners::reminder()),
             _ => student(),
         });
         ui::group("app", vec![area, ui::dialog_outlet(), ui::toast_outlet()])
@@ -51,7 +60,7 @@ fn student() -> AnyView {
         None => {
             spawn_local(async {
                 catalog::resume().await;
-                classes::resume_sharing().await;
+                classes::resume_sharing();
             });
             ui::paragraph("opening", t!("Opening your course…", "正在打开课程…"))
         }
@@ -64,7 +73,7 @@ fn frame(course: Course) -> AnyView {
         if event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0)) {
             event.prevent_default();
             is_dragging.set(event.type_() == "dragover");
-            documents::add(course, browser::files(&event));
+            documents::add(course, ui::files(&event));
         }
     };
     let on_key = |event: web_sys::KeyboardEvent| {
@@ -82,6 +91,7 @@ fn frame(course: Course) -> AnyView {
             on:dragleave=on_drag
             on:drop=on_drag
             on:keydown=on_key
+            on:input=move |_| course.wake()
         >
             {sidebar::sidebar(course)}
             <div class="scrim" on:click=|_| DRAWER_OPEN.set(false)></div>
@@ -93,6 +103,9 @@ fn frame(course: Course) -> AnyView {
 
 fn page(course: Course, path: &str) -> AnyView {
     DRAWER_OPEN.set(false);
+    if !path.is_empty() {
+        course.wake();
+    }
     let (title, body) = match route::split(path) {
         ("search", _) => (t!("Search", "搜索"), search::page(course)),
         ("memory", _) => (t!("Memory", "记忆"), memory::page(course)),
@@ -124,10 +137,16 @@ fn bar(course: Course, title: AnyView, tools: AnyView) -> AnyView {
         <div class="bar">
             {ui::toggle(Some(Icon::Menu), t!("Menu", "菜单"), "tool menu", || DRAWER_OPEN.get(), open)}
             <h1>{title}</h1>
+            {ui::when(learner::is_shared, who)}
             {banners::save_state(course)}
             {tools}
         </div>
         {banners::banners(course)}
     }
     .into_any()
+}
+
+/// On a shared computer, whose memory this is stays in sight.
+fn who() -> AnyView {
+    ui::live(|| ui::link("tag who", "settings", &ui::clip(&settings::learners::name(learner::id()), 14)))
 }

@@ -3,11 +3,11 @@
 use super::DRAWER_OPEN;
 use crate::course::catalog;
 use crate::prelude::*;
-use crate::{chat, classes, learner, mistakes};
+use crate::{chat, classes, mistakes};
 
 pub fn sidebar(course: Course) -> AnyView {
-    let due = mistakes::due(course);
-    let badge = ui::live(move || match due.with(Vec::len) {
+    let reviews = mistakes::reviews(course);
+    let badge = ui::live(move || match reviews.get().unwrap_or_default().due {
         0 => ui::nothing(),
         count => ui::span("tag accent", &tf!("{count} due", "{count} 待复习")),
     });
@@ -20,18 +20,13 @@ pub fn sidebar(course: Course) -> AnyView {
         place("graph", Icon::Graph, t!("Graph", "图谱"), ui::nothing()),
         place("class", Icon::Class, t!("Class", "班级"), classes::badge(course)),
     ];
-    // On a shared computer, whose memory this is should always be in sight.
-    let who = ui::live(|| match learner::all().len() {
-        1 => ui::nothing(),
-        _ => ui::span("tag", &ui::clip(&learner::name(learner::id()), 14)),
-    });
     view! {
         <nav class="sidebar no-print" aria-label="Wengu">
             {ui::group("row spread", vec![ui::brand(), ui::switches()])}
             {courses(course)}
             {ui::group("places", pages)}
             {sessions(course)}
-            {place("settings", Icon::Settings, t!("Settings", "设置"), who)}
+            {place("settings", Icon::Settings, t!("Settings", "设置"), ui::nothing())}
         </nav>
     }
     .into_any()
@@ -59,15 +54,12 @@ fn courses(course: Course) -> AnyView {
         catalog::list().into_iter().map(option).collect::<Vec<_>>().into_any()
     });
     let choose = |event| {
-        let id = event_target_value(&event);
-        spawn_local(async move {
-            catalog::enter(&id).await;
-            browser::focus(".courses select");
-        });
+        catalog::enter(catalog::open(&event_target_value(&event)));
+        browser::focus(".courses select");
     };
     let create = || {
         route::go("");
-        spawn_local(async { _ = Course::create().await });
+        catalog::create();
     };
     view! {
         <div class="courses">
@@ -80,19 +72,13 @@ fn courses(course: Course) -> AnyView {
 }
 
 fn sessions(course: Course) -> AnyView {
-    let all = Memo::new(move |_| course.read(wengu::Memory::sessions));
-    let keys = move || {
-        let key = |it: &wengu::Session| format!("{}/{}/{}", it.solved, it.topic, it.id);
-        all.with(|all| all.iter().rev().map(key).collect())
-    };
-    let draw = move |key: &str| {
-        let found = all.with(|all| all.iter().rev().find(|it| key.ends_with(it.id.as_str())).cloned());
-        let Some(session) = found else { return ui::nothing() };
-        let (topic, date) = (chat::topic(&session), browser::date(session.start));
+    let key = |it: &wengu::Session| ui::digest(&(it.solved, &it.topic, &it.id));
+    let draw = move |session: wengu::Session, _| {
+        let (topic, date) = (chat::topic(&session), ui::date(session.start));
         let solved = session.solved.then(|| ui::span("tag good", t!("Solved", "已解决")));
         let open = move |_| {
             DRAWER_OPEN.set(false);
-            chat::show_turn(course, &session.id);
+            crate::talk::show_source(course, &session.id);
         };
         view! {
             <button type="button" class="session" on:click=open>
@@ -103,6 +89,6 @@ fn sessions(course: Course) -> AnyView {
         .into_any()
     };
     let empty = t!("Your sessions will be listed here.", "每次学习都会列在这里。");
-    view! { <div class="sessions"><h2>{t!("Sessions", "学习记录")}</h2>{ui::paged(20, keys, empty, draw)}</div> }
-        .into_any()
+    let sessions = course.list(20, calls::sessions).draw(empty, key, draw);
+    view! { <div class="sessions"><h2>{t!("Sessions", "学习记录")}</h2>{sessions}</div> }.into_any()
 }

@@ -6,6 +6,7 @@ use crate::prelude::*;
 
 mod link;
 mod pairing;
+mod photos;
 
 use link::Link;
 pub use pairing::{pair_page, panel};
@@ -19,11 +20,22 @@ pub fn is_paired(course: Course) -> bool {
 }
 
 pub fn attach(course: Course) {
+    photos::attach(course);
     let send = relay::sender(Box::new(move || Box::pin(exchange(course))));
-    course.on_change(move |change| {
-        if let Some(link) = Link::of(course) {
-            link.note(change);
+    Effect::new(move || {
+        if course.revision().is_some()
+            && let Some(link) = Link::of(course)
+        {
+            link.note_change();
             send();
+        }
+    });
+    let standing = course.watch(calls::standing);
+    Effect::new(move || {
+        if let Some(standing) = standing.get().flatten()
+            && let Some(link) = Link::of(course)
+        {
+            link.follow(standing);
         }
     });
     relay::listen(
@@ -37,6 +49,7 @@ pub fn attach(course: Course) {
 /// Sends what the other devices still lack, before the course leaves this one.
 pub async fn detach(course: Course) {
     _ = exchange(course).await;
+    photos::hand_over(course).await;
     course.set_local::<String>(SECRET, None);
 }
 
@@ -48,13 +61,17 @@ pub async fn refresh(course: Course) -> Result<(), relay::Error> {
 
 /// Tells the other devices that this one has joined a class.
 pub fn share_seat(course: Course) {
-    Link::of(course).inspect(|link| link.share_seat());
+    if Link::of(course).is_some()
+        && let Some(token) = untrack(|| seat::token(course))
+    {
+        course.request(calls::share_seat(token));
+    }
 }
 
 /// Marks a chat request with the state that this device last saw.
-pub fn stamp(course: Course, request: relay::Request) -> relay::Request {
+pub async fn stamp(course: Course, request: relay::Request) -> relay::Request {
     match Link::of(course) {
-        Some(link) => link.stamp(request),
+        Some(link) => link.stamp(request).await,
         None => request,
     }
 }

@@ -3,7 +3,6 @@
 use super::link::{self, BOOKMARK, Link, State};
 use super::{SECRET, is_paired};
 use crate::prelude::*;
-use crate::{classes, settings};
 
 pub fn panel(course: Course) -> AnyView {
     let about = t!(
@@ -31,9 +30,9 @@ pub fn panel(course: Course) -> AnyView {
 }
 
 async fn invite(course: Course) {
-    let credential = move || untrack(|| relay::credential(course));
-    let is_guarded = untrack(relay::info).is_some_and(|info| info.raw["needsCredential"] == true);
-    if is_guarded && credential().is_none() && !settings::enter_access_key().await {
+    let credential = move || untrack(|| seat::credential(course));
+    let is_guarded = untrack(relay::info).is_some_and(|info| info.needs_credential);
+    if is_guarded && credential().is_none() && !ui::enter_access_key().await {
         return;
     }
     let secret = untrack(|| course.local(SECRET)).unwrap_or_else(|| {
@@ -80,11 +79,12 @@ async fn stop(course: Course) {
     }
 }
 
-pub fn pair_page(link: &str) -> AnyView {
+/// `who` says whose profile the course would go into.
+pub fn pair_page(link: &str, who: AnyView) -> AnyView {
     let (secret, credential) = route::split(link);
     let (secret, credential) =
         (secret.to_owned(), js_sys::decode_uri_component(credential).map(String::from));
-    let body = match (link::keys(&secret), credential) {
+    let body = match (link::decode(&secret), credential) {
         (Some(_), Ok(credential)) => {
             let about = t!(
                 "The course will open here too, and what you write in it will reach the other device. Go on only if you made this link yourself.",
@@ -101,16 +101,16 @@ pub fn pair_page(link: &str) -> AnyView {
             ),
         ),
     };
-    ui::lone_page(t!("Pair a device", "配对设备"), vec![body])
+    ui::lone_page(t!("Pair a device", "配对设备"), vec![who, body])
 }
 
 async fn pair(secret: String, credential: String) {
-    let course = match Course::enter_where(SECRET, |held: String| held == secret).await {
+    let course = match Course::enter_where(SECRET, |held: String| held == secret) {
         Some(course) => course,
         None => Course::for_newcomer().await,
     };
     if credential.starts_with("s.") {
-        classes::take_seat(course, &credential);
+        seat::take(course, &credential);
     } else if !credential.is_empty() && untrack(relay::access_key).is_none() {
         relay::set_access_key(Some(&credential));
     }

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use serde_json::Value;
-use wengu::class::{Class, Concept, Curation, Flag, Report, Share, Student, sample};
+use wengu::class::{Class, Concept, Curation, Flag, Report, Share, Student};
+use wengu_protocol::class::View;
 
 use super::dates::Dates;
+use crate::course::Worker;
 use crate::i18n::Lang;
 use crate::prelude::*;
-use crate::relay::{Error, Request};
+use crate::relay::Request;
 
 pub static BOARD: Global<Board> = global();
 
@@ -17,7 +18,7 @@ pub struct Board {
     pub source: Source,
     pub is_loaded: bool,
     /// The class as the relay describes it.
-    pub about: Value,
+    pub about: View,
     pub class: Class,
     pub curation: Curation,
     pub dates: Dates,
@@ -67,14 +68,20 @@ pub fn open(source: Source, students: Vec<Arc<Student>>) {
 }
 
 pub fn open_sample() {
-    let source = Source::Sample(Lang::current());
-    if BOARD.with_untracked(|board| board.source != source) {
-        let played = sample::students(t!(sample::ENGLISH, sample::CHINESE), browser::now()).zip(1_usize..);
-        let student = |((name, memory), id): ((&str, _), usize)| {
-            Student::new(&id.to_string(), name, Share::of(&memory)).into()
-        };
-        open(source, played.map(student).collect());
+    let language = Lang::current();
+    if BOARD.with_untracked(|board| board.source == Source::Sample(language)) {
+        return;
     }
+    change(|board| *board = Board { source: Source::Sample(language), ..Board::default() });
+    spawn_local(async move {
+        let played = Worker::run_once(calls::sample_class(language == Lang::Zh)).await;
+        let student = |((name, share), id): ((String, Share), usize)| {
+            Student::new(&id.to_string(), &name, share).into()
+        };
+        if BOARD.with_untracked(|board| board.source == Source::Sample(language)) {
+            open(Source::Sample(language), played.into_iter().zip(1..).map(student).collect());
+        }
+    });
 }
 
 /// Changes the grouping of the concept that `key` names, and has the relay keep it.
@@ -99,11 +106,13 @@ pub fn request(method: &str, path: &str) -> Request {
 
 /// Makes a change at the relay, and says whether it worked. If not, the teacher has been told why.
 pub async fn call(request: Request) -> bool {
-    let answer =
-        async { Ok::<Value, Error>(request.send().await?.text().await?.parse().unwrap_or_default()) };
-    match answer.await {
-        Ok(about) if about.is_object() => describe(about),
-        Ok(_) => {}
+    match async { request.send().await?.text().await }.await {
+        // Most changes are answered with the class as it now is.
+        Ok(body) => {
+            if let Ok(about) = serde_json::from_str(&body) {
+                describe(about);
+            }
+        }
         Err(error) => {
             ui::alert(&error.sentence());
             return false;
@@ -113,9 +122,9 @@ pub async fn call(request: Request) -> bool {
 }
 
 /// Takes in the relay's description of a class, unless the teacher has gone on to another.
-pub fn describe(about: Value) {
+pub fn describe(about: View) {
     change(|board| {
-        if board.id() == about["id"] {
+        if board.id() == about.id {
             super::home::remember(&board.token().unwrap_or_default(), &about);
             board.about = about;
         }
@@ -125,7 +134,7 @@ pub fn describe(about: Value) {
 impl Board {
     fn analyse(&mut self) {
         let students = std::mem::take(&mut self.class.students);
-        self.class = Class::new(students, &relay::strings(&self.about["concepts"]), &self.curation);
+        self.class = Class::new(students, &self.about.concepts, &self.curation);
         self.report = self.class.report(self.dates.period());
     }
 
@@ -148,7 +157,7 @@ impl Board {
         match self.source {
             Source::Sample(_) => t!("Electricity", "电学").into(),
             Source::Files => t!("Exported files", "导出的文件").into(),
-            _ => super::home::title(&self.about).into(),
+            _ => self.about.title().into(),
         }
     }
 

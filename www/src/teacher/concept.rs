@@ -39,11 +39,10 @@ fn mistake(board: &Board, evidence: Evidence) -> AnyView {
     let (unit, _) = board.class.mistake(evidence);
     let (id, turn) = (board.class.students[evidence.student].id.clone(), unit.turn.clone());
     let open = move || student::show(&id, evidence::Source::Turn(turn.clone()));
-    let note = vec![
-        board.student_link(evidence.student),
-        ui::span("muted grow", &browser::date(unit.time)),
-        ui::button(t!("Open the exchange", "查看对话"), "quiet small no-print", open),
-    ];
+    let mut note = vec![board.student_link(evidence.student), ui::span("muted grow", &ui::date(unit.time))];
+    if board.class.students[evidence.student].share.exchange(&unit.turn).is_some() {
+        note.push(ui::button(t!("Open the exchange", "查看对话"), "quiet small no-print", open));
+    }
     evidence::said(unit, note.into_any())
 }
 

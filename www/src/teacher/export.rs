@@ -59,6 +59,6 @@ pub fn students() {
 fn save(what: &str, lines: fn(&Board) -> Vec<Vec<String>>) {
     BOARD.with_untracked(|board| {
         let name = format!("{}-{what}-{}.csv", board.title(), browser::now().day());
-        browser::download(&name, "text/csv;charset=utf-8", csv(&lines(board)).as_bytes());
+        ui::download(&name, "text/csv;charset=utf-8", &csv(&lines(board)).into());
     });
 }

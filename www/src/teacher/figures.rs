@@ -26,7 +26,7 @@ pub fn trend(board: &Board) -> AnyView {
         return ui::card(title, vec![ui::paragraph("empty", t!("Nothing here yet.", "这里还没有内容。"))]);
     };
     // Noon is on the same day whether or not the clocks have changed since.
-    let day = |point: &TrendPoint| browser::date(point.start + 12 * 3_600_000);
+    let day = |point: &TrendPoint| ui::date(point.start + 12 * 3_600_000);
     let most = trend.points.iter().map(|it| it.held + it.resolved).max().unwrap_or(0);
     let column = |point @ &TrendPoint { held, resolved, .. }: &TrendPoint| {
         let words = tf!(

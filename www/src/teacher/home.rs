@@ -1,15 +1,25 @@
 //! The teacher's front page, and the classes that this browser can open.
 
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 use web_sys::File;
-use wengu::class::{Share, Student};
+use wengu::class::Student;
+use wengu_protocol::class::View;
 
 use super::board::{self, Source};
+use crate::course::Worker;
+use crate::local::learner;
 use crate::prelude::*;
-use crate::relay::{Request, text};
-use crate::{learner, settings};
+use crate::relay::Request;
+use crate::settings;
 
 const FOLDER: &str = "teaching/";
+
+/// A class that this browser can open.
+#[derive(Serialize, Deserialize)]
+struct Held {
+    token: String,
+    name: String,
+}
 
 pub fn page() -> AnyView {
     let about = t!(
@@ -17,7 +27,7 @@ pub fn page() -> AnyView {
         "看看学生错在哪里、原话怎么说，以及谁需要你的帮助。分享哪些内容由学生自己决定。"
     );
     let class = |id: String| {
-        let name = text(&held(&id)["name"]).to_owned();
+        let name = held(&id).map(|class| class.name).unwrap_or_default();
         let remove = ui::button(t!("Remove from this computer", "从这台电脑移除"), "quiet small", {
             let id = id.clone();
             move || spawn_local(remove(id.clone()))
@@ -52,8 +62,8 @@ pub fn recovery() -> AnyView {
     let token = untrack(route::path).rsplit('/').next().map(String::from);
     spawn_local(async move {
         let request = Request::new("GET", "/api/class").bearer(token.clone());
-        let path = match async { request.send().await?.json::<Value>().await }.await {
-            Ok(about) if about["code"].is_string() => remember(&token.unwrap_or_default(), &about),
+        let path = match async { request.send().await?.json::<View>().await }.await {
+            Ok(about) if about.code.is_some() => remember(&token.unwrap_or_default(), &about),
             Err(error) if error.status != 401 => return ui::alert(&error.sentence()),
             _ => {
                 ui::alert(t!(
@@ -69,26 +79,24 @@ pub fn recovery() -> AnyView {
 }
 
 /// Lists a class on this computer, and returns the path of its dashboard.
-pub fn remember(token: &str, about: &Value) -> String {
-    let id = text(&about["id"]);
-    local::set(&format!("{FOLDER}{id}"), Some(&json!({ "token": token, "name": title(about) })));
-    format!("teacher/{id}")
+pub fn remember(token: &str, class: &View) -> String {
+    local::set(
+        &format!("{FOLDER}{}", class.id),
+        Some(&Held { token: token.into(), name: class.title().into() }),
+    );
+    format!("teacher/{}", class.id)
 }
 
 pub fn forget(id: &str) {
-    local::set::<Value>(&format!("{FOLDER}{id}"), None);
+    local::set::<Held>(&format!("{FOLDER}{id}"), None);
 }
 
 pub fn token(id: &str) -> Option<String> {
-    held(id)["token"].as_str().map(String::from)
+    held(id).map(|class| class.token)
 }
 
-pub fn title(about: &Value) -> &str {
-    Some(text(&about["name"])).filter(|name| !name.is_empty()).unwrap_or(text(&about["course"]))
-}
-
-fn held(id: &str) -> Value {
-    local::get(&format!("{FOLDER}{id}")).unwrap_or_default()
+fn held(id: &str) -> Option<Held> {
+    local::get(&format!("{FOLDER}{id}"))
 }
 
 async fn remove(id: String) {
@@ -110,10 +118,10 @@ async fn open_files(files: Vec<File>) {
     let mut students = Vec::new();
     for file in files {
         let name = file.name();
-        match settings::read_export(&file).await {
-            Ok(memory) => {
+        match read_share(&file).await {
+            Ok(share) => {
                 let nickname = name.trim_start_matches("wengu-").trim_end_matches(".json");
-                students.push(Student::new(&students.len().to_string(), nickname, Share::of(&memory)).into());
+                students.push(Student::new(&students.len().to_string(), nickname, share).into());
             }
             Err(why) => ui::alert(&tf!("{name} was left out. {why}", "未能打开 {name}。{why}")),
         }
@@ -122,4 +130,9 @@ async fn open_files(files: Vec<File>) {
         board::open(Source::Files, students);
         route::go("teacher/files");
     }
+}
+
+async fn read_share(file: &File) -> Result<wengu::class::Share, String> {
+    let export = settings::read_export(file).await?;
+    Worker::run_once(calls::share_of_export(export)).await.map_err(|refusal| ui::explain(&refusal))
 }

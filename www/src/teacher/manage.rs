@@ -1,30 +1,30 @@
 //! Inviting students, and looking after the class: its settings, documents, members and recovery link.
 
-use serde_json::{Value, json};
 use web_sys::File;
+use wengu_protocol::class::{Document, Listing};
 
 use super::board::{self, BOARD, Board, call, request};
 use super::{home, settings};
 use crate::documents;
 use crate::prelude::*;
-use crate::relay::text;
 
 pub fn page() -> AnyView {
     // Students join while the teacher types, so a part is drawn again only when its own text changes.
-    let part = |key: fn(&Board) -> String, draw: fn(&Board) -> AnyView| {
-        ui::switch(
-            move || {
-                BOARD.with(
-                    |board| if board.about.is_null() { String::new() } else { format!("+{}", key(board)) },
-                )
-            },
-            move |key| {
-                if key.is_empty() { ui::nothing() } else { ui::live(move || BOARD.with_untracked(draw)) }
-            },
-        )
-    };
+    let part =
+        |key: fn(&Board) -> String, draw: fn(&Board) -> AnyView| {
+            ui::switch(
+                move || {
+                    BOARD.with(|board| {
+                        if board.about.id.is_empty() { String::new() } else { format!("+{}", key(board)) }
+                    })
+                },
+                move |key| {
+                    if key.is_empty() { ui::nothing() } else { ui::live(move || BOARD.with_untracked(draw)) }
+                },
+            )
+        };
     let left = vec![
-        part(|board| text(&board.about["code"]).into(), invitation),
+        part(|board| board.about.code.clone().unwrap_or_default(), invitation),
         part(|_| String::new(), recovery),
         board::live(members),
     ];
@@ -33,7 +33,7 @@ pub fn page() -> AnyView {
             |_| String::new(),
             |board| ui::card(t!("Course and rules", "课程与规则"), vec![settings::editing(&board.about)]),
         ),
-        part(|board| board.about["documents"].to_string(), course_documents),
+        part(|board| board.about.documents.iter().map(|it| it.id.as_str()).collect(), course_documents),
         ui::group(
             "row",
             vec![ui::button(t!("Delete the class", "删除班级"), "danger", || spawn_local(delete()))],
@@ -43,7 +43,7 @@ pub fn page() -> AnyView {
 }
 
 fn invitation(board: &Board) -> AnyView {
-    let code = text(&board.about["code"]);
+    let code = board.about.code.as_deref().unwrap_or_default();
     let change = ui::button(t!("Change the code", "更换班级码"), "small", || {
         let warning = t!(
             "The old code and link stop working. Students who have joined stay.",
@@ -94,8 +94,8 @@ fn members(board: &Board) -> AnyView {
 }
 
 fn course_documents(board: &Board) -> AnyView {
-    let row = |document: &Value| {
-        let (name, path) = (text(&document["name"]), format!("/documents/{}", text(&document["id"])));
+    let row = |document: &Listing| {
+        let (name, path) = (&document.name, format!("/documents/{}", document.id));
         let warning = tf!("{name} will be withdrawn from every student.", "{name} 将从所有学生那里撤回。");
         let remove = ui::button(t!("Remove", "移除"), "quiet small", move || {
             let (path, warning) = (path.clone(), warning.clone());
@@ -110,7 +110,7 @@ fn course_documents(board: &Board) -> AnyView {
     let add =
         ui::file_button(t!("Add a document", "添加资料"), "", |files| spawn_local(add_documents(files)));
     let mut parts = vec![ui::paragraph("muted", about)];
-    parts.extend(relay::list(&board.about["documents"]).iter().map(row));
+    parts.extend(board.about.documents.iter().map(row));
     parts.extend([ui::group("row", vec![add]), documents::progress()]);
     ui::card(t!("Course documents", "课程资料"), parts)
 }
@@ -119,12 +119,12 @@ async fn add_documents(files: Vec<File>) {
     let token = BOARD.with_untracked(Board::token);
     for file in files {
         let name = file.name();
-        match documents::read(&file).await {
+        match documents::read(&file, false).await {
             Ok(pages) => {
                 // Reading takes a while, and another class may be on screen by now.
                 let request =
                     request("PUT", &format!("/documents/{}", browser::fresh_name())).bearer(token.clone());
-                call(request.json(&json!({ "name": name, "pages": Value::from(pages) }))).await;
+                call(request.json(&Document { name, pages })).await;
             }
             Err(why) => ui::alert(&tf!("{name} was not added. {why}", "未能添加 {name}。{why}")),
         }

@@ -7,10 +7,13 @@ use std::rc::Rc;
 use serde_json::Value;
 use web_sys::AbortSignal;
 use wengu::class::{Curation, Share, Student};
+use wengu_protocol::class::{Changes, Row};
 
 use super::board::{self, BOARD, Board, Source, request};
 use crate::prelude::*;
-use crate::relay::{Error, list, text};
+use crate::relay::Error;
+
+type Page = Changes<Row<Value>, Value>;
 
 /// A busy class changes many times a second, and nobody reads that fast.
 const REST_MS: u32 = 1000;
@@ -42,17 +45,17 @@ pub fn follow(id: &str, token: String) {
 }
 
 async fn round(cursor: &Cell<Option<u64>>, signal: &AbortSignal) -> Result<(), Error> {
-    let get = async |path: &str| request("GET", path).signal(signal).send().await?.json::<Value>().await;
+    let get = async |path: &str| request("GET", path).signal(signal).send().await;
     // After trouble all is read again: the store may have come back from a backup.
     let mut after = cursor.get().filter(|_| BOARD.with_untracked(|board| board.trouble.is_none()));
     let is_settled = after.is_some();
     if !is_settled {
-        board::describe(get("").await?);
+        board::describe(get("").await?.json().await?);
     }
-    let mut pages: Vec<Value> = Vec::new();
-    while pages.last().is_none_or(|page| page["more"] == true) {
+    let mut pages: Vec<Page> = Vec::new();
+    while pages.last().is_none_or(|page| page.more) {
         let query = after.map(|after| format!("?after={after}&wait={is_settled}")).unwrap_or_default();
-        after = pages.push_mut(get(&format!("/roster{query}")).await?)["cursor"].as_u64();
+        after = Some(pages.push_mut(get(&format!("/roster{query}")).await?.json().await?).cursor);
     }
     if !signal.aborted() && (cursor.replace(after) != after || !is_settled) {
         board::change(|board| {
@@ -76,16 +79,17 @@ fn explain(error: &Error) -> String {
 }
 
 impl Board {
-    fn take(&mut self, mut page: Value) {
+    fn take(&mut self, page: Page) {
         let mut changed: HashMap<String, Option<Student>> =
-            list(&page["removed"]).iter().map(|id| (text(id).into(), None)).collect();
+            page.removed.into_iter().map(|id| (id, None)).collect();
         let mut unreadable = Vec::new();
-        for row in page["students"].as_array_mut().into_iter().flatten() {
-            let share =
-                Some(row["share"].take()).filter(|share| !share.is_null()).map(Share::read).transpose();
-            let (id, name) = (text(&row["id"]), text(&row["nickname"]));
-            unreadable.extend(share.is_err().then(|| (id.to_owned(), name.to_owned())));
-            changed.insert(id.into(), Some(Student::new(id, name, share.ok().flatten().unwrap_or_default())));
+        for Row { id, nickname, share, .. } in page.students {
+            let share = share.map(Share::read).transpose().unwrap_or_else(|_| {
+                unreadable.push((id.clone(), nickname.clone()));
+                None
+            });
+            let student = Student::new(&id, &nickname, share.unwrap_or_default());
+            changed.insert(id, Some(student));
         }
         self.unreadable.retain(|(id, _)| !changed.contains_key(id));
         self.unreadable.extend(unreadable);
@@ -94,16 +98,12 @@ impl Board {
         // In the order of names, students who tie in a ranking keep their places between updates.
         self.class.students.sort_unstable_by(|a, b| a.name.cmp(&b.name));
 
-        match page
-            .get_mut("groups")
-            .filter(|groups| !groups.is_null())
-            .map(|groups| Curation::read(groups.take()))
-        {
+        match page.groups.map(Curation::read) {
             Some(Ok(curation)) => self.curation = curation,
             Some(Err(error)) => ui::alert(&tf!(
                 "Your merges and names could not be read. {}",
                 "无法读取你的合并与命名。{}",
-                ui::explain(&error)
+                ui::explain(&error.into())
             )),
             None => {}
         }

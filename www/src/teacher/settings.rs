@@ -1,36 +1,35 @@
 //! The form for a class's course, rules and concepts.
 
-use serde_json::{Value, json};
 use wengu::{Counter, Estimate};
+use wengu_protocol::class::{Admission, MOST_CONCEPTS, NAME_CHARS, RULES_CHARS, Settings, View};
 
 use super::{board, home};
 use crate::prelude::*;
-use crate::relay::{Request, text};
-use crate::settings::enter_access_key;
-
-// The relay's limits, checked here too so that a refusal names its cause in the teacher's language.
-const NAME_CHARS: usize = 200;
-const RULES_CHARS: usize = 8000;
-const CONCEPTS: usize = 1000;
+use crate::relay::Request;
 
 pub fn creation() -> AnyView {
     browser::focus("[name=course]");
-    ui::form(fields(&Value::Null), t!("Create the class", "创建班级"), Box::new(|| Box::pin(create())))
+    ui::form(fields(&View::default()), t!("Create the class", "创建班级"), Box::new(|| Box::pin(create())))
 }
 
-pub fn editing(about: &Value) -> AnyView {
+pub fn editing(about: &View) -> AnyView {
     ui::form(fields(about), t!("Save", "保存"), Box::new(|| Box::pin(save())))
 }
 
-fn fields(about: &Value) -> Vec<AnyView> {
-    let field = |name, label, hint| ui::field(name, label, hint, text(&about[name]), NAME_CHARS);
+fn fields(about: &View) -> Vec<AnyView> {
+    let field = |name, value, label, hint| ui::field(name, label, hint, value, NAME_CHARS);
     let rules =
         t!("Give hints, never the final answer. Use SI units.", "只给提示，不直接给出答案。使用国际单位制。");
-    let concepts = relay::strings(&about["concepts"]).join("\n");
+    let concepts = about.concepts.join("\n");
     vec![
-        field("course", t!("Course", "课程"), None),
-        field("name", t!("Name of the class (optional)", "班级名称（可选）"), None),
-        field("rules", t!("Rules for the tutor (optional)", "给导师的教学规则（可选）"), Some(rules)),
+        field("course", &about.course, t!("Course", "课程"), None),
+        field("name", &about.name, t!("Name of the class (optional)", "班级名称（可选）"), None),
+        field(
+            "rules",
+            &about.rules,
+            t!("Rules for the tutor (optional)", "给导师的教学规则（可选）"),
+            Some(rules),
+        ),
         ui::field(
             "concepts",
             t!(
@@ -44,7 +43,7 @@ fn fields(about: &Value) -> Vec<AnyView> {
     ]
 }
 
-fn entered() -> Option<Value> {
+fn entered() -> Option<Settings> {
     let [course, name, rules, list] = ["course", "name", "rules", "concepts"].map(ui::entered);
     // A list pasted from a syllabus brings its bullets, and Chinese lists are often written on one line.
     let concepts = list
@@ -55,7 +54,7 @@ fn entered() -> Option<Value> {
         ui::alert(&objection);
         return None;
     }
-    Some(json!({ "course": course, "name": name, "rules": rules, "concepts": Value::from(concepts) }))
+    Some(Settings { course, name, rules, concepts: concepts.into_iter().map(String::from).collect() })
 }
 
 fn objection(course: &str, rules: &str, concepts: &[&str]) -> Option<String> {
@@ -70,10 +69,10 @@ fn objection(course: &str, rules: &str, concepts: &[&str]) -> Option<String> {
             "The rules are too long for this server's model. Keep them to about {fitting} characters, and add the rest as a document.",
             "规则太长，这台服务器的模型容纳不下。请缩短到约 {fitting} 个字符，其余内容可作为资料添加。"
         ))
-    } else if concepts.len() > CONCEPTS || concepts.iter().any(|it| it.chars().count() > NAME_CHARS) {
+    } else if concepts.len() > MOST_CONCEPTS || concepts.iter().any(|it| it.chars().count() > NAME_CHARS) {
         Some(tf!(
-            "List at most {CONCEPTS} concepts, one a line, of up to {NAME_CHARS} characters each.",
-            "概念最多 {CONCEPTS} 个，每行一个，每个不超过 {NAME_CHARS} 个字符。"
+            "List at most {MOST_CONCEPTS} concepts, one a line, of up to {NAME_CHARS} characters each.",
+            "概念最多 {MOST_CONCEPTS} 个，每行一个，每个不超过 {NAME_CHARS} 个字符。"
         ))
     } else {
         None
@@ -84,12 +83,12 @@ async fn create() {
     let Some(settings) = entered() else { return };
     loop {
         let request = Request::new("POST", "/api/classes").bearer(untrack(relay::access_key)).json(&settings);
-        match async { request.send().await?.json::<Value>().await }.await {
+        match async { request.send().await?.json::<Admission>().await }.await {
             Ok(made) => {
-                return route::replace(&(home::remember(text(&made["token"]), &made["class"]) + "/manage"));
+                return route::replace(&(home::remember(&made.token, &made.class) + "/manage"));
             }
             Err(error) if error.status != 401 => return ui::alert(&error.sentence()),
-            Err(_) if enter_access_key().await => {}
+            Err(_) if ui::enter_access_key().await => {}
             Err(_) => return,
         }
     }

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use wengu::class::{SharedExchange, Student};
+use wengu::class::{SharedUnit, Student};
+use wengu_course::views::graph::Drawing;
 
 use super::board::{self, BOARD, Board};
 use super::{manage, overview};
@@ -12,37 +13,42 @@ use crate::prelude::*;
 pub fn page(id: &str) -> AnyView {
     let (asked, opened) = (id.to_owned(), id.to_owned());
     let graph = while_unchanged(id, move |student| {
-        let id = opened.clone();
-        evidence::graph(student.share.clone(), Box::new(move |source| show(&id, source)))
+        let (id, share) = (opened.clone(), student.share.clone());
+        let drawing = |extent: Signal<_>| {
+            Memo::new_with_compare(move |_| Some(Drawing::of(&share, extent.get())), |_, _| true).into()
+        };
+        evidence::graph(drawing, move |source| show(&id, source))
     });
     vec![board::live(move |board| summary(board, &asked)), graph].into_any()
 }
 
-/// Opens the exchange that a unit came from, or all those shared from a session.
+/// Opens what was shared of the exchange that a unit came from, or of a session.
 pub fn show(id: &str, source: Source) {
     let (id, source) = (id.to_owned(), Arc::new(source));
     ui::show_dialog(t!("Source exchange", "原始对话"), move || {
         let source = source.clone();
         while_unchanged(&id, move |Student { share, .. }| {
-            let mut exchanges: Vec<&SharedExchange> = Vec::new();
-            for unit in &share.units {
-                let is_meant = match &*source {
-                    Source::Turn(turn) => unit.turn == *turn,
-                    Source::Session(session) => unit.session.as_ref() == Some(session),
-                };
-                let is_new = |it: &&SharedExchange| {
-                    exchanges.iter().all(|old| (&old.student, &old.tutor) != (&it.student, &it.tutor))
-                };
-                exchanges.extend(is_meant.then(|| share.exchange(&unit.turn)).flatten().filter(is_new));
+            let is_meant = |unit: &&SharedUnit| match &*source {
+                Source::Turn(turn) => unit.turn == *turn,
+                Source::Session(session) => unit.session.as_ref() == Some(session),
+            };
+            let (mut shown, mut parts) = (Vec::new(), Vec::new());
+            for unit in share.units.iter().filter(is_meant) {
+                match share.exchange(&unit.turn).map(|it| (&it.student, &it.tutor, &it.photos)) {
+                    Some(exchange) if shown.contains(&exchange) => {}
+                    Some(exchange) => {
+                        parts.extend(exchange.2.iter().map(|jpeg| crate::photos::shared(jpeg)));
+                        parts.push(evidence::exchange(exchange.0, exchange.1));
+                        shown.push(exchange);
+                    }
+                    None => parts.push(evidence::unit(unit)),
+                }
             }
-            match exchanges.len() {
-                0 => ui::paragraph("empty", t!("No exchange is shared for this.", "这里没有已分享的对话。")),
-                _ => exchanges
-                    .iter()
-                    .map(|it| evidence::exchange(&it.student, &it.tutor))
-                    .collect::<Vec<_>>()
-                    .into_any(),
+            if shown.is_empty() {
+                let why = t!("The student has not shared the whole exchange.", "学生没有分享完整的对话。");
+                parts.push(ui::paragraph("muted", why));
             }
+            parts.into_any()
         })
     });
 }

@@ -5,6 +5,7 @@ use crate::prelude::*;
 #[derive(Clone, Copy)]
 pub enum Icon {
     Attach,
+    Camera,
     Chat,
     Check,
     Class,
@@ -17,9 +18,11 @@ pub enum Icon {
     Memory,
     Menu,
     Moon,
+    Next,
     Notebook,
     Pin,
     Plus,
+    Previous,
     Retry,
     Search,
     Send,
@@ -34,6 +37,7 @@ pub fn icon(icon: Icon) -> AnyView {
         Icon::Attach => {
             "M18 11l-6.5 6.5a4 4 0 0 1-6-6L13 4a2.8 2.8 0 0 1 4 4l-7.5 7.5a1.4 1.4 0 0 1-2-2L14 7"
         }
+        Icon::Camera => "M3 8h4l2-3h6l2 3h4v11H3zM8.5 13a3.5 3.5 0 1 0 7 0 3.5 3.5 0 1 0-7 0",
         Icon::Chat => "M4 5h16v11H10l-4 4v-4H4z",
         Icon::Check => "M5 13l4 4L19 7",
         Icon::Class => "M2 9l10-5 10 5-10 5zM6 11.5V17c4 3 8 3 12 0v-5.5",
@@ -46,9 +50,11 @@ pub fn icon(icon: Icon) -> AnyView {
         Icon::Memory => "M6 3h12v18l-6-5-6 5z",
         Icon::Menu => "M4 7h16M4 12h16M4 17h16",
         Icon::Moon => "M20 14A8 8 0 1 1 10 4a7 7 0 0 0 10 10z",
+        Icon::Next => "M10 7l5 5-5 5",
         Icon::Notebook => "M5 3h14v18H5zM9 3v18M12.5 8.5l3 3M15.5 8.5l-3 3",
         Icon::Pin => "M8 3h8M10 3v6l-4 5h12l-4-5V3M12 14v7",
         Icon::Plus => "M12 5v14M5 12h14",
+        Icon::Previous => "M14 7l-5 5 5 5",
         Icon::Retry => "M19 8a8 8 0 1 0 1 5M20 3v5h-5",
         Icon::Search => "M4 10.5a6.5 6.5 0 1 0 13 0 6.5 6.5 0 1 0-13 0M15.5 15.5L21 21",
         Icon::Send => "M12 19V5M6 11l6-6 6 6",

@@ -26,11 +26,11 @@ pub fn invitation(label: &str, path: &str, mut parts: Vec<AnyView>) -> AnyView {
 pub fn copyable(label: &str, path: &str) -> AnyView {
     let link = address(path);
     let shown = ui::element("input", &[("readonly", ""), ("aria-label", label), ("value", &link)], vec![]);
-    ui::group("line-form", vec![shown, ui::button(t!("Copy", "复制"), "", move || browser::copy(&link))])
+    ui::group("line-form", vec![shown, ui::button(t!("Copy", "复制"), "", move || ui::copy(&link))])
 }
 
 fn address(path: &str) -> String {
-    let public = relay::info().and_then(|info| info.raw["publicUrl"].as_str().map(String::from));
+    let public = relay::info().and_then(|info| info.public_url);
     format!("{}/#/{path}", public.unwrap_or_else(browser::origin))
 }
 

@@ -9,27 +9,37 @@ use web_sys::{File, KeyboardEvent};
 
 use crate::prelude::*;
 
+mod access;
 mod dialog;
 mod element;
+mod format;
 mod icon;
 mod invitation;
+mod list;
 mod masthead;
 mod prose;
+pub mod side;
 mod toast;
+mod transfer;
 mod words;
 
+pub use access::enter_access_key;
 pub(crate) use dialog::dialog_outlet;
 pub use dialog::{Question, close_dialog, confirm, show_dialog};
 pub use element::{element, entered, field, form, text};
+pub use format::{date, date_time, number};
 pub use icon::{Icon, icon};
 pub use invitation::{copyable, invitation};
+pub use list::{List, Paging, digest, gradually};
 pub(crate) use masthead::{brand, follow_theme, switches};
 pub use masthead::{lone_page, masthead};
-pub(crate) use prose::{growing_markdown, load_markdown, typed_text};
-pub use prose::{markdown, quotation};
+pub use prose::{Citable, markdown, quotation};
+pub(crate) use prose::{growing_markdown, highlighted, inert_markdown, load_markdown, typed_text};
 pub(crate) use toast::toast_outlet;
 pub use toast::{alert, or_alert, toast};
-pub use words::{author_name, byline, clip, explain, kind_name, over_limit};
+pub use transfer::{copy, download, files, read_file};
+pub use wengu_course::views::clip;
+pub use words::{author_name, byline, explain, kind_name, over_limit};
 
 type Handler = Box<dyn Fn()>;
 
@@ -147,18 +157,30 @@ pub fn file_button(
     class: &'static str,
     on_files: impl Fn(Vec<File>) + 'static,
 ) -> AnyView {
-    fn erased(label: &'static str, class: &'static str, on_files: Box<dyn Fn(Vec<File>)>) -> AnyView {
-        let on_change = move |event| on_files(browser::files(&event));
-        view! {
-            <label class=format!("button {class}") title=label>
-                {icon(Icon::Attach)}
-                <span class="label">{label}</span>
-                <input type="file" class="sr-only" multiple on:change=on_change />
-            </label>
-        }
-        .into_any()
+    picker(Icon::Attach, None, label, class, Box::new(on_files))
+}
+
+/// A tool that asks for pictures, which on a phone offers the camera.
+pub fn photo_button(label: &'static str, on_files: impl Fn(Vec<File>) + 'static) -> AnyView {
+    picker(Icon::Camera, Some("image/*"), label, "tool", Box::new(on_files))
+}
+
+fn picker(
+    picture: Icon,
+    accept: Option<&'static str>,
+    label: &'static str,
+    class: &'static str,
+    on_files: Box<dyn Fn(Vec<File>)>,
+) -> AnyView {
+    let on_change = move |event| on_files(ui::files(&event));
+    view! {
+        <label class=format!("button {class}") title=label>
+            {icon(picture)}
+            <span class="label">{label}</span>
+            <input type="file" class="sr-only" accept=accept multiple on:change=on_change />
+        </label>
     }
-    erased(label, class, Box::new(on_files))
+    .into_any()
 }
 
 /// One line of text with a button, sent by either that or Enter.
@@ -234,32 +256,4 @@ pub fn folded(summary: &str, parts: Vec<AnyView>) -> AnyView {
 pub fn progress(label: &str, done: u64, total: Option<u64>) -> AnyView {
     let percent = total.map(|total| (done * 100 / total.max(1)).to_string());
     view! { <progress aria-label=label.to_owned() max="100" value=percent></progress> }.into_any()
-}
-
-/// A keyed list that shows `step` items at first and more on request, however long it is.
-pub fn paged(
-    step: usize,
-    keys: impl Fn() -> Vec<String> + Send + Sync + 'static,
-    empty: &'static str,
-    draw: impl Fn(&str) -> AnyView + Send + Sync + 'static,
-) -> AnyView {
-    // No item's key begins with a space.
-    const MORE: &str = " more";
-    const EMPTY: &str = " empty";
-    let shown = RwSignal::new(step);
-    let keys = move || {
-        let mut keys = keys();
-        if keys.is_empty() {
-            keys.push(EMPTY.into());
-        } else if keys.len() > shown.get() {
-            keys.truncate(shown.get());
-            keys.push(MORE.into());
-        }
-        keys
-    };
-    keyed(keys, move |key| match key {
-        EMPTY => paragraph("empty", empty),
-        MORE => button(t!("Show more", "显示更多"), "quiet small", move || *shown.write() += step),
-        _ => draw(key),
-    })
 }

@@ -19,7 +19,7 @@ pub fn alert(text: &str) {
 }
 
 /// The value, or else an alert that explains the engine's refusal.
-pub fn or_alert<T>(result: wengu::Result<T>) -> Option<T> {
+pub fn or_alert<T>(result: wengu_course::Result<T>) -> Option<T> {
     result.map_err(|error| alert(&ui::explain(&error))).ok()
 }
 

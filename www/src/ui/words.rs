@@ -1,6 +1,7 @@
 //! The engine's terms in a student's words.
 
-use wengu::{Author, Error, Unit, UnitKind};
+use wengu::{Author, Unit, UnitKind};
+use wengu_course::Refusal;
 
 use crate::prelude::*;
 
@@ -28,39 +29,32 @@ pub fn author_name(author: Author) -> &'static str {
 
 /// Who wrote a unit, and when.
 pub fn byline(unit: &Unit) -> String {
-    format!("{} · {}", author_name(unit.author), browser::date(unit.time))
+    let author = if unit.suggested { t!("a guess", "自动识别") } else { author_name(unit.author) };
+    format!("{author} · {}", ui::date(unit.time))
 }
 
-pub fn explain(error: &Error) -> String {
-    match error {
-        Error::BudgetTooSmall { .. } => t!(
+pub fn explain(refusal: &Refusal) -> String {
+    match refusal {
+        Refusal::QuestionTooLong => t!(
             "This question is too long for the model. Shorten it, or add the long part as a document.",
             "问题超出了模型的长度限制。请缩短，或把长的部分作为资料添加。"
         )
         .into(),
-        Error::NewerFormat(_) => t!(
+        Refusal::NewerFormat => t!(
             "It was made by a newer version of Wengu. Update Wengu first.",
             "它来自更新版本的温故，请先升级。"
         )
         .into(),
-        Error::NotFound(_) => t!("That is no longer in the memory.", "这条内容已经不在记忆中了。").into(),
-        Error::TooLarge { limit, .. } => over_limit(*limit),
-        Error::Damaged(why) => {
+        Refusal::NotFound => t!("That is no longer in the memory.", "这条内容已经不在记忆中了。").into(),
+        Refusal::TooLarge(limit) => over_limit(*limit),
+        Refusal::Damaged(why) => {
             tf!("It is damaged, or not a Wengu export ({why}).", "文件已损坏，或不是温故导出的（{why}）。")
         }
-        _ => tf!("That did not work: {error}.", "操作没有成功（{error}）。"),
+        Refusal::Other(error) => tf!("That did not work: {error}.", "操作没有成功（{error}）。"),
     }
 }
 
 pub fn over_limit(bytes: usize) -> String {
     let limit = if bytes >= 1 << 20 { format!("{} MB", bytes >> 20) } else { format!("{} KB", bytes >> 10) };
     tf!("It is too large: the limit is {limit}.", "内容太大了，上限是 {limit}。")
-}
-
-/// At most `most` characters, with an ellipsis if there were more.
-pub fn clip(text: &str, most: usize) -> String {
-    match text.char_indices().nth(most) {
-        Some((end, _)) => format!("{}…", text[..end].trim_end()),
-        None => text.into(),
-    }
 }

@@ -1,0 +1,73 @@
+//! What every page needs to know of the course, and its sessions.
+
+use serde::{Deserialize, Serialize};
+use wengu::{Document, Id, Session, Status, Unit, UnitKind};
+
+use crate::OpenCourse;
+
+pub(crate) const TITLE: &str = "wengu.title";
+/// So many turns are shown while the rest of a course is being read.
+const LAST_TURNS: usize = 4;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Overview {
+    /// Counts the changes so far.
+    pub revision: u32,
+    /// Empty if it has none.
+    pub title: String,
+    pub has_records: bool,
+    pub has_units: bool,
+    pub turns: usize,
+    pub last_turns: Vec<Id>,
+    /// The latest session, and whether it is solved.
+    pub session: Option<(Id, bool)>,
+    pub documents: Vec<Document>,
+}
+
+pub(crate) fn overview(course: &OpenCourse) -> Overview {
+    let (memory, turns) = (&course.memory, course.memory.turns().len());
+    let last_turns = memory.turns_in(turns.saturating_sub(LAST_TURNS)..turns);
+    Overview {
+        revision: course.revision,
+        title: title(course).unwrap_or_default().to_owned(),
+        has_records: memory.records().len() > 0,
+        has_units: !course.units().is_empty(),
+        turns,
+        last_turns: last_turns.into_iter().map(|turn| turn.id).collect(),
+        session: course.sessions().last().map(|session| (session.id.clone(), session.solved)),
+        documents: memory.documents(),
+    }
+}
+
+fn title(course: &OpenCourse) -> Option<&str> {
+    let names_the_course = |unit: &&Unit| {
+        unit.kind == UnitKind::UserContext && unit.status == Status::Active && unit.subject == "course"
+    };
+    course.memory.setting(TITLE).or_else(|| Some(&course.units().iter().find(names_the_course)?.summary))
+}
+
+/// Newest first.
+pub(crate) fn sessions(course: &OpenCourse, most: usize) -> Vec<Session> {
+    course.sessions().iter().rev().take(most).cloned().collect()
+}
+
+/// Where something came from.
+#[derive(Serialize, Deserialize)]
+pub enum Source {
+    /// With its position.
+    Turn(usize),
+    Document,
+    Elsewhere,
+}
+
+pub(crate) fn source(course: &OpenCourse, id: Id) -> Source {
+    match course.memory.position(&id) {
+        Some(position) => Source::Turn(position),
+        None if course.memory.page(&id, 1).is_some() => Source::Document,
+        None => Source::Elsewhere,
+    }
+}
+
+pub(crate) fn export(course: &OpenCourse) -> String {
+    course.memory.export()
+}

@@ -1,0 +1,7 @@
+//! What the relay and the app say to each other, so that neither can drift from the other.
+//!
+//! The chat is in Anthropic's protocol, and the bodies of sync belong to the engine's replica.
+
+pub mod class;
+pub mod info;
+pub mod refusal;

@@ -1,0 +1,122 @@
+//! Connecting to a model that runs elsewhere: the tutor's, or a second one that transcribes pictures.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, bail};
+use reqwest::Url;
+
+use super::{Facts, Model, Protocol, Provider, Status, Upstream, probe, sight};
+use crate::config::{self, Config, TranscriberKind};
+
+/// How long the start waits for the test of a model's sight. After that the test goes on behind it.
+const PATIENCE: Duration = Duration::from_secs(3);
+
+/// A model's server as the operator named it, and the names of the settings that did so.
+struct Server<'a> {
+    protocol: Protocol,
+    url: Option<&'a Url>,
+    model: Option<&'a str>,
+    effort: Option<String>,
+    key_variable: &'static str,
+    flag_prefix: &'static str,
+}
+
+struct Connection {
+    upstream: Arc<Upstream>,
+    facts: Facts,
+    reached: bool,
+}
+
+pub async fn tutor(config: &Arc<Config>, protocol: Protocol) -> anyhow::Result<Provider> {
+    let server = Server {
+        protocol,
+        url: config.base_url.as_ref(),
+        model: config.model.as_deref(),
+        effort: config.effort.clone(),
+        key_variable: "WENGU_API_KEY",
+        flag_prefix: "--",
+    };
+    let Connection { upstream, mut facts, reached } = server.connect().await?;
+    let model = Model::new(config, &facts, Status::Ready(upstream.clone()));
+    model.announce();
+    let provider = Provider::new(model);
+    let (config, handle) = (config.clone(), provider.clone());
+    let learning = tokio::spawn(async move {
+        if !reached {
+            facts = await_server(&upstream, &facts.name).await;
+            handle.update(|model| *model = Model::new(&config, &facts, Status::Ready(upstream.clone())));
+        }
+        if config.sees.or(facts.sees).is_none() {
+            let sees = sight::test(&upstream, &handle.model()).await;
+            handle.update(|model| model.sees = sees);
+        }
+        handle.model().announce_sight();
+    });
+    if reached {
+        let _ = tokio::time::timeout(PATIENCE, learning).await;
+    }
+    Ok(provider)
+}
+
+/// The second model, if the operator named one.
+pub async fn transcriber(config: &Config) -> anyhow::Result<Option<Provider>> {
+    let server = Server {
+        protocol: match config.transcriber_provider {
+            None => return Ok(None),
+            Some(TranscriberKind::Anthropic) => Protocol::Anthropic,
+            Some(TranscriberKind::Openai) => Protocol::Openai,
+        },
+        url: config.transcriber_base_url.as_ref(),
+        model: config.transcriber_model.as_deref(),
+        effort: None,
+        key_variable: "WENGU_TRANSCRIBER_API_KEY",
+        flag_prefix: "--transcriber-",
+    };
+    let Connection { upstream, facts, .. } = server.connect().await?;
+    if facts.sees == Some(false) {
+        bail!("{} cannot see, its server says: name another with --transcriber-model", facts.name);
+    }
+    log!("Pictures are transcribed by {}.", facts.name);
+    Ok(Some(Provider::new(Model::transcriber(config, &facts, Status::Ready(upstream)))))
+}
+
+impl Server<'_> {
+    async fn connect(self) -> anyhow::Result<Connection> {
+        let Self { protocol, key_variable, flag_prefix, .. } = self;
+        let (official_url, usual_variable) = protocol.official();
+        let url = self.url.unwrap_or(&official_url);
+        let official = url.origin() == official_url.origin();
+        // A key that merely lies in the environment is never sent anywhere but to its own issuer.
+        let key =
+            config::variable(key_variable).or_else(|| config::variable(usual_variable).filter(|_| official));
+        if official && key.is_none() {
+            let host = url.authority();
+            bail!("{host} needs a key: set {key_variable}. For another server, pass {flag_prefix}base-url");
+        }
+        let upstream = Arc::new(Upstream::new(protocol, url, key, self.effort)?);
+        let named = self.model.or(protocol.default_model().filter(|_| official));
+        let found = probe::ask_about(&upstream, named).await;
+        let reached = found.is_some();
+        let mut facts = found.unwrap_or_else(|| Facts::named(named.unwrap_or_default()));
+        if facts.name.is_empty() {
+            let needed =
+                || format!("name one of the models at {} with {flag_prefix}model", upstream.address());
+            facts.name = protocol.default_model().with_context(needed)?.to_owned();
+        }
+        if !reached {
+            log!("{} does not answer yet. Questions will fail until it does.", upstream.address());
+        }
+        Ok(Connection { upstream, facts, reached })
+    }
+}
+
+/// A server that is started after the relay still gets its real window respected.
+async fn await_server(upstream: &Upstream, name: &str) -> Facts {
+    loop {
+        tokio::time::sleep(Duration::from_secs(5)).await;
+        if let Some(facts) = probe::ask_about(upstream, Some(name)).await {
+            return facts;
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! Every route, in one table.
+
+mod app;
+mod chat;
+mod class;
+mod documents;
+mod extract;
+mod guard;
+mod info;
+mod roster;
+mod sync;
+
+use std::sync::Arc;
+
+use axum::Router;
+use axum::middleware::from_fn_with_state;
+use axum::routing::{any, delete, get, post, put};
+
+use self::sync::pictures;
+use crate::error::not_found;
+use crate::state::Relay;
+
+pub fn router(relay: Arc<Relay>) -> Router {
+    Router::new()
+        .route("/healthz", get("ok"))
+        .route("/v1/messages", post(chat::messages))
+        .route("/v1/messages/count_tokens", post(chat::count_tokens))
+        .route("/api/transcribe", post(chat::transcribe))
+        .route("/api/info", get(info::info))
+        .route("/api/me", get(info::me))
+        .route("/api/sync", get(sync::pull).post(sync::push).delete(sync::erase))
+        .route("/api/sync/pictures", get(pictures::list))
+        .route("/api/sync/pictures/{name}", get(pictures::show).put(pictures::put).delete(pictures::remove))
+        .route("/api/classes", post(class::create))
+        .route("/api/join", post(roster::join))
+        .route("/api/class", get(class::show).put(class::update).delete(class::erase))
+        .route("/api/class/code", post(class::change_code))
+        .route(
+            "/api/class/documents/{id}",
+            get(documents::show).put(documents::put).delete(documents::remove),
+        )
+        .route("/api/class/share", get(roster::held).put(roster::share).delete(roster::unshare))
+        .route("/api/class/me", delete(roster::leave))
+        .route("/api/class/students/{id}", delete(roster::remove))
+        .route("/api/class/groups", put(roster::put_groups))
+        .route("/api/class/roster", get(roster::changes))
+        .route("/models/{*name}", get(info::model_file))
+        .route("/api/{*unknown}", any(async || not_found()))
+        .route("/v1/{*unknown}", any(async || not_found()))
+        .route("/", get(app::index))
+        .route("/{*path}", get(app::file))
+        .layer(from_fn_with_state(relay.clone(), guard::guard))
+        .with_state(relay)
+}

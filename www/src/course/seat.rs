@@ -1,0 +1,38 @@
+//! A course's place in a class, which is also how it is known to the relay.
+
+use crate::prelude::*;
+
+// The course's local values: the student's token, the class as the relay last described it, and its code.
+pub const TOKEN: &str = "class-token";
+pub const CLASS: &str = "class";
+pub const CODE: &str = "class-code";
+/// A token that the relay refused. It may be good again once a lost store has been restored.
+pub const REFUSED: &str = "class-token-refused";
+
+/// Tracked.
+pub fn token(course: Course) -> Option<String> {
+    course.local(TOKEN)
+}
+
+/// Makes this device the student whose `token` a paired device holds.
+pub fn take(course: Course, token: &str) {
+    if untrack(|| self::token(course)).as_deref() != Some(token) {
+        give_up(course);
+        course.set_local(TOKEN, Some(&token.to_owned()));
+    }
+}
+
+pub fn give_up(course: Course) {
+    for key in [TOKEN, CLASS, CODE, REFUSED] {
+        course.set_local::<String>(key, None);
+    }
+}
+
+/// What a course shows the relay: its place in a class, or else the access key.
+pub fn credential(course: Course) -> Option<String> {
+    token(course).or_else(relay::access_key)
+}
+
+pub fn model_request(course: Course, path: &str) -> relay::Request {
+    relay::Request::new("POST", path).bearer(credential(course))
+}
