@@ -17,25 +17,30 @@ build_wasm() {
   cargo rustc -p "$crate" --lib --crate-type cdylib --target wasm32-unknown-unknown --profile "$profile" "$@"
   wasm-bindgen --target web --omit-default-module-path --out-name "$name" --out-dir "$folder" \
     "$target/wasm32-unknown-unknown/$profile/${crate//-/_}.wasm"
+  [[ $profile == draft ]] && return
   # Sorting the functions by name puts the copies of a generic side by side, where gzip sees them.
   wasm-opt "$optimisation" --one-caller-inline-max-function-size=40 \
     --reorder-functions-by-name --strip-debug --enable-bulk-memory --enable-nontrapping-float-to-int --enable-sign-ext \
     --enable-reference-types --enable-multivalue "$folder/${name}_bg.wasm" -o "$folder/${name}_bg.wasm"
 }
 
-# build_module NAME [INPUT...]: one of the crates in modules/.
+# build_module NAME PROFILE [INPUT...]: one of the crates in modules/.
 build_module() {
-  is_fresh "$target/$1.built" "modules/$1" "${@:2}" && [[ -e $target/modules/$1.js ]] && return
-  build_wasm "$1" "$target/modules" web -Oz "wengu-$1"
-  touch "$target/$1.built"
+  local name=$1 profile=$2
+  local built=$target/$name.$profile.built
+  is_fresh "$built" "modules/$name" "${@:3}" && [[ -e $target/modules/$name.js ]] && return
+  rm -f "$target/$name".*.built
+  build_wasm "$name" "$target/modules" "$profile" -Oz "wengu-$name"
+  touch "$built"
 }
 
+# build_modules [WORKER_PROFILE]
 build_modules() {
   need_node_modules
-  build_module decoder
-  build_module markdown
-  build_module tokenizer
-  build_module worker src build.rs course protocol
+  build_module decoder web
+  build_module markdown web
+  build_module tokenizer web
+  build_module worker "${1:-web}" src build.rs course protocol
   cp -p node_modules/onnxruntime-web/dist/{ort.wasm.bundle.min.mjs,ort-wasm-simd-threaded.wasm} "$target/modules"
 }
 
@@ -44,15 +49,21 @@ build_app() {
   build_modules
   local built=$target/app.built
   is_fresh "$built" src course www js/src modules protocol Trunk.toml && [[ $built -nt $target/app/index.html ]] && return
-  need_node_modules
   say "Building the app. The first time takes several minutes"
   trunk build --release --dist "$target/app"
   touch "$built"
 }
 
+build_draft() {
+  need_trunk
+  build_modules draft
+  say "Building a draft of the app"
+  trunk build --cargo-profile draft --dist "$target/app"
+}
+
 build_package() {
   need_node_modules
-  build_module tokenizer
+  build_module tokenizer web
   local engine=$target/engine
   # Between opt-level "s", which is over 450 KB gzipped, and "z", which takes nearly twice as long to answer.
   local less_inlining=(-C llvm-args=-inline-threshold=10 -C llvm-args=-inlinehint-threshold=30)
@@ -60,7 +71,7 @@ build_package() {
     build_wasm engine "$engine" wasm -O3 wengu --features bindings -- "${less_inlining[@]}"
     touch "$engine.built"
   fi
-  is_fresh js/dist/.built js/src "$engine" "$target/tokenizer.built" && return
+  is_fresh js/dist/.built js/src "$engine" "$target/tokenizer.web.built" && return
   say "Compiling the package's TypeScript"
   rm -rf js/dist
   node scripts/pack-wasm.mjs js/dist/wasm "$engine/engine" "$target/modules/tokenizer"
