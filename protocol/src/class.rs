@@ -2,12 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::assignments::{Assigned, Plan, Work};
+use crate::messages::{Message, Thread};
+
 // The app checks these too, so that a refusal names its cause in the teacher's language.
 pub const NAME_CHARS: usize = 200;
 pub const RULES_CHARS: usize = 8000;
 pub const MOST_CONCEPTS: usize = 1000;
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
     #[serde(default)]
     pub name: String,
@@ -31,9 +34,21 @@ pub struct View {
     /// For the teacher.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub code: Option<String>,
+    /// For the teacher: how often the settings have been changed. A save names the revision that it was made from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub revision: Option<u64>,
+    /// Whether the code admits nobody new.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub closed: bool,
     /// For a student, themselves.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub student: Option<Student>,
+    /// For a student, those that are theirs, oldest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub assignments: Vec<Assigned>,
+    /// For a student, their thread with the teacher.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub messages: Vec<Message>,
 }
 
 impl View {
@@ -63,10 +78,31 @@ pub struct Listing {
     pub bytes: usize,
 }
 
+/// A class's code or a seat's [`Pass`], as it was typed.
+#[derive(Serialize, Deserialize)]
+pub struct Knock {
+    pub code: String,
+}
+
+/// What whoever has a code is told before they join.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Door {
+    /// The class's.
+    pub id: String,
+    pub title: String,
+    pub closed: bool,
+    /// If the code is a pass, whose seat it gives back.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub nickname: Option<String>,
+}
+
 #[derive(Serialize, Deserialize)]
 pub struct Join {
     pub code: String,
     pub nickname: String,
+    /// A secret of the student's own. Joining again with it gives the same seat and the same token.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
 }
 
 /// The answer to creating a class, or to joining one.
@@ -74,6 +110,21 @@ pub struct Join {
 pub struct Admission {
     pub token: String,
     pub class: View,
+    /// Whether the student had this seat already.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub returning: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Joining {
+    pub closed: bool,
+}
+
+/// A code that gives one student their seat back, once.
+#[derive(Serialize, Deserialize)]
+pub struct Pass {
+    pub code: String,
+    pub expires: i64,
 }
 
 /// A student as the teacher sees them. The relay does not look inside their share.
@@ -88,13 +139,24 @@ pub struct Row<Share> {
 
 /// A page of what has changed in the roster.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Changes<Row, Groups> {
+#[serde(bound(deserialize = "Row: Deserialize<'de>, Json: Deserialize<'de>"))]
+pub struct Changes<Row, Json> {
     pub cursor: u64,
     pub more: bool,
     pub students: Vec<Row>,
     pub removed: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub groups: Option<Groups>,
+    pub groups: Option<Json>,
+    /// A thread with no messages is gone, as is work with no problems.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub threads: Vec<Thread>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub work: Vec<Work<Json>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub assignments: Vec<Plan>,
+    /// The ids of assignments that were deleted, and their work with them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub withdrawn: Vec<String>,
 }
 
 /// What the relay holds of a student's share.

@@ -2,6 +2,8 @@
 //!
 //! The chat is in Anthropic's protocol, and the bodies of sync belong to the engine's replica.
 
+pub mod assignments;
 pub mod class;
 pub mod info;
+pub mod messages;
 pub mod refusal;

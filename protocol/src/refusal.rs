@@ -27,6 +27,7 @@ pub enum Code {
     NoSuchClass,
     StaleState,
     NicknameTaken,
+    JoiningClosed,
     TooLarge,
     Full,
     RateLimited,

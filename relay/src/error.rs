@@ -28,7 +28,7 @@ impl Error {
         match self.code {
             BadRequest | PromptTooLong | ModelCannotSee => (StatusCode::BAD_REQUEST, "invalid_request_error"),
             Unauthorized => (StatusCode::UNAUTHORIZED, "authentication_error"),
-            Forbidden | ForeignOrigin => (StatusCode::FORBIDDEN, "permission_error"),
+            Forbidden | ForeignOrigin | JoiningClosed => (StatusCode::FORBIDDEN, "permission_error"),
             NotFound | NoSuchClass => (StatusCode::NOT_FOUND, "not_found_error"),
             StaleState | NicknameTaken => (StatusCode::CONFLICT, "invalid_request_error"),
             TooLarge | Full => (StatusCode::PAYLOAD_TOO_LARGE, "request_too_large"),

@@ -20,6 +20,12 @@ pub const DOCUMENT_BYTES: usize = 20 * MIB;
 pub const CLASS_BYTES: usize = 256 * MIB;
 pub const STUDENTS: usize = 2000;
 pub const SHARE_BYTES: usize = 4 * MIB;
+pub const MESSAGE_BYTES: usize = 32 * 1024;
+pub const MESSAGES_AN_HOUR: u32 = 30;
+pub const ASSIGNMENT_BYTES: usize = 2 * MIB;
+/// What a student reports of one problem.
+pub const EFFORT_BYTES: usize = 4096;
+pub const WORK_BYTES: usize = 256 * 1024;
 pub const ROSTER_BYTES: usize = 1024 * MIB;
 pub const WRONG_CODES_A_MINUTE: u32 = 30;
 

@@ -5,12 +5,13 @@
 
 use std::fmt;
 
+use ring::digest::{SHA256, digest};
 use ring::hmac;
 use unicode_normalization::UnicodeNormalization;
 
 use super::member::Teacher;
 use crate::error::Result;
-use crate::secret::Hash;
+use crate::secret::{self, Hash};
 use crate::store::{Batch, Store, Write};
 
 /// Without 0, 1, I, L and O, which are mistaken for each other.
@@ -28,13 +29,26 @@ impl JoinCode {
     pub fn derive(teacher: &Teacher, number: u32) -> Self {
         let tag =
             hmac::sign(&hmac::Key::new(hmac::HMAC_SHA256, teacher.token.as_bytes()), &number.to_be_bytes());
-        let letters = tag.as_ref()[..LENGTH].iter().map(|&byte| ALPHABET[usize::from(byte) % ALPHABET.len()]);
+        Self::spelling(tag.as_ref())
+    }
+
+    /// What follows the class's code in a pass.
+    pub fn random() -> Self {
+        Self::spelling(digest(&SHA256, secret::fresh_secret().as_bytes()).as_ref())
+    }
+
+    fn spelling(bytes: &[u8]) -> Self {
+        let letters = bytes[..LENGTH].iter().map(|&byte| ALPHABET[usize::from(byte) % ALPHABET.len()]);
         Self(letters.map(char::from).collect())
     }
 
     /// A code as a student types it: in either case, perhaps full-width, with any spaces or dashes.
-    pub fn typed(text: &str) -> Self {
-        Self(text.nfkc().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_uppercase()).collect())
+    /// A pass has a second after it.
+    pub fn typed(text: &str) -> (Self, Option<Self>) {
+        let mut code: String =
+            text.nfkc().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_uppercase()).collect();
+        let pass = (code.len() > LENGTH).then(|| Self(code.split_off(LENGTH)));
+        (Self(code), pass)
     }
 
     pub fn hash(&self) -> Hash {

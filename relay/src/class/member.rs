@@ -35,6 +35,19 @@ pub struct Seat {
     /// Orders the student's decisions about sharing, which may come from several devices.
     #[serde(default)]
     pub decided: u64,
+    /// Finds the seat again, for a student who comes back with their [`SeatKey`].
+    #[serde(default)]
+    pub key: Option<Hash>,
+    /// The pass that the teacher last made for it, until that is used.
+    #[serde(default)]
+    pub pass: Option<Hash>,
+}
+
+/// What a student's own secret comes to in one class. A token tells nothing of the secret behind it.
+pub struct SeatKey {
+    /// The id that a new seat gets, so that a paired device's token is good again when its student rejoins.
+    pub id: String,
+    secret: String,
 }
 
 impl Member {
@@ -71,10 +84,10 @@ impl Member {
         }
     }
 
-    /// A student may be removed while their request waits.
+    /// A student may be removed, or their seat given to another device, while their request waits.
     pub async fn confirm(&self, store: &Store) -> Result<()> {
         if let Self::Student(student) = self {
-            roster::seat(store, &student.class_id, &student.id).await?.ok_or_else(unauthorized)?;
+            student.seat_now(store).await?;
         }
         Ok(())
     }
@@ -86,18 +99,39 @@ impl Teacher {
     }
 }
 
+impl SeatKey {
+    /// With no `key`, a seat that nobody can come back to.
+    pub fn new(class_id: &str, key: Option<String>) -> Self {
+        let key = key.unwrap_or_else(secret::fresh_secret);
+        let derived = Hash::of(&format!("{class_id}.{key}")).to_string();
+        Self { id: derived[..16].to_owned(), secret: derived[32..].to_owned() }
+    }
+
+    pub fn hash(&self) -> Hash {
+        Hash::of(&self.secret)
+    }
+
+    pub fn token(&self, class_id: &str, id: &str) -> String {
+        format!("s.{class_id}.{id}.{}", self.secret)
+    }
+}
+
 impl Student {
-    /// A new student, and their token.
-    pub fn new(class_id: String, nickname: String) -> (Self, String) {
-        let id = secret::fresh_id();
-        let token = format!("s.{class_id}.{id}.{}", secret::fresh_secret());
-        (
-            Self {
-                class_id,
-                id,
-                seat: Seat { token: Hash::of(&token), nickname, joined: crate::clock::now(), decided: 0 },
-            },
-            token,
-        )
+    pub fn new(class_id: String, id: String, nickname: String, key: &SeatKey) -> Self {
+        let (token, joined) = (Hash::of(&key.token(&class_id, &id)), crate::clock::now());
+        let seat = Seat { token, nickname, joined, decided: 0, key: Some(key.hash()), pass: None };
+        Self { class_id, id, seat }
+    }
+
+    /// The seat and the number of its last write, if it is still this device's.
+    pub async fn seat_now(&self, store: &Store) -> Result<(u64, Seat)> {
+        let seat = roster::seat(store, &self.class_id, &self.id).await?;
+        seat.filter(|(_, seat)| seat.token == self.seat.token).ok_or_else(unauthorized)
+    }
+
+    /// Gives the seat to whoever has `key`. The token that it had stops working.
+    pub fn rekey(&mut self, key: &SeatKey) {
+        self.seat.token = Hash::of(&key.token(&self.class_id, &self.id));
+        (self.seat.key, self.seat.pass) = (Some(key.hash()), None);
     }
 }

@@ -24,6 +24,12 @@ pub struct Known {
     wait: bool,
 }
 
+/// A save that says which revision it was made from is refused if there has been another since.
+#[derive(Deserialize)]
+pub struct Basis {
+    revision: Option<u64>,
+}
+
 /// `POST /api/classes`
 pub async fn create(
     State(relay): State<Arc<Relay>>,
@@ -38,13 +44,22 @@ pub async fn create(
     let teacher = Teacher::of_new_class(secret::fresh_id());
     let (code_number, code) = JoinCode::claim_next(store, &teacher, 0).await?;
     let id = teacher.class_id.clone();
-    let class =
-        Class { id, teacher: Hash::of(&teacher.token), code, code_number, settings, documents: Vec::new() };
+    let class = Class {
+        id,
+        teacher: Hash::of(&teacher.token),
+        code,
+        code_number,
+        settings,
+        revision: 0,
+        closed: false,
+        documents: Vec::new(),
+        assignments: Vec::new(),
+    };
     store.create(&roster::shelf(&class.id)).await?;
     store.create(&shelf(&class.id)).await?;
     store.write(&shelf(&class.id), Batch::of([Write::json(KEY, &class)])).await?;
     let token = teacher.token.clone();
-    Ok(Json(Admission { token, class: view(store, &Member::Teacher(teacher)).await? }))
+    Ok(Json(Admission { token, class: view(store, &Member::Teacher(teacher)).await?, returning: false }))
 }
 
 /// `GET /api/class`
@@ -72,11 +87,18 @@ pub async fn show(
 pub async fn update(
     State(relay): State<Arc<Relay>>,
     teacher: Teacher,
+    Query(basis): Query<Basis>,
     Body(settings): Body<Settings, { limits::SETTINGS_BYTES }>,
 ) -> Result<Json<View>> {
     check(&settings)?;
     let replace = |class: &mut Class| {
-        class.settings = settings.clone();
+        if class.settings == settings {
+            return Ok(None);
+        }
+        if basis.revision.is_some_and(|revision| revision != class.revision) {
+            return Err(Error::new(Code::StaleState, "The settings have since been changed elsewhere."));
+        }
+        (class.settings, class.revision) = (settings.clone(), class.revision + 1);
         Ok(None)
     };
     edit(&relay.store, teacher, replace).await
@@ -110,16 +132,24 @@ pub async fn erase(State(relay): State<Arc<Relay>>, teacher: Teacher) -> Result<
 
 /// The class as this member may see it.
 pub(super) async fn view(store: &Store, member: &Member) -> Result<View> {
-    let (version, Class { id, code_number, settings, documents, .. }) =
-        Class::load(store, member.class_id()).await?;
-    let (code, student) = match member {
-        Member::Teacher(teacher) => (Some(JoinCode::derive(teacher, code_number).to_string()), None),
-        Member::Student(it) => {
-            (None, Some(Student { id: it.id.clone(), nickname: it.seat.nickname.clone() }))
+    let (version, class) = Class::load(store, member.class_id()).await?;
+    let mut view = View { version, closed: class.closed, ..View::default() };
+    match member {
+        Member::Teacher(teacher) => {
+            view.code = Some(JoinCode::derive(teacher, class.code_number).to_string());
+            view.revision = Some(class.revision);
         }
-    };
-    let Settings { name, course, rules, concepts } = settings;
-    Ok(View { id, version, name, course, rules, concepts, documents, code, student })
+        Member::Student(it) => {
+            let (seq, messages) = roster::read(store, &class.id, &roster::thread_key(&it.id)).await?;
+            // Both numbers only grow, so their sum changes whenever either does.
+            view.version += seq;
+            view.messages = messages.unwrap_or_default();
+            view.student = Some(Student { id: it.id.clone(), nickname: it.seat.nickname.clone() });
+            view.assignments = class.assigned_to(&it.id).cloned().collect();
+        }
+    }
+    let Settings { name, course, rules, concepts } = class.settings;
+    Ok(View { id: class.id, name, course, rules, concepts, documents: class.documents, ..view })
 }
 
 /// Changes the class, together with one other write if `change` returns one. If the teacher's other tab
@@ -167,7 +197,18 @@ pub(super) fn check_filled(what: &str, text: &str, limit: usize) -> Result<()> {
     check_length(what, text, limit)
 }
 
-fn check_length(what: &str, text: &str, limit: usize) -> Result<()> {
+/// An id that the client chose, and that becomes part of a key in the store.
+pub(super) fn check_id(what: &str, id: &str) -> Result<()> {
+    if !secret::is_id(id) {
+        return Err(Error::new(
+            Code::BadRequest,
+            format!("{what}'s id must be 1 to 128 letters, digits, - or _."),
+        ));
+    }
+    Ok(())
+}
+
+pub(super) fn check_length(what: &str, text: &str, limit: usize) -> Result<()> {
     if text.chars().count() > limit {
         return Err(Error::new(Code::TooLarge, format!("{what} is longer than {limit} characters.")));
     }

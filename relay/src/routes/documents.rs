@@ -8,13 +8,13 @@ use axum::http::header;
 use axum::response::IntoResponse;
 use wengu_protocol::class::{Document, Listing, View};
 
-use super::class::{check_filled, edit};
+use super::class::{check_filled, check_id, edit};
 use super::extract::{Body, Path};
 use crate::class::{Class, Member, Teacher, shelf};
 use crate::error::{Code, Error, Result};
+use crate::limits;
 use crate::state::Relay;
 use crate::store::Write;
-use crate::{limits, secret};
 
 /// `GET /api/class/documents/{id}`
 pub async fn show(
@@ -62,7 +62,5 @@ pub async fn remove(State(relay): State<Arc<Relay>>, teacher: Teacher, Path(id):
 }
 
 fn key(id: &str) -> Result<String> {
-    let invalid =
-        || Error::new(Code::BadRequest, "A document's id must be 1 to 128 letters, digits, - or _.");
-    secret::is_id(id).then(|| format!("document/{id}")).ok_or_else(invalid)
+    check_id("A document", id).map(|()| format!("document/{id}"))
 }

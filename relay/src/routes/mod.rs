@@ -1,12 +1,15 @@
 //! Every route, in one table.
 
 mod app;
+mod assignments;
 mod chat;
 mod class;
 mod documents;
 mod extract;
 mod guard;
 mod info;
+mod join;
+mod messages;
 mod roster;
 mod sync;
 
@@ -32,7 +35,8 @@ pub fn router(relay: Arc<Relay>) -> Router {
         .route("/api/sync/pictures", get(pictures::list))
         .route("/api/sync/pictures/{name}", get(pictures::show).put(pictures::put).delete(pictures::remove))
         .route("/api/classes", post(class::create))
-        .route("/api/join", post(roster::join))
+        .route("/api/join", post(join::join))
+        .route("/api/join/preview", post(join::preview))
         .route("/api/class", get(class::show).put(class::update).delete(class::erase))
         .route("/api/class/code", post(class::change_code))
         .route(
@@ -42,6 +46,14 @@ pub fn router(relay: Arc<Relay>) -> Router {
         .route("/api/class/share", get(roster::held).put(roster::share).delete(roster::unshare))
         .route("/api/class/me", delete(roster::leave))
         .route("/api/class/students/{id}", delete(roster::remove))
+        .route("/api/class/students/{id}/pass", post(join::make_pass))
+        .route("/api/class/joining", put(join::open_or_close))
+        .route("/api/class/messages/{id}", put(messages::send).delete(messages::take_back))
+        .route(
+            "/api/class/assignments/{id}",
+            get(assignments::show).put(assignments::put).delete(assignments::remove),
+        )
+        .route("/api/class/assignments/{id}/work", put(assignments::report))
         .route("/api/class/groups", put(roster::put_groups))
         .route("/api/class/roster", get(roster::changes))
         .route("/models/{*name}", get(info::model_file))

@@ -1,8 +1,4 @@
 //! The students of a class, what each has shared, and the teacher's own groupings of it.
-//!
-//! A student is three entries, written together: `seat/ID` admits them, `name/HASH` reserves their
-//! nickname, and `row/ID` is all that the teacher sees. When they go, the row stays as an empty
-//! tombstone, so that an open dashboard learns of it.
 
 use std::sync::Arc;
 
@@ -10,25 +6,21 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use serde::Deserialize;
-use serde_json::value::RawValue;
-use unicode_normalization::UnicodeNormalization;
-use wengu_protocol::class::{Admission, Changes, Held, Join, Row};
+use serde::de::DeserializeOwned;
+use wengu_protocol::assignments::Work;
+use wengu_protocol::class::{Changes, Held, Row};
+use wengu_protocol::messages::Thread;
 
-use super::class::{check_filled, view};
-use super::extract::{Body, ClientAddress, Path, Query};
-use crate::class::roster::{seat, seat_key, shelf};
-use crate::class::{self, Class, JoinCode, Member, Seat, Student, Teacher};
+use super::extract::{Body, Path, Query};
+use crate::class::roster::{self, Opaque, name_key, pass_key, return_key, row_key, seat_key, shelf};
+use crate::class::{Student, Teacher};
 use crate::error::{Code, Error, Result, unauthorized};
+use crate::limits;
 use crate::secret::Hash;
 use crate::state::Relay;
-use crate::store::{self, Batch, Capacity, Charge, Entry, Store, Write, Written};
-use crate::{limits, quota};
+use crate::store::{self, Batch, Entry, Store, Write, Written};
 
 const GROUPS: &str = "groups";
-const CAPACITY: Capacity = Capacity { entries: 3 * limits::STUDENTS + 1, bytes: limits::ROSTER_BYTES };
-
-/// JSON that the relay passes on without building it in memory.
-type Opaque = Box<RawValue>;
 
 #[derive(Deserialize)]
 pub struct Since {
@@ -41,54 +33,6 @@ pub struct Since {
 #[derive(Deserialize)]
 pub struct Decision {
     decided: Option<u64>,
-}
-
-/// `POST /api/join`
-pub async fn join(
-    State(relay): State<Arc<Relay>>,
-    ClientAddress(address): ClientAddress,
-    Body(join): Body<Join, { limits::JOIN_BYTES }>,
-) -> Result<Json<Admission>> {
-    let store = &relay.store;
-    let words = join.nickname.split(|c: char| c.is_whitespace() || c.is_control());
-    let nickname = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
-    check_filled("The nickname", &nickname, limits::NICKNAME_CHARS)?;
-    if letters(&nickname).is_empty() {
-        // An invisible name would give the teacher nothing to click on.
-        return Err(Error::new(Code::BadRequest, "The nickname needs a letter or a digit."));
-    }
-
-    // Only wrong codes count: a whole class joins at once from behind one school's address. Counting and
-    // checking are one step, so that guesses made at once cannot all slip under the limit.
-    let class_id = class_with(store, &JoinCode::typed(&join.code)).await?;
-    let guess = Charge {
-        counter: format!("guesses:{address}"),
-        amount: class_id.is_none().into(),
-        period: quota::MINUTE,
-        limit: limits::WRONG_CODES_A_MINUTE.into(),
-    };
-    if let Some(spent) = store.charge(&[guess]).await? {
-        let error =
-            Error::new(Code::RateLimited, "Too many wrong codes were tried. Wait a minute and try again.");
-        return Err(error.retry_after(spent.left));
-    }
-
-    let (student, token) = Student::new(class_id.ok_or_else(no_such_class)?, nickname);
-    let writes = [
-        Write::put(name_key(&student.seat), student.id.clone()).expecting(0),
-        Write::json(seat_key(&student.id), &student.seat),
-        row(&student, None),
-    ];
-    match store.write(&shelf(&student.class_id), Batch::of(writes).within(CAPACITY)).await? {
-        Written::After(_) => {
-            Ok(Json(Admission { token, class: view(store, &Member::Student(student)).await? }))
-        }
-        Written::Conflict => {
-            Err(Error::new(Code::NicknameTaken, "Someone in this class has that nickname. Choose another."))
-        }
-        Written::Full => Err(full()),
-        Written::NoShelf => Err(no_such_class()),
-    }
 }
 
 /// `GET /api/class/share`
@@ -133,12 +77,8 @@ pub async fn put_groups(
     teacher: Teacher,
     Body(groups): Body<Opaque, { limits::SHARE_BYTES }>,
 ) -> Result<StatusCode> {
-    let batch = Batch::of([Write::json(GROUPS, &groups)]).within(CAPACITY);
-    match relay.store.write(&shelf(&teacher.class_id), batch).await? {
-        Written::After(_) => Ok(StatusCode::NO_CONTENT),
-        Written::Full => Err(full()),
-        Written::Conflict | Written::NoShelf => Err(unauthorized()),
-    }
+    roster::write(&relay.store, &teacher.class_id, [Write::json(GROUPS, &groups)]).await?;
+    Ok(StatusCode::NO_CONTENT)
 }
 
 /// `GET /api/class/roster`
@@ -161,6 +101,16 @@ pub async fn changes(
         match key.split_once('/') {
             Some(("row", id)) if value.is_empty() => changes.removed.push(id.to_owned()),
             Some(("row", _)) => changes.students.push(store::parse(&value)?),
+            Some(("thread", id)) => {
+                changes.threads.push(Thread { student: id.to_owned(), messages: parse_or_empty(&value)? });
+            }
+            Some(("plan", id)) if value.is_empty() => changes.withdrawn.push(id.to_owned()),
+            Some(("plan", _)) => changes.assignments.push(store::parse(&value)?),
+            Some(("work", ids)) => {
+                let (assignment, student) = ids.split_once('/').unwrap_or_default();
+                let (assignment, student) = (assignment.to_owned(), student.to_owned());
+                changes.work.push(Work { assignment, student, problems: parse_or_empty(&value)? });
+            }
             None if key == GROUPS => changes.groups = Some(store::parse(&value)?),
             _ => {}
         }
@@ -168,11 +118,12 @@ pub async fn changes(
     Ok(Json(changes))
 }
 
-/// The class has the last word on its code: a shelf left over from an earlier one admits nobody.
-async fn class_with(store: &Store, code: &JoinCode) -> Result<Option<String>> {
-    let Some(id) = code.owner(store).await? else { return Ok(None) };
-    let class = store.get_json::<Class>(&class::shelf(&id), class::KEY).await?;
-    Ok(class.is_some_and(|(_, class)| class.code == code.hash()).then_some(id))
+pub(super) fn no_such_student() -> Error {
+    Error::new(Code::NotFound, "The class has no such student.")
+}
+
+fn parse_or_empty<T: DeserializeOwned + Default>(value: &str) -> Result<T> {
+    if value.is_empty() { Ok(T::default()) } else { store::parse(value) }
 }
 
 async fn set_share(
@@ -183,67 +134,37 @@ async fn set_share(
 ) -> Result<StatusCode> {
     loop {
         // Rewriting the seat makes this conflict with a removal, which it would otherwise undo.
-        let (seq, mut seat) = seat(store, &student.class_id, &student.id).await?.ok_or_else(unauthorized)?;
+        let (seq, mut seat) = student.seat_now(store).await?;
         let decided = decision.decided.unwrap_or(seat.decided);
         if decided < seat.decided {
             return Err(Error::new(Code::StaleState, "Another device has since changed what is shared."));
         }
         seat.decided = decided;
-        let writes = [Write::json(seat_key(&student.id), &seat).expecting(seq), row(student, share.clone())];
-        match store.write(&shelf(&student.class_id), Batch::of(writes).within(CAPACITY)).await? {
-            Written::After(_) => return Ok(StatusCode::NO_CONTENT),
-            Written::Full => return Err(full()),
-            Written::Conflict | Written::NoShelf => {}
+        let writes =
+            [Write::json(seat_key(&student.id), &seat).expecting(seq), roster::row(student, share.clone())];
+        if roster::write(store, &student.class_id, writes).await?.is_some() {
+            return Ok(StatusCode::NO_CONTENT);
         }
     }
 }
 
+/// Whatever is stored for a student is written with their seat, so none of it can outlast this.
 async fn unseat(store: &Store, class_id: &str, id: &str) -> Result<StatusCode> {
-    while let Some((seq, seat)) = seat(store, class_id, id).await? {
-        let writes = [
-            Write::delete(seat_key(id)).expecting(seq),
-            Write::delete(name_key(&seat)),
-            Write::put(row_key(id), String::new()),
-        ];
-        store.write(&shelf(class_id), Batch::of(writes)).await?;
+    while let Some((seq, seat)) = roster::seat(store, class_id, id).await? {
+        let is_shown = |key: &String| {
+            key.ends_with(&format!("/{id}"))
+                && ["row/", "thread/", "work/"].iter().any(|it| key.starts_with(it))
+        };
+        let shown = store.keys(&shelf(class_id)).await?.into_iter().filter(is_shown);
+        let ways = seat.key.iter().map(return_key).chain(seat.pass.iter().map(pass_key));
+        let writes = [Write::delete(seat_key(id)).expecting(seq), Write::delete(name_key(&seat.nickname))]
+            .into_iter()
+            .chain(ways.map(Write::delete))
+            .chain(shown.map(|key| Write::put(key, String::new())));
+        if let Written::After(_) = store.write(&shelf(class_id), Batch::of(writes)).await? {
+            break;
+        }
     }
-    // The student's own long poll waits on the class's shelf, and an empty write wakes it.
-    store.write(&class::shelf(class_id), Batch::of([])).await?;
+    roster::wake_students(store, class_id).await?;
     Ok(StatusCode::NO_CONTENT)
-}
-
-fn row(Student { id, seat, .. }: &Student, share: Option<Opaque>) -> Write {
-    let row = Row {
-        id: id.clone(),
-        nickname: seat.nickname.clone(),
-        joined: seat.joined,
-        updated: crate::clock::now(),
-        share,
-    };
-    Write::json(row_key(id), &row)
-}
-
-fn row_key(id: &str) -> String {
-    format!("row/{id}")
-}
-
-fn name_key(seat: &Seat) -> String {
-    format!("name/{}", Hash::of(&letters(&seat.nickname)))
-}
-
-/// Nicknames that differ only in case, width, spacing or signs would look like one student to the teacher.
-fn letters(nickname: &str) -> String {
-    nickname.nfkc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
-
-fn no_such_class() -> Error {
-    Error::new(Code::NoSuchClass, "No class has this code. Check it with your teacher.")
-}
-
-fn full() -> Error {
-    let (students, size) = (limits::STUDENTS, limits::ROSTER_BYTES / limits::MIB);
-    Error::new(
-        Code::Full,
-        format!("The class is full: it can hold {students} students and {size} MiB of shared work."),
-    )
 }

@@ -60,8 +60,11 @@ async fn join(into: Option<Course>) {
     if !nickname.contains(char::is_alphanumeric) {
         return ui::alert(t!("The nickname needs a letter or a digit.", "昵称里至少要有一个文字或数字。"));
     }
-    let request = Request::new("POST", "/api/join")
-        .json(&Join { code: code.to_owned(), nickname: nickname.to_owned() });
+    let request = Request::new("POST", "/api/join").json(&Join {
+        code: code.to_owned(),
+        nickname: nickname.to_owned(),
+        key: None,
+    });
     let joined: Admission = match async { request.send().await?.json().await }.await {
         Ok(joined) => joined,
         Err(error) => return ui::alert(&error.sentence()),

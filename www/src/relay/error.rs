@@ -48,6 +48,10 @@ impl Error {
             Code::NicknameTaken => {
                 t!("Someone in the class has this nickname.", "班里已经有人用这个昵称了。")
             }
+            Code::JoiningClosed => t!(
+                "This class is closed to new students. Ask your teacher to open it.",
+                "这个班级已停止加入，请让老师重新开放。"
+            ),
             Code::StaleState => {
                 t!("Another device keeps changing this course.", "另一台设备正在不断修改这门课。")
             }
