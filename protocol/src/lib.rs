@@ -7,3 +7,4 @@ pub mod class;
 pub mod info;
 pub mod messages;
 pub mod refusal;
+pub mod school;

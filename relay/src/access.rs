@@ -20,6 +20,8 @@ pub enum Caller {
     /// Anyone at all, on a relay that only this computer can reach.
     Guest,
     Operator,
+    /// Someone with the key for teachers, which is the access key without its power over the school.
+    Staff,
     Member(Member),
 }
 
@@ -31,12 +33,42 @@ impl FromRequestParts<Arc<Relay>> for Caller {
             if relay.access_key == Some(Hash::of(token)) {
                 return Ok(Self::Operator);
             }
+            if relay.teacher_key == Some(Hash::of(token)) {
+                return Ok(Self::Staff);
+            }
             if let Some(member) = Member::find(&relay.store, token).await? {
                 return Ok(Self::Member(member));
             }
         }
         // SDKs insist on sending some key, so a wrong one is no worse than none.
         if relay.config.needs_credential() { Err(unauthorized()) } else { Ok(Self::Guest) }
+    }
+}
+
+impl Caller {
+    pub fn member(&self) -> Option<&Member> {
+        match self {
+            Self::Member(member) => Some(member),
+            Self::Guest | Self::Operator | Self::Staff => None,
+        }
+    }
+}
+
+/// Whoever has the access key. A private relay that has no key is its one user's to run.
+pub struct Operator;
+
+impl FromRequestParts<Arc<Relay>> for Operator {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, relay: &Arc<Relay>) -> Result<Self> {
+        match Caller::from_request_parts(parts, relay).await? {
+            Caller::Operator => Ok(Self),
+            Caller::Guest if relay.access_key.is_none() => Ok(Self),
+            Caller::Guest => Err(unauthorized()),
+            Caller::Staff | Caller::Member(_) => {
+                Err(Error::new(Code::Forbidden, "This needs the relay's access key."))
+            }
+        }
     }
 }
 
@@ -72,10 +104,18 @@ impl FromRequestParts<Arc<Relay>> for Student {
     }
 }
 
-fn credential(parts: &Parts) -> Option<&str> {
+pub fn credential(parts: &Parts) -> Option<&str> {
     let bearer = header(&parts.headers, "authorization").and_then(|value| value.split_once(' '));
     let bearer = bearer.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
     bearer.map(|(_, token)| token.trim()).or_else(|| header(&parts.headers, "x-api-key"))
+}
+
+/// The hash of the key in an environment variable.
+pub fn chosen_key(variable: &str) -> anyhow::Result<Option<Hash>> {
+    let Some(key) = config::variable(variable) else { return Ok(None) };
+    let usable = key.len() >= 12 && key.bytes().all(|byte| byte.is_ascii_graphic());
+    ensure!(usable, "{variable} must be at least 12 ASCII characters, without spaces");
+    Ok(Some(Hash::of(&key)))
 }
 
 /// Finds the access key's hash in the environment or the store, or makes a key and shows it this once.
@@ -84,11 +124,9 @@ pub async fn establish_key(
     store: &Store,
     address: SocketAddr,
 ) -> anyhow::Result<Option<Hash>> {
-    if let Some(key) = config::variable("WENGU_ACCESS_KEY") {
+    if let Some(key) = chosen_key("WENGU_ACCESS_KEY")? {
         ensure!(!config.new_access_key, "WENGU_ACCESS_KEY sets the access key: change that to replace it");
-        let usable = key.len() >= 12 && key.bytes().all(|byte| byte.is_ascii_graphic());
-        ensure!(usable, "WENGU_ACCESS_KEY must be at least 12 ASCII characters, without spaces");
-        return Ok(Some(Hash::of(&key)));
+        return Ok(Some(key));
     }
     if !config.needs_credential() {
         return Ok(None);
@@ -101,7 +139,11 @@ pub async fn establish_key(
             true => format!("http://THIS-COMPUTER:{}", address.port()),
             false => format!("http://{address}"),
         });
-        println!("Give this link to teachers, and keep it: it is shown only once.\n  {site}/#access={key}");
+        println!(
+            "Keep this link: it is shown only once.\n  {site}/#access={key}\n\
+             It lets teachers create classes, and opens the school's page, from which any class can be taken over.\n\
+             To give teachers the first power without the second, set WENGU_TEACHER_KEY."
+        );
     } else {
         log!("Teachers need the access link from the first start. If it is lost, pass --new-access-key.");
     }

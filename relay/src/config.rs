@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::Context;
 use clap::{Parser, ValueEnum, value_parser};
 use reqwest::Url;
+use wengu_protocol::school::Quotas;
 
 /// Serves Wengu, the tutor that remembers.
 #[derive(Parser)]
@@ -100,10 +101,25 @@ pub struct Config {
     pub(crate) rate_limit: u32,
     /// Tokens a day for each student or teacher
     #[arg(long, env = "WENGU_DAILY_TOKENS", value_name = "TOKENS", default_value_t = 1_000_000)]
-    pub(crate) daily_tokens: u32,
+    daily_tokens: u32,
     /// Tokens a day for each class as a whole
     #[arg(long, env = "WENGU_CLASS_DAILY_TOKENS", value_name = "TOKENS", default_value_t = 100_000_000)]
-    pub(crate) class_daily_tokens: u32,
+    class_daily_tokens: u32,
+    /// MiB of sync and backup for each student or teacher
+    #[arg(long, env = "WENGU_SEAT_MIB", value_name = "MIB", default_value_t = 512)]
+    seat_mib: u32,
+    /// MiB of sync and backup for each class as a whole
+    #[arg(long, env = "WENGU_CLASS_MIB", value_name = "MIB", default_value_t = 16_384)]
+    class_mib: u32,
+    /// MiB in the whole store, past which sync and backup take no more
+    #[arg(long, env = "WENGU_STORE_MIB", value_name = "MIB", default_value_t = 65_536)]
+    pub(crate) store_mib: u32,
+    /// Seconds for which a browser may stall while it sends or receives
+    #[arg(long = "stall-seconds", env = "WENGU_STALL_SECONDS", value_name = "SECONDS", default_value = "30", value_parser = seconds)]
+    pub(crate) stall: Duration,
+    /// Seconds after which a reply is cut off
+    #[arg(long = "reply-seconds", env = "WENGU_REPLY_SECONDS", value_name = "SECONDS", default_value = "900", value_parser = seconds)]
+    pub(crate) longest_reply: Duration,
     /// Days after which an unused class or sync space is erased
     #[arg(long = "keep-days", env = "WENGU_KEEP_DAYS", value_name = "DAYS", default_value = "400", value_parser = days)]
     pub(crate) keep: Duration,
@@ -112,7 +128,8 @@ pub struct Config {
 const SECRETS: &str = "Secrets come from the environment only, where other users cannot list them:
   WENGU_API_KEY              The provider's key
   WENGU_TRANSCRIBER_API_KEY  The second model's key
-  WENGU_ACCESS_KEY           The key that lets teachers in [default: made and printed at the first start]";
+  WENGU_ACCESS_KEY           The school's key, which also lets teachers in [default: made and printed at the first start]
+  WENGU_TEACHER_KEY          A key that lets teachers in, and does not open the school's page";
 
 const DEFAULT_EMBEDDER: &str = "Xenova/all-MiniLM-L6-v2";
 
@@ -134,6 +151,12 @@ impl Config {
     /// local proxy every request comes from loopback.
     pub(crate) fn needs_credential(&self) -> bool {
         self.public_url.is_some() || self.behind_proxy || !self.host.is_loopback()
+    }
+
+    /// Those of a class that has none of its own.
+    pub(crate) fn quotas(&self) -> Quotas {
+        let Self { daily_tokens, class_daily_tokens, seat_mib, class_mib, .. } = *self;
+        Quotas { daily_tokens, class_daily_tokens, seat_mib, class_mib }
     }
 
     pub(crate) fn public_origin(&self) -> Option<String> {
@@ -188,6 +211,11 @@ fn embedder(text: &str) -> Result<String, &'static str> {
 fn days(text: &str) -> Result<Duration, &'static str> {
     let days = text.parse().ok().filter(|days: &f64| *days > 0.0 && *days <= 36_500.0);
     days.map(|days| Duration::from_secs_f64(days * 86_400.0)).ok_or("expected a number above 0, up to 36500")
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|seconds: &f64| *seconds > 0.0 && *seconds <= 86_400.0);
+    seconds.map(Duration::from_secs_f64).ok_or("expected a number above 0, up to 86400")
 }
 
 /// Whether `text` can name something on the hub, and stays inside the cache folder as a path.

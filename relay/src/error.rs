@@ -25,7 +25,7 @@ impl Error {
     /// The HTTP status, and Anthropic's name for the kind of error.
     fn class(&self) -> (StatusCode, &'static str) {
         use Code::*;
-        match self.code {
+        match self.code.family() {
             BadRequest | PromptTooLong | ModelCannotSee => (StatusCode::BAD_REQUEST, "invalid_request_error"),
             Unauthorized => (StatusCode::UNAUTHORIZED, "authentication_error"),
             Forbidden | ForeignOrigin | JoiningClosed => (StatusCode::FORBIDDEN, "permission_error"),
@@ -38,13 +38,14 @@ impl Error {
             // Not 401: that would tell a student that their own credential is wrong.
             ProviderAuth => (StatusCode::BAD_GATEWAY, "authentication_error"),
             ProviderBilling => (StatusCode::BAD_GATEWAY, "billing_error"),
-            ProviderUnreachable | ProviderError | StreamInterrupted | DownloadFailed | Unknown => {
-                (StatusCode::BAD_GATEWAY, "api_error")
-            }
-            ProviderOverloaded => (StatusCode::SERVICE_UNAVAILABLE, "overloaded_error"),
+            ProviderOverloaded | Busy => (StatusCode::SERVICE_UNAVAILABLE, "overloaded_error"),
             ModelLoading | ModelUnavailable | StoreUnavailable => {
                 (StatusCode::SERVICE_UNAVAILABLE, "api_error")
             }
+            RequestTimeout => (StatusCode::REQUEST_TIMEOUT, "timeout_error"),
+            StoreFull => (StatusCode::INSUFFICIENT_STORAGE, "api_error"),
+            // The other failures of the provider and the hub.
+            _ => (StatusCode::BAD_GATEWAY, "api_error"),
         }
     }
 
@@ -53,7 +54,10 @@ impl Error {
     }
 
     pub fn body(&self) -> Value {
-        let error = json!({ "type": self.class().1, "code": self.code, "message": self.message });
+        let mut error = json!({ "type": self.class().1, "code": self.code.family(), "message": self.message });
+        if self.code != self.code.family() {
+            error["detail"] = json!(self.code);
+        }
         json!({ "type": "error", "error": error })
     }
 
@@ -62,7 +66,7 @@ impl Error {
         let mut response = (self.class().0, Json(body)).into_response();
         // SDKs repeat 409, 429 and 5xx by themselves. The relay has already retried the provider, and
         // a stale state stays stale, so only these are worth their while.
-        let passes = matches!(self.code, Code::RateLimited | Code::ModelLoading | Code::StoreUnavailable);
+        let passes = matches!(self.code.family(), Code::RateLimited | Code::ModelLoading | Code::StoreUnavailable | Code::Busy);
         let headers = response.headers_mut();
         headers.insert("x-should-retry", HeaderValue::from_static(if passes { "true" } else { "false" }));
         if let Some(wait) = self.retry_after {

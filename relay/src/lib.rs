@@ -1,8 +1,8 @@
 //! Wengu's relay: it serves the app, keeps the model's key, and holds class and sync data.
 //!
 //! The relay stores and guards. It does not link the engine, build prompts or analyse anything: all
-//! that happens in the browser. A question enters at `routes`, is admitted by `access` and
-//! `quota`, and leaves through `provider`. Whatever must last goes to `store`.
+//! that happens in the browser. A question enters at `routes`, is admitted by `traffic`,
+//! `access` and `quota`, and leaves through `provider`. Whatever must last goes to `store`.
 
 /// Writes one line for the operator. No prompt, reply or credential of a user is ever passed here.
 macro_rules! log {
@@ -13,13 +13,15 @@ macro_rules! log {
     }};
 }
 
-// What needs nothing else.
+// What the rest stands on.
 mod clock;
 mod config;
 mod error;
 mod limits;
 mod net;
 mod secret;
+mod server;
+mod traffic;
 
 // What the relay holds: its data, its model, and the two together.
 mod class;
@@ -34,12 +36,7 @@ mod access;
 mod quota;
 mod routes;
 
-use std::net::SocketAddr;
 use std::sync::Arc;
-
-use anyhow::Context;
-use axum::serve::ListenerExt;
-use tokio::net::{TcpListener, TcpSocket};
 
 pub use config::Config;
 use config::ProviderKind;
@@ -55,7 +52,7 @@ pub async fn serve(config: Config) -> anyhow::Result<()> {
     let _ = rustls::crypto::ring::default_provider().install_default();
     let config = Arc::new(config);
     let hub = Arc::new(hub::Hub::new(&config)?);
-    let listener = listen(&config).await?;
+    let listener = server::listen(&config).await?;
     let address = listener.local_addr()?;
     anyhow::ensure!(
         config.mmproj.is_none() || config.provider == ProviderKind::Local,
@@ -69,31 +66,21 @@ pub async fn serve(config: Config) -> anyhow::Result<()> {
     };
     let store = store::Store::open(&config).await?;
     let access_key = access::establish_key(&config, &store, address).await?;
-    let relay = Arc::new(Relay { config, store, provider, second_model, hub, access_key });
+    let teacher_key = access::chosen_key("WENGU_TEACHER_KEY")?;
+    let traffic = traffic::Traffic::default();
+    let relay = Arc::new(Relay { config, store, provider, second_model, hub, access_key, teacher_key, traffic });
+    // The store logs its own failure, which is no reason not to answer questions.
+    let _ = quota::storage::recount(&relay.store).await;
+    tokio::spawn(quota::storage::keep_counting(relay.clone()));
 
     let stop = stop_signal()?;
     println!("Wengu is at http://{address}");
-    // Nagle's algorithm would hold back each small piece of a streamed reply.
-    let listener = listener.tap_io(|socket| drop(socket.set_nodelay(true)));
-    let routes = routes::router(relay).into_make_service_with_connect_info::<SocketAddr>();
     tokio::select! {
-        served = axum::serve(listener, routes) => Ok(served?),
-        () = stop => Ok(()),
+        () = server::serve(listener, routes::router(relay.clone()), relay.config.stall) => {}
+        () = stop => {}
     }
-}
-
-async fn listen(config: &Config) -> anyhow::Result<TcpListener> {
-    // Each student holds a few connections, and a process usually starts with room for only 256 or 1,024.
-    if let Err(error) = rlimit::increase_nofile_limit(1 << 16) {
-        log!("The limit on open connections could not be raised: {error}");
-    }
-    let (host, port) = (config.host, config.port);
-    let socket = if host.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
-    socket.set_reuseaddr(cfg!(unix))?;
-    // The backlog has room for a whole class connecting in the same instant.
-    socket.bind((host, port).into()).and_then(|()| socket.listen(2048)).with_context(|| {
-        format!("cannot listen on port {port} of {host} (choose another with --port or --host)")
-    })
+    relay.store.close().await;
+    Ok(())
 }
 
 #[cfg(unix)]

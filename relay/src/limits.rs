@@ -2,7 +2,11 @@
 
 pub use wengu_protocol::class::{MOST_CONCEPTS, NAME_CHARS, RULES_CHARS};
 
+pub const KIB: usize = 1 << 10;
 pub const MIB: usize = 1 << 20;
+
+/// The values in one request's JSON, each of which takes far more room once it is parsed.
+pub const JSON_VALUES: usize = 400_000;
 
 pub const CHAT_BYTES: usize = 8 * MIB;
 pub const CHAT_PICTURES: usize = 20;
@@ -10,6 +14,11 @@ pub const CHAT_PICTURES: usize = 20;
 pub const PICTURE_BYTES: usize = 5 * MIB;
 /// A provider that sends more for one reply is running away.
 pub const REPLY_BYTES: usize = 64 * MIB;
+pub const REPLY_TEXT_BYTES: usize = MIB;
+/// A member's prompt may be this many times the budget, since the relay's estimate leans high.
+pub const PROMPT_BUDGETS: u32 = 4;
+/// However small the budget, a prompt may take this much: not every call is a question.
+pub const LEAST_PROMPT_TOKENS: u32 = 16_000;
 
 pub const SETTINGS_BYTES: usize = 2 * MIB;
 pub const JOIN_BYTES: usize = 4096;
@@ -37,4 +46,4 @@ pub const SPACE_RECORDS: usize = 1_000_000;
 pub const SYNCED_PICTURE_BYTES: usize = 2 * MIB;
 pub const SPACE_PICTURES: usize = 10_000;
 pub const SPACE_PICTURES_BYTES: usize = 1024 * MIB;
-pub const NEW_SPACES_A_DAY: u32 = 20;
+pub const NEW_SPACES_A_DAY: u32 = 100;

@@ -7,6 +7,7 @@ use crate::hub::Hub;
 use crate::provider::Provider;
 use crate::secret::Hash;
 use crate::store::Store;
+use crate::traffic::Traffic;
 
 pub struct Relay {
     pub config: Arc<Config>,
@@ -15,6 +16,8 @@ pub struct Relay {
     pub second_model: Option<Provider>,
     pub hub: Arc<Hub>,
     pub access_key: Option<Hash>,
+    pub teacher_key: Option<Hash>,
+    pub traffic: Traffic,
 }
 
 impl Relay {

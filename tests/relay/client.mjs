@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { request } from "node:http";
+import { connect } from "node:net";
 import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 
@@ -10,7 +11,7 @@ export const ACCESS_KEY = "dummy-access-key";
 export const question = (content = "Hello") => ({ messages: [{ role: "user", content }] });
 export const syncKey = () => ({ "x-sync-key": randomBytes(16).toString("hex") });
 
-/** `send("PUT /api/class", body, headers)` gives `{ status, headers, body, code }`. */
+/** `send("PUT /api/class", body, headers)` gives `{ status, headers, body, code, detail }`. */
 export function client(relay, token, always = {}) {
   const open = (route, body, headers, signal) => {
     const [method, path] = route.split(" ");
@@ -21,7 +22,8 @@ export function client(relay, token, always = {}) {
   async function send(route, body, headers) {
     const response = await open(route, body, headers);
     const json = response.status === 204 ? undefined : await response.json();
-    return { status: response.status, headers: response.headers, body: json, code: json?.error?.code };
+    const { code, detail } = json?.error ?? {};
+    return { status: response.status, headers: response.headers, body: json, code, detail };
   }
   /** The body of a call that must succeed. */
   send.ok = async (...call) => {
@@ -71,6 +73,41 @@ export async function firstText(events) {
 export async function raw(relay, path, headers = {}) {
   const [response] = await once(request(relay.url, { path, headers, agent: false }).end(), "response");
   return { status: response.statusCode, headers: response.headers, body: await buffer(response) };
+}
+
+/**
+ * Sends a request's head and `sent` of its body's `length` bytes, and reads only the start of the answer.
+ * `answer` is its status, with its finest code if it is a refusal.
+ */
+export function stall(relay, { token }, route, headers = {}, length = 0, sent = 0) {
+  const socket = connect(Number(relay.port), "127.0.0.1").unref();
+  const all = { host: "127.0.0.1", authorization: `Bearer ${token}`, "content-length": length, ...headers };
+  const lines = Object.entries(all).map(([name, value]) => `${name}: ${value}\r\n`);
+  socket.on("error", () => {}).write(`${route} HTTP/1.1\r\n${lines.join("")}\r\n`);
+  socket.write(Buffer.allocUnsafe(sent).fill(" "));
+  const answer = new Promise((resolve) => {
+    socket.once("data", (start) => {
+      socket.pause();
+      const field = (name) => String(start).match(`"${name}":"(\\w+)"`)?.[1];
+      resolve([String(start).split(" ")[1], field("detail") ?? field("code")].join(" ").trim());
+    });
+  });
+  return { socket, answer };
+}
+
+/** Quotas renew at midnight UTC, which must not fall inside a test. */
+export async function awayFromMidnight() {
+  const left = 86_400_000 - (Date.now() % 86_400_000);
+  if (left < 30_000) await sleep(left + 100);
+}
+
+/** A member's sync space, to which `push` adds a record of so many bytes. */
+export async function newSpace(relay, member, key = syncKey()) {
+  const device = client(relay, member.token, key);
+  const { token } = await device.ok("GET /api/sync");
+  const record = (bytes) => ({ id: randomBytes(8).toString("hex"), seq: 0, data: "x".repeat(bytes) });
+  const call = (bytes) => ["POST /api/sync", { after: token, records: [record(bytes)] }];
+  return { device, key, token, push: (bytes) => device.ok(...call(bytes)), tryPush: (bytes) => device(...call(bytes)) };
 }
 
 export async function until(condition) {

@@ -105,7 +105,7 @@ onEachStore("durability", (world, store) => {
       const allow = (bytes) => world.redis.send(["CONFIG", "SET", "maxmemory", bytes]);
       t.after(() => allow("0"));
       await allow("1");
-      await student.refused("503 store_unavailable", "PUT /api/class/share", ["refused"]);
+      await student.refused("507 store_full", "PUT /api/class/share", ["refused"]);
       assert.deepEqual((await teacher.ok("GET /api/class/roster")).students[0].share, ["kept"]);
       await allow("0");
       await student.ok("PUT /api/class/share", ["taken"]);

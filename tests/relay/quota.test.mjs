@@ -1,18 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import { gate } from "../support/provider.mjs";
-import { ACCESS_KEY, client, firstText, newClass, question, until } from "./client.mjs";
+import { ACCESS_KEY, awayFromMidnight, client, firstText, newClass, question, until } from "./client.mjs";
 import { onEachStore } from "./stores.mjs";
 
 const CHAT = "POST /v1/messages";
 const costing = (input_tokens) => ({ text: "OK.", usage: { input_tokens, output_tokens: 0 } });
-
-/** Quotas renew at midnight UTC, which must not fall inside a test. */
-async function awayFromMidnight() {
-  const left = 86_400_000 - (Date.now() % 86_400_000);
-  if (left < 30_000) await sleep(left + 100);
-}
 
 onEachStore("limits on use", (world) => {
   test("each student has a rate limit of their own, and the operator has none", async (t) => {
@@ -60,19 +53,76 @@ onEachStore("limits on use", (world) => {
     assert.ok(calls < 1000);
   });
 
-  test("guessing codes is slowed for that address only, and right codes are not counted", async (t) => {
-    const relay = await world.relayWith(t, ["--behind-proxy"]);
-    const { code } = await newClass(relay);
-    const from = (addresses) => client(relay, undefined, { "x-forwarded-for": addresses });
-    for (let n = 0; n < 35; n++) await from("192.0.2.1").ok("POST /api/join", { code, nickname: `n${n}` });
-    for (let n = 0; n < 30; n++) {
-      await from(`192.0.2.${n}, 192.0.2.200`).refused("404 no_such_class", "POST /api/join", {
-        code: "0000-0000",
-        nickname: "x",
-      });
+  test("calls made at once cannot overspend, since each books its longest reply", async (t) => {
+    await awayFromMidnight();
+    const relay = await world.relayWith(t, ["--daily-tokens", "10000"]);
+    const { join, teacher } = await newClass(relay);
+    const [student, held] = [await join("one"), gate()];
+    const reply = { text: "OK.", wait: held.opened, usage: { input_tokens: 8, output_tokens: 8192 } };
+    world.provider.script(reply, reply);
+    let refused = 0;
+    const ask = async () => (await student(CHAT, question())).code && ++refused === 28 && held.open();
+    await Promise.all(Array.from({ length: 30 }, ask));
+    assert.equal((await teacher.ok("GET /api/class/spending")).class.today, 16_400);
+  });
+
+  test("a member's prompt far over the budget is refused, wherever its words are put", async () => {
+    const student = await (await newClass(world.relay)).join("one");
+    const [words, asked] = ["word ".repeat(30_000), world.provider.requests.length];
+    const output_config = { format: { type: "json_schema", schema: { description: words } } };
+    for (const more of [question(words), { system: words }, { stop_sequences: [words] }, { output_config }]) {
+      await student.refused("400 prompt_too_long", CHAT, { ...question(), ...more });
     }
-    await from("192.0.2.200").refused("429 rate_limited", "POST /api/join", { code, nickname: "x" });
-    await from("192.0.2.1").ok("POST /api/join", { code, nickname: "x" });
+    assert.equal(world.provider.requests.length, asked);
+    await student.ok(CHAT, question("电容".repeat(10_000)));
+  });
+
+  test("leaving and joining again gives no new allowance, and costs the others nothing", async () => {
+    await awayFromMidnight();
+    const { join } = await newClass(world.relay);
+    let greedy = await join("greedy");
+    world.provider.script(costing(1_000_000));
+    await greedy.ok(CHAT, question());
+    for (const nickname of ["greedy", "another name", "a third"]) {
+      await greedy.ok("DELETE /api/class/me");
+      greedy = await join(nickname);
+      await greedy.refused("429 quota_exceeded", CHAT, question());
+    }
+    await (await join("honest")).ok(CHAT, question());
+  });
+
+  test("any number of new seats spend only half of the class's allowance", async (t) => {
+    await awayFromMidnight();
+    const relay = await world.relayWith(t, ["--daily-tokens", "1000", "--class-daily-tokens", "6000"]);
+    const { join, teacher } = await newClass(relay);
+    for (const nickname of "abc") {
+      world.provider.script(costing(1000));
+      await (await join(nickname)).ok(CHAT, question());
+    }
+    const { detail } = await (await join("d")).refused("429 class_quota_exceeded", CHAT, question());
+    assert.equal(detail, "newcomers_quota_exceeded");
+    await teacher.ok(CHAT, question());
+  });
+
+  test("wrong codes slow that address's guessing, and do not stop its school from joining", async (t) => {
+    const relay = await world.relayWith(t, ["--behind-proxy"]);
+    const [{ code }, quiet] = [await newClass(relay), await newClass(relay)];
+    const from = (addresses) => client(relay, undefined, { "x-forwarded-for": addresses });
+    const wrong = { code: "0000-0000", nickname: "x" };
+    for (let n = 0; n < 30; n++) {
+      await from(`192.0.2.${n}, 192.0.2.200`).refused("404 no_such_class", "POST /api/join", wrong);
+    }
+    const school = from("192.0.2.200");
+    assert.equal((await school.refused("429 rate_limited", "POST /api/join", wrong)).detail, "too_many_wrong_codes");
+    for (let n = 0; n < 35; n++) await school.ok("POST /api/join", { code, nickname: `n${n}` });
+    await from("192.0.2.1").refused("404 no_such_class", "POST /api/join", wrong);
+
+    // Redis lets a test pretend that an hour has passed since a class was last open.
+    if (!world.redis) return;
+    await world.redis.send(["DEL", `wengu:counter:expecting:${quiet.id}`]);
+    await school.refused("429 rate_limited", "POST /api/join", { code: quiet.code, nickname: "x" });
+    await quiet.teacher.ok("GET /api/class");
+    await school.ok("POST /api/join", { code: quiet.code, nickname: "x" });
   });
 
   test("without --behind-proxy, a client can neither name its own address nor outrun the count", async () => {

@@ -86,15 +86,21 @@ impl Member {
 
     /// A student may be removed, or their seat given to another device, while their request waits.
     pub async fn confirm(&self, store: &Store) -> Result<()> {
-        if let Self::Student(student) = self {
-            student.seat_now(store).await?;
+        match self {
+            Self::Student(student) => student.seat_now(store).await.map(drop),
+            Self::Teacher(teacher) => teacher.confirm(store).await,
         }
-        Ok(())
     }
 }
 
 impl Teacher {
-    pub fn of_new_class(class_id: String) -> Self {
+    /// The school may give the class a new recovery link while a request with the old one waits.
+    pub async fn confirm(&self, store: &Store) -> Result<()> {
+        let (_, class) = Class::load(store, &self.class_id).await?;
+        if class.teacher == Hash::of(&self.token) { Ok(()) } else { Err(unauthorized()) }
+    }
+
+    pub fn with_new_token(class_id: String) -> Self {
         Self { token: format!("t.{class_id}.{}", secret::fresh_secret()), class_id }
     }
 }

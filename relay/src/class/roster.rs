@@ -35,6 +35,11 @@ pub async fn seat(store: &Store, class_id: &str, id: &str) -> Result<Option<(u64
     store.get_json(&shelf(class_id), &seat_key(id)).await
 }
 
+pub async fn ids(store: &Store, class_id: &str) -> Result<Vec<String>> {
+    let (keys, prefix) = (store.keys(&shelf(class_id)).await?, seat_key(""));
+    Ok(keys.iter().filter_map(|key| key.strip_prefix(&prefix)).map(str::to_owned).collect())
+}
+
 /// An entry that may be absent or a tombstone, and the number of its last write, which is 0 if it never was.
 pub async fn read<T: DeserializeOwned>(store: &Store, class_id: &str, key: &str) -> Result<(u64, Option<T>)> {
     let (seq, value) = store.get(&shelf(class_id), key).await?.unwrap_or_default();
@@ -63,7 +68,7 @@ pub async fn wake_students(store: &Store, class_id: &str) -> Result<()> {
 pub fn full() -> Error {
     let (students, size) = (limits::STUDENTS, limits::ROSTER_BYTES / limits::MIB);
     Error::new(
-        Code::Full,
+        Code::ClassFull,
         format!("The class is full: it can hold {students} students and {size} MiB of shared work."),
     )
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use wengu_protocol::info::{Progress, Template};
 
-use super::Upstream;
+use super::{Prompt, Upstream};
 use crate::config::{Config, ProviderKind};
 
 pub const PROVIDERS: &str = "  WENGU_API_KEY=… wengu --provider anthropic
@@ -106,6 +106,11 @@ impl Model {
         let limits = [facts.max_output_tokens, facts.window.map(|window| window / 2)];
         let max_output_tokens = limits.into_iter().flatten().fold(TRANSCRIPT_TOKENS, u32::min);
         Self { sees: true, window: facts.window, max_output_tokens, ..Self::new(config, facts, status) }
+    }
+
+    /// The most tokens that the reply to this prompt may take.
+    pub fn reply_limit(&self, prompt: &Prompt) -> u32 {
+        prompt.max_tokens.map_or(u32::MAX, u32::from).min(self.max_output_tokens)
     }
 
     pub fn announce_sight(&self) {

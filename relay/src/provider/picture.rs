@@ -24,7 +24,7 @@ impl Picture {
     pub fn check(&self) -> Result<()> {
         if self.data.len() > PICTURE_BYTES {
             let message = format!("A picture is larger than {} MiB in Base64.", PICTURE_BYTES / MIB);
-            return Err(Error::new(Code::TooLarge, message));
+            return Err(Error::new(Code::PictureTooLarge, message));
         }
         let problem = match FORMATS.iter().find(|(media_type, _)| *media_type == self.media_type) {
             None => "A picture must be image/jpeg, image/png, image/webp or image/gif.",
@@ -32,7 +32,7 @@ impl Picture {
             Some((_, start)) if !self.data.starts_with(start) => "A picture's data is not of its media type.",
             Some(_) => return Ok(()),
         };
-        Err(Error::new(Code::BadRequest, problem))
+        Err(Error::new(Code::BadPicture, problem))
     }
 }
 

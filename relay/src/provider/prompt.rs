@@ -57,7 +57,7 @@ impl Prompt {
             "Only a user's message may hold a picture.".to_owned()
         } else if self.pictures().count() > CHAT_PICTURES {
             return Err(Error::new(
-                Code::TooLarge,
+                Code::TooManyPictures,
                 format!("Send at most {CHAT_PICTURES} pictures at a time."),
             ));
         } else {
@@ -91,8 +91,15 @@ impl Prompt {
 
     /// The prompt's size in tokens, for when the provider does not say.
     pub fn estimate(&self) -> u32 {
+        self.estimate_text() + self.pictures().count() as u32 * Picture::TOKENS
+    }
+
+    /// The size of all that goes to the provider as text.
+    pub fn estimate_text(&self) -> u32 {
+        let schema = self.schema().map(Value::to_string);
         let texts = self.messages.iter().flat_map(|message| message.content.texts()).chain([&*self.system]);
-        texts.map(|text| estimate(text) + 5).chain(self.pictures().map(|_| Picture::TOKENS)).sum()
+        let extras = self.stop_sequences.iter().chain(&schema).map(String::as_str);
+        texts.chain(extras).map(|text| estimate(text) + 5).sum()
     }
 }
 

@@ -93,7 +93,7 @@ impl Upstream {
     }
 
     pub(super) async fn ask(&self, model: &Model, prompt: &Prompt) -> Result<Reply> {
-        let limit = prompt.max_tokens.map_or(u32::MAX, u32::from).min(model.max_output_tokens);
+        let limit = model.reply_limit(prompt);
         let effort = self.effort.as_deref();
         let official = self.api.origin() == self.protocol.official().0.origin();
         // Other servers may refuse a request that has a schema, and the prompt asks for JSON anyway.

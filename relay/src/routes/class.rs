@@ -13,6 +13,7 @@ use crate::access::Caller;
 use crate::class::{Class, JoinCode, KEY, Member, Teacher, code, roster, shelf};
 use crate::error::{Code, Error, Result};
 use crate::limits;
+use crate::quota::{guesses, storage};
 use crate::secret::{self, Hash};
 use crate::state::Relay;
 use crate::store::{Batch, Capacity, Store, Write, Written};
@@ -41,7 +42,7 @@ pub async fn create(
     }
     check(&settings)?;
     let store = &relay.store;
-    let teacher = Teacher::of_new_class(secret::fresh_id());
+    let teacher = Teacher::with_new_token(secret::fresh_id());
     let (code_number, code) = JoinCode::claim_next(store, &teacher, 0).await?;
     let id = teacher.class_id.clone();
     let class = Class {
@@ -58,6 +59,7 @@ pub async fn create(
     store.create(&roster::shelf(&class.id)).await?;
     store.create(&shelf(&class.id)).await?;
     store.write(&shelf(&class.id), Batch::of([Write::json(KEY, &class)])).await?;
+    guesses::expect_students(store, &class.id).await?;
     let token = teacher.token.clone();
     Ok(Json(Admission { token, class: view(store, &Member::Teacher(teacher)).await?, returning: false }))
 }
@@ -73,6 +75,9 @@ pub async fn show(
     let (_, class) = Class::load(store, member.class_id()).await?;
     for shelf in class.shelves() {
         store.touch(&shelf).await?;
+    }
+    if let Member::Teacher(_) = member {
+        guesses::expect_students(store, &class.id).await?;
     }
     loop {
         member.confirm(store).await?;
@@ -124,9 +129,16 @@ pub async fn change_code(State(relay): State<Arc<Relay>>, teacher: Teacher) -> R
 /// `DELETE /api/class`
 pub async fn erase(State(relay): State<Arc<Relay>>, teacher: Teacher) -> Result<StatusCode> {
     let (_, class) = Class::load(&relay.store, &teacher.class_id).await?;
-    for shelf in class.shelves() {
-        relay.store.remove(&shelf).await?;
-    }
+    demolish(&relay.store, &class).await
+}
+
+/// Erases a class, with its members' sync spaces. The seats go first, so that nobody can add to those meanwhile.
+pub(super) async fn demolish(store: &Store, class: &Class) -> Result<StatusCode> {
+    let [code, roster, own] = class.shelves();
+    store.remove(&code).await?;
+    store.remove(&roster).await?;
+    storage::erase_class(store, &class.id).await?;
+    store.remove(&own).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 

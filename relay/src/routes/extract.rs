@@ -5,40 +5,87 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::extract::{ConnectInfo, FromRequest, FromRequestParts, Request};
+use axum::http::HeaderMap;
 use axum::http::request::Parts;
 use futures_util::StreamExt;
 use serde::de::DeserializeOwned;
+use tokio::time::{Instant, timeout_at};
 
+use super::admission::Intake;
 use crate::error::{Code, Error, Result};
-use crate::limits::MIB;
+use crate::limits::{JSON_VALUES, KIB, MIB};
 use crate::net::header;
 use crate::state::Relay;
+use crate::traffic::Lane;
+
+/// An upload that averages fewer bytes a second is given up, after the time that it may stall.
+const SLOWEST_UPLOAD: f64 = (16 * KIB) as f64;
 
 /// A JSON body of at most `LIMIT` bytes.
 pub struct Body<T, const LIMIT: usize>(pub T);
 
-impl<T: DeserializeOwned, S: Sync, const LIMIT: usize> FromRequest<S> for Body<T, LIMIT> {
+impl<T: DeserializeOwned, const LIMIT: usize> FromRequest<Arc<Relay>> for Body<T, LIMIT> {
     type Rejection = Error;
 
-    async fn from_request(request: Request, _: &S) -> Result<Self> {
-        let declared = header(request.headers(), "content-length").and_then(|text| text.parse().ok());
-        let mut chunks = request.into_body().into_data_stream();
-        let mut bytes = Vec::new();
-        while declared.unwrap_or(bytes.len()) <= LIMIT {
-            let Some(chunk) = chunks.next().await else {
-                let invalid =
-                    |error| Error::new(Code::BadRequest, format!("The request is not valid: {error}."));
-                return serde_json::from_slice(&bytes).map(Self).map_err(invalid);
-            };
-            bytes.extend_from_slice(
-                &chunk.map_err(|_| Error::new(Code::BadRequest, "The request was cut off."))?,
-            );
+    async fn from_request(request: Request, relay: &Arc<Relay>) -> Result<Self> {
+        let bytes = read(request, LIMIT, relay.config.stall).await?;
+        if bytes.len() > 2 * JSON_VALUES && separators(&bytes) > JSON_VALUES {
+            return Err(Error::new(Code::TooLarge, format!("The request has more than {JSON_VALUES} values.")));
         }
-        // A browser whose upload is cut short reports a network error instead of showing our answer.
-        tokio::spawn(tokio::time::timeout(Duration::from_secs(30), chunks.count()));
-        let limit = if LIMIT < MIB { format!("{LIMIT} bytes") } else { format!("{} MiB", LIMIT / MIB) };
-        Err(Error::new(Code::TooLarge, format!("The request is larger than {limit}.")))
+        let invalid = |error| Error::new(Code::BadRequest, format!("The request is not valid: {error}."));
+        serde_json::from_slice(&bytes).map(Self).map_err(invalid)
     }
+}
+
+pub fn declared_length(headers: &HeaderMap) -> Option<usize> {
+    header(headers, "content-length")?.parse().ok()
+}
+
+async fn read(request: Request, limit: usize, stall: Duration) -> Result<Vec<u8>> {
+    let too_large = || {
+        let limit = if limit < MIB { format!("{limit} bytes") } else { format!("{} MiB", limit / MIB) };
+        Error::new(Code::TooLarge, format!("The request is larger than {limit}."))
+    };
+    let declared = declared_length(request.headers());
+    let most = declared.unwrap_or(limit);
+    if most > limit {
+        return Err(too_large());
+    }
+    if most > Lane::FREE_BODY {
+        request.extensions().get::<Intake>().expect("every request was admitted").book(most).await?;
+    }
+    let mut chunks = request.into_body().into_data_stream();
+    let (mut bytes, begun) = (Vec::with_capacity(declared.unwrap_or(0)), Instant::now());
+    loop {
+        let earned = Duration::from_secs_f64(bytes.len() as f64 / SLOWEST_UPLOAD);
+        match timeout_at((begun + earned).min(Instant::now()) + stall, chunks.next()).await {
+            Ok(None) => return Ok(bytes),
+            Ok(Some(Ok(chunk))) if bytes.len() + chunk.len() > limit => return Err(too_large()),
+            Ok(Some(Ok(chunk))) => bytes.extend_from_slice(&chunk),
+            Ok(Some(Err(_))) => return Err(Error::new(Code::BadRequest, "The request was cut off.")),
+            Err(_) => return Err(Error::new(Code::RequestTimeout, "The request arrived too slowly.")),
+        }
+    }
+}
+
+/// The commas and opening brackets outside strings, of which there is one for each value.
+fn separators(json: &[u8]) -> usize {
+    let (mut rest, mut count) = (json, 0);
+    while let [byte, after @ ..] = rest {
+        rest = if *byte == b'"' { after_string(after) } else { after };
+        count += usize::from(matches!(byte, b',' | b'[' | b'{'));
+    }
+    count
+}
+
+fn after_string(mut rest: &[u8]) -> &[u8] {
+    while let Some(index) = memchr::memchr2(b'"', b'\\', rest) {
+        if rest[index] == b'"' {
+            return &rest[index + 1..];
+        }
+        rest = rest.get(index + 2..).unwrap_or_default();
+    }
+    &[]
 }
 
 pub struct Query<T>(pub T);

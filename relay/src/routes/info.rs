@@ -96,6 +96,7 @@ pub async fn me(caller: Caller) -> Json<Value> {
     let role = match caller {
         Caller::Guest => "guest",
         Caller::Operator => "operator",
+        Caller::Staff => "staff",
         Caller::Member(Member::Teacher(_)) => "teacher",
         Caller::Member(Member::Student(_)) => "student",
     };

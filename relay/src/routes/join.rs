@@ -8,13 +8,13 @@ use axum::extract::State;
 use serde::{Deserialize, Serialize};
 use wengu_protocol::class::{Admission, Door, Join, Joining, Knock, Pass, View};
 
-use super::class::{check_filled, edit, view};
+use super::class::{check_length, edit, view};
 use super::extract::{Body, ClientAddress, Path};
 use crate::class::roster::{self, letters, name_key, pass_key, return_key, seat_key};
 use crate::class::{self, Class, JoinCode, Member, SeatKey, Student, Teacher};
 use crate::error::{Code, Error, Result};
 use crate::state::Relay;
-use crate::store::{Charge, Store, Write};
+use crate::store::{Store, Write};
 use crate::{clock, limits, quota, secret};
 
 const PASS_MS: i64 = 7 * 86_400_000;
@@ -70,6 +70,9 @@ pub async fn join(
         };
         // Otherwise another request got in first, which may have been this student's own.
         if let Some(student) = seated {
+            if !returning {
+                quota::take_seat(&relay, &student.class_id, &student.id).await?;
+            }
             let token = key.token(&student.class_id, &student.id);
             let class = view(store, &Member::Student(student)).await?;
             return Ok(Json(Admission { token, class, returning }));
@@ -113,21 +116,9 @@ pub async fn make_pass(
     }
 }
 
-/// Only wrong codes count: a whole class joins at once from behind one school's address. Counting and
-/// checking are one step, so that guesses made at once cannot all slip under the limit.
 async fn door(store: &Store, address: IpAddr, code: &str, key: Option<&String>) -> Result<Entrance> {
     let entrance = entrance(store, code, key).await?;
-    let guess = Charge {
-        counter: format!("guesses:{address}"),
-        amount: entrance.is_none().into(),
-        period: quota::MINUTE,
-        limit: limits::WRONG_CODES_A_MINUTE.into(),
-    };
-    if let Some(spent) = store.charge(&[guess]).await? {
-        let error =
-            Error::new(Code::RateLimited, "Too many wrong codes were tried. Wait a minute and try again.");
-        return Err(error.retry_after(spent.left));
-    }
+    quota::guesses::count(store, address, entrance.as_ref().map(|it| it.class.id.as_str())).await?;
     entrance
         .ok_or_else(|| Error::new(Code::NoSuchClass, "No class has this code. Check it with your teacher."))
 }
@@ -167,10 +158,10 @@ async fn seated(store: &Store, class_id: &str, id: Option<String>) -> Result<Opt
 fn nickname(typed: &str) -> Result<String> {
     let words = typed.split(|c: char| c.is_whitespace() || c.is_control());
     let nickname = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
-    check_filled("The nickname", &nickname, limits::NICKNAME_CHARS)?;
+    check_length("The nickname", &nickname, limits::NICKNAME_CHARS).map_err(|error| Error { code: Code::NicknameTooLong, ..error })?;
     if letters(&nickname).is_empty() {
         // An invisible name would give the teacher nothing to click on.
-        return Err(Error::new(Code::BadRequest, "The nickname needs a letter or a digit."));
+        return Err(Error::new(Code::NicknameNeedsLetter, "The nickname needs a letter or a digit."));
     }
     Ok(nickname)
 }

@@ -1,7 +1,6 @@
 //! The thread between a student and their teacher. The student reads it with the class, and the teacher with the roster.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use axum::extract::State;
 use axum::http::StatusCode;
@@ -14,11 +13,12 @@ use crate::access::Caller;
 use crate::class::roster::{self, seat_key, thread_key};
 use crate::class::{Member, Student};
 use crate::error::{Code, Error, Result};
+use crate::clock::HOUR;
+use crate::quota::Rate;
 use crate::state::Relay;
 use crate::store::{Store, Write};
 use crate::{clock, limits, quota};
 
-const HOUR: Duration = Duration::from_secs(3600);
 
 /// `PUT /api/class/messages/{id}`
 pub async fn send(
@@ -42,7 +42,7 @@ pub async fn send(
         Member::Teacher(_) => to.ok_or_else(|| Error::new(Code::BadRequest, "Name the student in `to`."))?,
     };
     if kind == Kind::Question {
-        quota::throttle(&relay.store, &Caller::Member(member), "questions", limits::MESSAGES_AN_HOUR, HOUR)
+        quota::throttle(&relay.store, &Caller::Member(member), "questions", Rate(limits::MESSAGES_AN_HOUR, HOUR), Code::TooManyMessages)
             .await?;
     }
     let message = Message { id, kind, text, about, time: clock::now() };

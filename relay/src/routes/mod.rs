@@ -1,5 +1,6 @@
 //! Every route, in one table.
 
+mod admission;
 mod app;
 mod assignments;
 mod chat;
@@ -7,10 +8,13 @@ mod class;
 mod documents;
 mod extract;
 mod guard;
+mod health;
 mod info;
 mod join;
 mod messages;
 mod roster;
+mod school;
+mod spending;
 mod sync;
 
 use std::sync::Arc;
@@ -25,7 +29,6 @@ use crate::state::Relay;
 
 pub fn router(relay: Arc<Relay>) -> Router {
     Router::new()
-        .route("/healthz", get("ok"))
         .route("/v1/messages", post(chat::messages))
         .route("/v1/messages/count_tokens", post(chat::count_tokens))
         .route("/api/transcribe", post(chat::transcribe))
@@ -56,6 +59,16 @@ pub fn router(relay: Arc<Relay>) -> Router {
         .route("/api/class/assignments/{id}/work", put(assignments::report))
         .route("/api/class/groups", put(roster::put_groups))
         .route("/api/class/roster", get(roster::changes))
+        .route("/api/class/spending", get(spending::show))
+        .route("/api/school", get(school::show))
+        .route("/api/school/prices", put(school::set_prices))
+        .route("/api/school/classes/{id}", delete(school::erase_class))
+        .route("/api/school/classes/{id}/quotas", put(school::set_quotas))
+        .route("/api/school/classes/{id}/synced", delete(school::erase_synced))
+        .route("/api/school/classes/{id}/teacher", post(school::replace_teacher))
+        // The routes below read no body, and hold no large answer of their own in memory.
+        .route_layer(from_fn_with_state(relay.clone(), admission::admit))
+        .route("/healthz", get(health::health))
         .route("/models/{*name}", get(info::model_file))
         .route("/api/{*unknown}", any(async || not_found()))
         .route("/v1/{*unknown}", any(async || not_found()))

@@ -15,7 +15,7 @@ use super::extract::{Body, Path, Query};
 use crate::class::roster::{self, Opaque, name_key, pass_key, return_key, row_key, seat_key, shelf};
 use crate::class::{Student, Teacher};
 use crate::error::{Code, Error, Result, unauthorized};
-use crate::limits;
+use crate::{limits, quota};
 use crate::secret::Hash;
 use crate::state::Relay;
 use crate::store::{self, Batch, Entry, Store, Write, Written};
@@ -63,12 +63,16 @@ pub async fn unshare(
 
 /// `DELETE /api/class/me`
 pub async fn leave(State(relay): State<Arc<Relay>>, student: Student) -> Result<StatusCode> {
-    unseat(&relay.store, &student.class_id, &student.id).await
+    if unseat(&relay, &student.class_id, &student.id).await? {
+        quota::give_up_seat(&relay.store, &student.class_id, &student.id).await?;
+    }
+    Ok(StatusCode::NO_CONTENT)
 }
 
 /// `DELETE /api/class/students/{id}`
 pub async fn remove(State(relay): State<Arc<Relay>>, teacher: Teacher, Path(id): Path) -> Result<StatusCode> {
-    unseat(&relay.store, &teacher.class_id, &id).await
+    unseat(&relay, &teacher.class_id, &id).await?;
+    Ok(StatusCode::NO_CONTENT)
 }
 
 /// `PUT /api/class/groups`
@@ -95,6 +99,7 @@ pub async fn changes(
             break page;
         }
     };
+    teacher.confirm(&relay.store).await?;
     let groups = since.after.is_none().then(Opaque::default);
     let mut changes = Changes { cursor: page.cursor(), more: page.more, groups, ..Changes::default() };
     for Entry { key, value, .. } in page.entries {
@@ -149,7 +154,9 @@ async fn set_share(
 }
 
 /// Whatever is stored for a student is written with their seat, so none of it can outlast this.
-async fn unseat(store: &Store, class_id: &str, id: &str) -> Result<StatusCode> {
+/// Returns whether there was such a seat.
+async fn unseat(relay: &Relay, class_id: &str, id: &str) -> Result<bool> {
+    let store = &relay.store;
     while let Some((seq, seat)) = roster::seat(store, class_id, id).await? {
         let is_shown = |key: &String| {
             key.ends_with(&format!("/{id}"))
@@ -162,9 +169,11 @@ async fn unseat(store: &Store, class_id: &str, id: &str) -> Result<StatusCode> {
             .chain(ways.map(Write::delete))
             .chain(shown.map(|key| Write::put(key, String::new())));
         if let Written::After(_) = store.write(&shelf(class_id), Batch::of(writes)).await? {
-            break;
+            roster::wake_students(store, class_id).await?;
+            // A store with no room for this leaves the spaces under the seat's name, to go with the class.
+            let _ = quota::storage::release(relay, class_id, id).await;
+            return Ok(true);
         }
     }
-    roster::wake_students(store, class_id).await?;
-    Ok(StatusCode::NO_CONTENT)
+    Ok(false)
 }

@@ -11,6 +11,7 @@ mod sqlite;
 mod tests;
 mod watch;
 
+use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
@@ -97,6 +98,21 @@ pub enum Written {
     NoShelf,
 }
 
+/// How much a shelf holds, or by how much that has changed.
+#[derive(Debug, Default, Clone, Copy, PartialEq)]
+pub struct Size {
+    pub entries: i64,
+    pub bytes: i64,
+}
+
+/// The bytes of the disk, or of Redis's memory.
+#[derive(Clone, Copy)]
+pub struct Room {
+    /// Zero once a write has failed for want of room.
+    pub free: u64,
+    pub total: u64,
+}
+
 /// An amount to add to a counter, which lives for `period` from its first use.
 pub struct Charge {
     pub counter: String,
@@ -117,8 +133,8 @@ pub struct Spent {
 macro_rules! backend {
     ($store:ident.$method:ident($($argument:expr),*)) => {
         match &$store.backend {
-            Backend::Sqlite(sqlite) => sqlite.$method($($argument),*).await.map_err(unavailable),
-            Backend::Redis(redis) => redis.$method($($argument),*).await.map_err(unavailable),
+            Backend::Sqlite(sqlite) => sqlite.$method($($argument),*).await.map_err(sqlite::refusal),
+            Backend::Redis(redis) => redis.$method($($argument),*).await.map_err(redis::refusal),
         }
     };
 }
@@ -152,9 +168,24 @@ impl Store {
             // A failure is logged where it happens, and the next round tries again.
             let _ = self.touch(Self::OWN_SHELF).await;
             if let Backend::Sqlite(sqlite) = &self.backend {
-                let _ = sqlite.sweep().await.map_err(unavailable);
+                let _ = sqlite.sweep().await.map_err(sqlite::refusal);
             }
             tokio::time::sleep(Duration::from_secs(60)).await;
+        }
+    }
+
+    /// Gives the room of what was erased back to the disk now, instead of within a minute.
+    pub async fn compact(&self) -> Result<()> {
+        match &self.backend {
+            Backend::Sqlite(sqlite) => sqlite.tidy().await.map_err(sqlite::refusal),
+            Backend::Redis(_) => Ok(()),
+        }
+    }
+
+    /// Saves what a crash would lose, which is the last second of SQLite's counters.
+    pub async fn close(&self) {
+        if let Backend::Sqlite(sqlite) = &self.backend {
+            sqlite.close().await;
         }
     }
 
@@ -192,19 +223,53 @@ impl Store {
 
     /// Returns once the batch is as safe as the backend can make it, and wakes the shelf's watchers.
     pub async fn write(&self, shelf: &str, batch: Batch) -> Result<Written> {
+        Ok(self.write_measured(shelf, batch).await?.0)
+    }
+
+    /// Also says by how much the shelf grew.
+    pub async fn write_measured(&self, shelf: &str, batch: Batch) -> Result<(Written, Size)> {
         backend!(self.write(shelf, batch))
     }
 
-    pub async fn remove(&self, shelf: &str) -> Result<()> {
+    /// Returns what the shelf held. It works on a full disk.
+    pub async fn remove(&self, shelf: &str) -> Result<Size> {
         backend!(self.remove(shelf))
     }
 
-    /// Puts off a shelf's expiry, as a write does.
+    /// Puts off a shelf's expiry, as a write does. No read is to fail because there is no room for that.
     pub async fn touch(&self, shelf: &str) -> Result<()> {
-        backend!(self.touch(shelf))
+        backend!(self.touch(shelf)).or_else(|error| if error.code == Code::StoreFull { Ok(()) } else { Err(error) })
     }
 
-    /// Makes all the charges in one step, or none if one of their counters is spent.
+    pub async fn size(&self, shelf: &str) -> Result<Size> {
+        backend!(self.size(shelf))
+    }
+
+    /// Every shelf whose name begins with `prefix`. It may go through the whole store.
+    pub async fn shelves(&self, prefix: &str) -> Result<HashMap<String, Size>> {
+        backend!(self.shelves(prefix))
+    }
+
+    /// `None` if the backend does not say.
+    pub async fn room(&self) -> Result<Option<Room>> {
+        backend!(self.room())
+    }
+
+    /// The total of each counter, which is zero for one that has expired.
+    pub async fn totals(&self, counters: &[String]) -> Result<Vec<i64>> {
+        backend!(self.totals(counters))
+    }
+
+    pub async fn total(&self, counter: &str) -> Result<i64> {
+        Ok(self.totals(&[counter.to_owned()]).await?[0])
+    }
+
+    /// Gives counters new totals, which live for `period` from now.
+    pub async fn set_totals(&self, totals: &[(String, i64)], period: Duration) -> Result<()> {
+        backend!(self.set_totals(totals, period))
+    }
+
+    /// Makes all the charges in one step, or none if one of their counters is spent. It works on a full disk.
     pub async fn charge(&self, charges: &[Charge]) -> Result<Option<Spent>> {
         backend!(self.charge(charges))
     }
@@ -225,6 +290,10 @@ fn unavailable(cause: impl fmt::Display) -> Error {
     Error::new(Code::StoreUnavailable, "The relay cannot reach its storage. Try again in a moment.")
 }
 
+pub fn full() -> Error {
+    Error::new(Code::StoreFull, "The relay's storage is full. Its operator has to make room.")
+}
+
 fn check_format(found: u32) -> anyhow::Result<()> {
     anyhow::ensure!(
         found <= FORMAT,
@@ -240,6 +309,28 @@ impl Page {
     }
 }
 
+impl Size {
+    /// An entry takes about this much besides its key and value, in rows, indexes and pointers.
+    const ENTRY_OVERHEAD: i64 = 300;
+
+    /// Roughly the bytes that it takes in the backend, which is what quotas count.
+    pub fn weight(self) -> i64 {
+        self.bytes + self.entries * Self::ENTRY_OVERHEAD
+    }
+}
+
+impl Charge {
+    /// One that no limit refuses.
+    pub fn unlimited(counter: String, amount: i64, period: Duration) -> Self {
+        Self { counter, amount, period, limit: i64::MAX }
+    }
+}
+
+impl Capacity {
+    /// Under this a shelf can change and shrink, but not grow.
+    pub const NO_GROWTH: Self = Self { entries: 0, bytes: 0 };
+}
+
 impl Batch {
     pub fn of(writes: impl IntoIterator<Item = Write>) -> Self {
         let capacity = Capacity { entries: usize::MAX, bytes: usize::MAX };
@@ -248,6 +339,12 @@ impl Batch {
 
     pub fn within(self, capacity: Capacity) -> Self {
         Self { capacity, ..self }
+    }
+
+    /// The most by which it can grow a shelf.
+    pub fn size(&self) -> Size {
+        let bytes = |write: &Write| write.value.as_ref().map_or(0, |value| write.key.len() + value.len());
+        Size { entries: self.writes.len() as i64, bytes: self.writes.iter().map(bytes).sum::<usize>() as i64 }
     }
 }
 

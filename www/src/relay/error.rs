@@ -16,7 +16,7 @@ pub struct Error {
 impl Error {
     pub fn parse(status: u16, body: String) -> Error {
         let reason = serde_json::from_str(&body).ok().map(|refusal: Refusal| refusal.error);
-        let (code, message) = reason.map(|reason| (reason.code, reason.message)).unzip();
+        let (code, message) = reason.map(|reason| (reason.finest_code(), reason.message)).unzip();
         Error { status, code, message: message.unwrap_or_default(), body }
     }
 
@@ -89,6 +89,56 @@ impl Error {
             Code::ModelLoading => t!("The model is still starting.", "模型还在启动。"),
             Code::StoreUnavailable => {
                 t!("The server's database is not answering.", "服务器的数据库没有响应。")
+            }
+            Code::StoreFull => t!(
+                "The server's storage is full. Your work is safe on this device. Tell whoever runs the server.",
+                "服务器的存储空间已满。你的内容仍保存在这台设备上，请联系服务器管理员。"
+            ),
+            Code::Busy => t!("The server is busy. Try again in a moment.", "服务器正忙，请稍后再试。"),
+            Code::RequestTimeout => {
+                t!("Sending took too long. Check your connection.", "发送超时了，请检查网络。")
+            }
+            Code::NicknameNeedsLetter => {
+                t!("The nickname needs a letter or a digit.", "昵称里至少要有一个文字或数字。")
+            }
+            Code::NicknameTooLong => t!("The nickname is too long.", "昵称太长了。"),
+            Code::ClassFull => t!("The class is full. Tell your teacher.", "班级已满，请告诉老师。"),
+            Code::BadPicture => t!("This picture cannot be read.", "这张图片无法读取。"),
+            Code::PictureTooLarge => t!("This picture is too large.", "这张图片太大了。"),
+            Code::TooManyPictures => t!("Send fewer pictures at a time.", "一次发送的图片太多了。"),
+            Code::SpaceFull => t!(
+                "This course is too large to sync any more. Your work is safe on this device.",
+                "这门课太大，无法继续同步。你的内容仍保存在这台设备上。"
+            ),
+            Code::SeatStorageFull => t!(
+                "Your space on the server is full. Forget some photos, or stop syncing an old course.",
+                "你在服务器上的空间已满。请遗忘一些照片，或停止同步旧课程。"
+            ),
+            Code::ClassStorageFull => t!(
+                "Your class's space on the server is full. Tell your teacher.",
+                "班级在服务器上的空间已满，请告诉老师。"
+            ),
+            Code::TooManySpaces => t!(
+                "Too many courses began syncing today. The rest can tomorrow.",
+                "今天开始同步的课程太多，其余的明天再同步。"
+            ),
+            Code::TooManyMessages => {
+                t!("You have sent many messages this hour. Try again later.", "这一小时发的消息太多了，请稍后再发。")
+            }
+            Code::TooManyAtOnce => {
+                t!("You are sending too much at once. Wait a moment.", "同时发送的内容太多，请稍等片刻。")
+            }
+            Code::TooManyWrongCodes => t!(
+                "Many wrong codes were tried here. Check yours, and try again in a minute.",
+                "这里输错班级码的次数太多。请核对班级码，一分钟后再试。"
+            ),
+            Code::NewcomersQuotaExceeded => t!(
+                "Those who joined today have used their allowance. It renews tomorrow.",
+                "今天新加入的同学已用完当天的用量，明天会恢复。"
+            ),
+            Code::PictureDeclined => t!("The model declined to read this picture.", "模型拒绝识别这张图片。"),
+            Code::ReplyTooLong => {
+                t!("The reply went on for too long, and was stopped.", "回答持续太久，已经停止。")
             }
             _ if message.is_empty() => {
                 return tf!(

@@ -8,9 +8,11 @@ use axum::response::sse::{self, KeepAlive, Sse};
 use axum::response::{IntoResponse, Response};
 use futures_util::{StreamExt, stream};
 use serde_json::{Value, json};
+use tokio::time::{Instant, timeout_at};
 
 use crate::access::Caller;
 use crate::error::{Code, Error, Result};
+use crate::limits::REPLY_TEXT_BYTES;
 use crate::provider::{Ending, Event, Prompt, Provider, Reply, Usage, estimate};
 use crate::quota::Bill;
 use crate::secret;
@@ -20,6 +22,8 @@ pub struct Answer {
     model: String,
     reply: Reply,
     bill: Bill,
+    deadline: Instant,
+    text_bytes: usize,
 }
 
 impl Answer {
@@ -28,13 +32,14 @@ impl Answer {
         relay: &Arc<Relay>,
         caller: &Caller,
         provider: &Provider,
-        prompt: &Prompt,
+        prompt: Prompt,
     ) -> Result<Self> {
-        let mut bill = Bill::open(relay, caller, prompt.estimate()).await?;
-        match provider.ask(prompt).await {
-            Ok(reply) => Ok(Self { model: provider.model().name, reply, bill }),
+        let (model, deadline) = (provider.model(), Instant::now() + relay.config.longest_reply);
+        let mut bill = Bill::open(relay, caller, prompt.estimate(), model.reply_limit(&prompt)).await?;
+        match timeout_at(deadline, provider.ask(&prompt)).await.unwrap_or_else(|_| Err(too_long())) {
+            Ok(reply) => Ok(Self { model: model.name, reply, bill, deadline, text_bytes: 0 }),
             Err(error) => {
-                bill.tokens = 0;
+                bill.used = Usage::default();
                 bill.settle().await;
                 Err(error)
             }
@@ -102,7 +107,11 @@ impl Answer {
 
     /// The next event, with its cost added to the bill.
     async fn next(&mut self) -> Result<Event> {
-        let event = self.reply.next().await.map_err(|error| match error.code {
+        let event = match timeout_at(self.deadline, self.reply.next()).await {
+            Ok(event) if self.text_bytes <= REPLY_TEXT_BYTES && Instant::now() < self.deadline => event,
+            _ => Err(too_long()),
+        };
+        let event = event.map_err(|error| match error.code {
             // This one quotes the provider, who may be quoting the key.
             Code::ProviderError => {
                 Error::new(error.code, "The model's server reported an error during the reply.")
@@ -111,11 +120,14 @@ impl Answer {
         });
         match &event {
             // Thinking is paid for too. This stands only if the reply ends before the provider's own count.
-            Ok(Event::Working) => self.bill.tokens += 1,
-            Ok(Event::Text(text)) => self.bill.tokens += i64::from(estimate(text)),
+            Ok(Event::Working) => self.bill.used.output_tokens += 1,
+            Ok(Event::Text(text)) => {
+                self.bill.used.output_tokens += estimate(text);
+                self.text_bytes += text.len();
+            }
             Ok(Event::End(ending)) => {
                 if ending.usage.total() > 0 {
-                    self.bill.tokens = ending.usage.total();
+                    self.bill.used = ending.usage;
                 }
                 self.bill.settle().await;
             }
@@ -139,6 +151,10 @@ impl Answer {
             "usage": usage,
         })
     }
+}
+
+fn too_long() -> Error {
+    Error::new(Code::ReplyTooLong, "The reply went on for too long, and was cut off.")
 }
 
 fn frame(event: Value) -> sse::Event {

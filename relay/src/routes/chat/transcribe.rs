@@ -6,8 +6,8 @@ use axum::Json;
 use axum::extract::State;
 use serde_json::{Value, json};
 
+use super::Asker;
 use super::answer::Answer;
-use crate::access::Caller;
 use crate::error::{Code, Error, Result};
 use crate::limits::CHAT_BYTES;
 use crate::provider::{Content, Message, Picture, Prompt, Role};
@@ -23,19 +23,19 @@ const REQUEST: &str = "Transcribe the text in this picture exactly.";
 /// `POST /api/transcribe`
 pub async fn transcribe(
     State(relay): State<Arc<Relay>>,
-    caller: Caller,
+    Asker(caller): Asker,
     Body(picture): Body<Picture, CHAT_BYTES>,
 ) -> Result<Json<Value>> {
     picture.check()?;
     let message = Message { role: Role::User, content: Content::about(picture, REQUEST) };
     let prompt = Prompt::new(INSTRUCTION, vec![message]);
-    let mut answer = Answer::begin(&relay, &caller, relay.transcriber(), &prompt).await?;
+    let mut answer = Answer::begin(&relay, &caller, relay.transcriber(), prompt).await?;
     let (text, ending) = answer.read_to_end().await?;
     answer.close();
     let mut body = json!({ "text": text.trim() });
     match ending.stop_reason.as_deref() {
         Some("refusal") => {
-            return Err(Error::new(Code::ProviderError, "The model declined to transcribe this picture."));
+            return Err(Error::new(Code::PictureDeclined, "The model declined to transcribe this picture."));
         }
         Some("max_tokens") => body["truncated"] = true.into(),
         _ => {}

@@ -19,10 +19,11 @@ use super::extract::{Body, Query};
 use crate::access::Caller;
 use crate::error::{Code, Error, Result};
 use crate::net::header;
-use crate::secret::{self, Hash};
+use crate::quota::storage::{self, Part};
+use crate::quota::{self, Rate};
 use crate::state::Relay;
-use crate::store::{Batch, Capacity, Head, Store, Write, Written};
-use crate::{limits, quota};
+use crate::store::{Batch, Capacity, Head, Write, Written};
+use crate::{clock, limits, secret};
 
 /// A refusal stops gathering the records in conflict at this size. The next one brings more.
 const CONFLICTS_BYTES: usize = 4 * limits::MIB;
@@ -63,7 +64,7 @@ pub async fn pull(
     headers: HeaderMap,
     Query(since): Query<Since>,
 ) -> Result<Json<Pull>> {
-    let space = Space::named_in(&headers, &relay.store, &caller)?;
+    let space = Space::named_in(&headers, &relay, &caller)?;
     let mut watch = relay.store.watch(&space.shelf);
     loop {
         let pull = space.pull(since.after.as_deref()).await?;
@@ -80,7 +81,7 @@ pub async fn push(
     headers: HeaderMap,
     Body(push): Body<Push, { limits::PUSH_BYTES }>,
 ) -> Result<Response> {
-    let space = Space::named_in(&headers, &relay.store, &caller)?;
+    let space = Space::named_in(&headers, &relay, &caller)?;
     check(&push.records)?;
     let head = relay.store.head(&space.shelf).await?;
     let Some(known) = parse(&push.after).filter(|known| head.is_some_and(|head| head.follows(known))) else {
@@ -91,7 +92,7 @@ pub async fn push(
         push.records.into_iter().map(|record| Write::put(record.id, record.data).expecting(record.seq));
     let batch = Batch { epoch: Some(known.epoch.clone()), capacity: CAPACITY, ..Batch::of(writes) };
     let count = batch.writes.len() as u64;
-    match relay.store.write(&space.shelf, batch).await? {
+    match space.write(Part::Records, batch).await? {
         Written::After(before) => {
             relay.store.touch(&space.pictures).await?;
             // A device that was behind keeps its token, so that it still pulls what it missed.
@@ -101,7 +102,7 @@ pub async fn push(
         }
         Written::Conflict | Written::NoShelf => space.refuse(&push.after, &expected).await,
         Written::Full => {
-            Err(Error::new(Code::Full, format!("The synced memory has reached its limit of {CAPACITY}.")))
+            Err(Error::new(Code::SpaceFull, format!("The synced memory has reached its limit of {CAPACITY}.")))
         }
     }
 }
@@ -112,21 +113,20 @@ pub async fn erase(
     caller: Caller,
     headers: HeaderMap,
 ) -> Result<StatusCode> {
-    let space = Space::named_in(&headers, &relay.store, &caller)?;
-    relay.store.remove(&space.shelf).await?;
-    relay.store.remove(&space.pictures).await?;
+    let space = Space::named_in(&headers, &relay, &caller)?;
+    storage::erase(&relay, &caller, &space.name).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
 /// The refusal for a chat request whose prompt was built without another device's latest records.
 pub async fn refuse_if_stale(
-    store: &Store,
+    relay: &Relay,
     caller: &Caller,
     headers: &HeaderMap,
 ) -> Result<Option<Response>> {
     let Some(token) = header(headers, "x-state-token") else { return Ok(None) };
-    let space = Space::named_in(headers, store, caller)?;
-    match store.head(&space.shelf).await? {
+    let space = Space::named_in(headers, relay, caller)?;
+    match relay.store.head(&space.shelf).await? {
         Some(head) if head.to_string() == token => Ok(None),
         _ => space.refuse(token, &[]).await.map(Some),
     }
@@ -134,49 +134,55 @@ pub async fn refuse_if_stale(
 
 /// The records and pictures of one set of paired devices.
 struct Space<'a> {
-    store: &'a Store,
+    relay: &'a Relay,
     caller: &'a Caller,
+    name: storage::Space,
     shelf: String,
     /// The shelf of its pictures, whose expiry is put off whenever that of the records is.
     pictures: String,
 }
 
 impl<'a> Space<'a> {
-    fn named_in(headers: &HeaderMap, store: &'a Store, caller: &'a Caller) -> Result<Self> {
+    fn named_in(headers: &HeaderMap, relay: &'a Relay, caller: &'a Caller) -> Result<Self> {
         let key = header(headers, "x-sync-key").filter(|key| key.len() >= 32 && secret::is_id(key));
         let invalid =
             || Error::new(Code::BadRequest, "X-Sync-Key must be 32 to 128 letters, digits, - or _.");
-        let hash = Hash::of(key.ok_or_else(invalid)?);
-        Ok(Self { store, caller, shelf: format!("sync:{hash}"), pictures: format!("pictures:{hash}") })
+        let name = storage::Space::with_key(key.ok_or_else(invalid)?);
+        Ok(Self { relay, caller, shelf: name.shelf(Part::Records), pictures: name.shelf(Part::Pictures), name })
+    }
+
+    async fn write(&self, part: Part, batch: Batch) -> Result<Written> {
+        storage::write(self.relay, self.caller, &self.name, part, batch).await
     }
 
     async fn exists(&self) -> Result<bool> {
-        Ok(self.store.head(&self.shelf).await?.is_some())
+        Ok(self.relay.store.head(&self.shelf).await?.is_some())
     }
 
     async fn pull(&self, token: Option<&str>) -> Result<Pull> {
-        let mut known = token.and_then(parse);
+        let (store, mut known) = (&self.relay.store, token.and_then(parse));
         // Each further round follows a repair: of the space, its epoch, or the place to read from.
         loop {
             let after = known.as_ref().map_or(0, |known| known.seq);
-            let (page, (), ()) = tokio::try_join!(
-                self.store.since(&self.shelf, after),
-                self.store.touch(&self.shelf),
-                self.store.touch(&self.pictures)
+            // The page comes last, so that it does not wait in memory for the others.
+            let ((), (), page) = tokio::try_join!(
+                store.touch(&self.shelf),
+                store.touch(&self.pictures),
+                store.since(&self.shelf, after)
             )?;
             let Some(page) = page else {
-                quota::throttle(self.store, self.caller, "spaces", limits::NEW_SPACES_A_DAY, quota::DAY)
-                    .await?;
+                let rate = Rate(limits::NEW_SPACES_A_DAY, clock::DAY);
+                quota::throttle(store, self.caller, "spaces", rate, Code::TooManySpaces).await?;
                 // Those of an expired space may have outlasted it by a little.
-                self.store.remove(&self.pictures).await?;
-                self.store.create(&self.shelf).await?;
+                store.remove(&self.pictures).await?;
+                store.create(&self.shelf).await?;
                 continue;
             };
             if let Some(lost) = known.take_if(|known| !page.head.follows(known)) {
                 if lost.epoch == page.head.epoch {
                     // The device has seen a future that the store has not: it was restored from a
                     // backup. The other devices must hear of that too.
-                    self.store.renew_epoch(&self.shelf).await?;
+                    store.renew_epoch(&self.shelf).await?;
                 }
                 continue;
             }
@@ -191,13 +197,13 @@ impl<'a> Space<'a> {
     /// were not at the sequence numbers `expected`, since a device does not keep those between visits.
     async fn refuse(&self, token: &str, expected: &[(String, u64)]) -> Result<Response> {
         let mut state = self.pull(Some(token)).await?;
-        let mut bytes = 0;
+        let mut bytes: usize = state.records.iter().map(|record| record.data.len()).sum();
         for (id, expected) in expected {
             if state.reset || bytes > CONFLICTS_BYTES {
                 break;
             }
             if state.records.iter().all(|record| record.id != *id)
-                && let Some((seq, data)) = self.store.get(&self.shelf, id).await?
+                && let Some((seq, data)) = self.relay.store.get(&self.shelf, id).await?
                 && seq != *expected
             {
                 bytes += data.len();
@@ -208,6 +214,7 @@ impl<'a> Space<'a> {
             Error::new(Code::StaleState, "Another device has changed this memory. Merge and try again.");
         let mut body = error.body();
         body["state"] = json!(state);
+        drop(state);
         Ok(error.respond_with(body))
     }
 }

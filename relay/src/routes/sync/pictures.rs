@@ -13,6 +13,7 @@ use super::Space;
 use crate::access::Caller;
 use crate::error::{Code, Error, Result};
 use crate::limits::{MIB, SPACE_PICTURES, SPACE_PICTURES_BYTES, SYNCED_PICTURE_BYTES};
+use crate::quota::storage::{self, Part};
 use crate::routes::extract::{Body, Path};
 use crate::secret;
 use crate::state::Relay;
@@ -33,7 +34,7 @@ pub async fn list(
     caller: Caller,
     headers: HeaderMap,
 ) -> Result<Json<Value>> {
-    let space = Space::named_in(&headers, &relay.store, &caller)?;
+    let space = Space::named_in(&headers, &relay, &caller)?;
     let mut names = if space.exists().await? { relay.store.keys(&space.pictures).await? } else { Vec::new() };
     names.sort_unstable();
     Ok(Json(json!({ "names": names })))
@@ -46,7 +47,7 @@ pub async fn show(
     headers: HeaderMap,
     Path(name): Path,
 ) -> Result<Json<Sealed>> {
-    let space = Space::named_in(&headers, &relay.store, &caller)?;
+    let space = Space::named_in(&headers, &relay, &caller)?;
     check(&name)?;
     let stored = if space.exists().await? { relay.store.get(&space.pictures, &name).await? } else { None };
     let (_, data) = stored.ok_or_else(|| Error::new(Code::NotFound, "The space has no such picture."))?;
@@ -61,23 +62,23 @@ pub async fn put(
     Path(name): Path,
     Body(Sealed { data }): Body<Sealed, BODY_BYTES>,
 ) -> Result<StatusCode> {
-    let (store, space) = (&relay.store, Space::named_in(&headers, &relay.store, &caller)?);
+    let (store, space) = (&relay.store, Space::named_in(&headers, &relay, &caller)?);
     check(&name)?;
     if data.is_empty() {
         return Err(Error::new(Code::BadRequest, "The picture has no data."));
     }
     if data.len() > SYNCED_PICTURE_BYTES {
         let message = format!("The picture is larger than {} MiB.", SYNCED_PICTURE_BYTES / MIB);
-        return Err(Error::new(Code::TooLarge, message));
+        return Err(Error::new(Code::PictureTooLarge, message));
     }
     if !space.exists().await? {
         return Err(no_space());
     }
     tokio::try_join!(store.touch(&space.shelf), store.create(&space.pictures))?;
-    let written = store.write(&space.pictures, Batch::of([Write::put(name, data)]).within(CAPACITY)).await?;
+    let written = space.write(Part::Pictures, Batch::of([Write::put(name, data)]).within(CAPACITY)).await?;
     // Another device may have erased the space meanwhile, and nothing of it is to stay.
     if !space.exists().await? {
-        store.remove(&space.pictures).await?;
+        storage::erase(&relay, &caller, &space.name).await?;
         return Err(no_space());
     }
     match written {
@@ -85,7 +86,7 @@ pub async fn put(
         Written::Conflict | Written::NoShelf => Err(no_space()),
         Written::Full => {
             let limit = format!("{SPACE_PICTURES} pictures or {} MiB", SPACE_PICTURES_BYTES / MIB);
-            Err(Error::new(Code::Full, format!("The synced memory has reached its limit of {limit}.")))
+            Err(Error::new(Code::SpaceFull, format!("The synced memory has reached its limit of {limit}.")))
         }
     }
 }
@@ -97,12 +98,12 @@ pub async fn remove(
     headers: HeaderMap,
     Path(name): Path,
 ) -> Result<StatusCode> {
-    let space = Space::named_in(&headers, &relay.store, &caller)?;
+    let space = Space::named_in(&headers, &relay, &caller)?;
     check(&name)?;
     // A write puts off the pictures' expiry, and the space's has to keep step.
     if space.exists().await? {
         relay.store.touch(&space.shelf).await?;
-        relay.store.write(&space.pictures, Batch::of([Write::delete(name)])).await?;
+        space.write(Part::Pictures, Batch::of([Write::delete(name)])).await?;
     }
     Ok(StatusCode::NO_CONTENT)
 }

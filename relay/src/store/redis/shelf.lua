@@ -31,9 +31,16 @@ function operations.set_epoch(epoch)
   changed()
 end
 
+function operations.size()
+  local size = redis.call('HMGET', head, 'entries', 'bytes')
+  return { size[1] or 0, size[2] or 0 }
+end
+
 function operations.remove()
+  local size = operations.size()
   redis.call('UNLINK', head, values, order)
   changed()
+  return size
 end
 
 function operations.head()
@@ -64,27 +71,34 @@ function operations.since(seq, most_entries, most_bytes)
   return { state, entries, 0 }
 end
 
+local function refused(why)
+  return { why, 0, { 0, 0 } }
+end
+
 -- After the three arguments come four for each write: key, expected number or '', 'put' or 'delete', value.
 -- A script cannot roll back, so everything is checked before anything is written.
 function operations.write(epoch, most_entries, most_bytes)
   local state = redis.call('HMGET', head, 'epoch', 'seq', 'entries', 'bytes')
-  if not state[1] then return { 'no shelf', 0 } end
-  if epoch ~= '' and epoch ~= state[1] then return { 'conflict', 0 } end
+  if not state[1] then return refused('no shelf') end
+  if epoch ~= '' and epoch ~= state[1] then return refused('conflict') end
   local before, entries, bytes = tonumber(state[2]), tonumber(state[3]), tonumber(state[4])
   most_entries, most_bytes = math.max(entries, most_entries), math.max(bytes, most_bytes)
   for i = 7, #ARGV, 4 do
     local key, expected, kind, value = unpack(ARGV, i, i + 3)
     local old = redis.call('ZSCORE', order, key)
-    if expected ~= '' and tonumber(expected) ~= tonumber(old or 0) then return { 'conflict', 0 } end
+    if expected ~= '' and tonumber(expected) ~= tonumber(old or 0) then return refused('conflict') end
     if old then
       local length = redis.call('HSTRLEN', values, key)
       entries, bytes = entries - math.min(length, 1), bytes - #key - length
     end
     if kind == 'put' then entries, bytes = entries + math.min(#value, 1), bytes + #key + #value end
   end
-  if entries > most_entries or bytes > most_bytes then return { 'full', 0 } end
+  if entries > most_entries or bytes > most_bytes then return refused('full') end
 
-  -- The head goes first: short of memory, Redis refuses a script's first write, and never a later one.
+  -- Short of memory, Redis refuses a script's first write unless it is a deletion, and never a later one.
+  -- So a batch is refused whole, and only if it grows the shelf.
+  local growth = { entries - state[3], bytes - state[4] }
+  if growth[2] <= 0 then redis.call('DEL', 'wengu:nothing') end
   redis.call('HSET', head, 'seq', before + (#ARGV - 6) / 4, 'entries', entries, 'bytes', bytes)
   for i = 7, #ARGV, 4 do
     local key, _, kind, value = unpack(ARGV, i, i + 3)
@@ -98,7 +112,7 @@ function operations.write(epoch, most_entries, most_bytes)
   end
   prolong()
   changed()
-  return { 'written', before }
+  return { 'written', before, growth }
 end
 
 return operations[ARGV[1]](ARGV[4], ARGV[5], ARGV[6])

@@ -1,5 +1,6 @@
-//! Shelves in Redis, which several relays can share. The logic is in `shelf.lua` and `charge.lua`.
+//! Shelves in Redis, which several relays can share. The logic is in the Lua scripts beside this file.
 
+use std::collections::HashMap;
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
@@ -8,18 +9,30 @@ use redis::aio::{ConnectionManager, ConnectionManagerConfig, PubSub};
 use redis::{Client, FromRedisValue, RedisResult as Result, Script, ScriptInvocation, ToRedisArgs};
 
 use super::watch::Watchers;
-use super::{Batch, Charge, Entry, FORMAT, Head, PAGE, Page, Spent, Written, check_format};
+use super::{Batch, Charge, Entry, FORMAT, Head, PAGE, Page, Room, Size, Spent, Written, check_format};
+use crate::error::Error;
+
+/// A firewall may drop a silent subscription without telling either end.
+const PING_EVERY: Duration = Duration::from_secs(15);
+/// How many counters go into one call, during which Redis does nothing else.
+const COUNTERS_AT_ONCE: usize = 1000;
 
 static SHELF: LazyLock<Script> = LazyLock::new(|| Script::new(include_str!("shelf.lua")));
-static CHARGE: LazyLock<Script> = LazyLock::new(|| Script::new(include_str!("charge.lua")));
+static COUNTERS: LazyLock<Script> = LazyLock::new(|| Script::new(include_str!("counters.lua")));
+static SCAN: LazyLock<Script> = LazyLock::new(|| Script::new(include_str!("scan.lua")));
 /// Marks an empty database with our version, and returns the version that it has.
 static STAMP: LazyLock<Script> =
-    LazyLock::new(|| Script::new("redis.call('SETNX', KEYS[1], ARGV[1]) return redis.call('GET', KEYS[1])"));
+    LazyLock::new(|| Script::new("return redis.call('GET', KEYS[1]) or redis.call('SET', KEYS[1], ARGV[1]) and ARGV[1]"));
 
 #[derive(Clone)]
 pub struct Redis {
     connection: ConnectionManager,
     keep: u64,
+}
+
+pub fn refusal(cause: redis::RedisError) -> Error {
+    // Older servers wrap a script's error in one of their own, so its code cannot be relied on.
+    if cause.to_string().contains("OOM") { super::full() } else { super::unavailable(cause) }
 }
 
 impl Redis {
@@ -55,8 +68,35 @@ impl Redis {
         self.on_shelf("set_epoch", shelf, epoch).await
     }
 
-    pub async fn remove(&self, shelf: &str) -> Result<()> {
-        self.on_shelf("remove", shelf, None::<&str>).await
+    pub async fn remove(&self, shelf: &str) -> Result<Size> {
+        self.on_shelf("remove", shelf, None::<&str>).await.map(size)
+    }
+
+    pub async fn size(&self, shelf: &str) -> Result<Size> {
+        self.on_shelf("size", shelf, None::<&str>).await.map(size)
+    }
+
+    pub async fn shelves(&self, prefix: &str) -> Result<HashMap<String, Size>> {
+        let (mut shelves, mut cursor) = (HashMap::new(), 0);
+        loop {
+            let (next, found): (u64, Vec<(String, _)>) = self.run(SCAN.arg(cursor).arg(prefix)).await?;
+            shelves.extend(found.into_iter().map(|(name, held)| (name, size(held))));
+            if next == 0 {
+                return Ok(shelves);
+            }
+            cursor = next;
+        }
+    }
+
+    /// Without a `maxmemory`, Redis has the room of its computer.
+    pub async fn room(&self) -> Result<Option<Room>> {
+        // Hosted services may forbid the question.
+        let info = redis::cmd("INFO").arg("memory").query_async(&mut self.connection.clone()).await;
+        Ok(info.ok().and_then(|info: redis::InfoDict| {
+            let bytes = |name| info.get::<u64>(name).filter(|bytes| *bytes > 0);
+            let total = bytes("maxmemory").or(bytes("total_system_memory"))?;
+            Some(Room { free: total.saturating_sub(bytes("used_memory")?), total })
+        }))
     }
 
     pub async fn touch(&self, shelf: &str) -> Result<()> {
@@ -86,7 +126,7 @@ impl Redis {
         }))
     }
 
-    pub async fn write(&self, shelf: &str, Batch { writes, epoch, capacity }: Batch) -> Result<Written> {
+    pub async fn write(&self, shelf: &str, Batch { writes, epoch, capacity }: Batch) -> Result<(Written, Size)> {
         let writes = writes.into_iter().map(|write| {
             let expected = write.expected.map(|seq| seq.to_string()).unwrap_or_default();
             let kind = if write.value.is_some() { "put" } else { "delete" };
@@ -94,22 +134,43 @@ impl Redis {
         });
         let arguments =
             (epoch.unwrap_or_default(), capacity.entries, capacity.bytes, writes.collect::<Vec<_>>());
-        let (outcome, before): (String, u64) = self.on_shelf("write", shelf, arguments).await?;
-        Ok(match outcome.as_str() {
+        let (outcome, before, growth): (String, u64, _) = self.on_shelf("write", shelf, arguments).await?;
+        let written = match outcome.as_str() {
             "written" => Written::After(before),
             "conflict" => Written::Conflict,
             "full" => Written::Full,
             _ => Written::NoShelf,
-        })
+        };
+        Ok((written, size(growth)))
     }
 
     pub async fn charge(&self, charges: &[Charge]) -> Result<Option<Spent>> {
-        let mut call = CHARGE.prepare_invoke();
+        let mut call = COUNTERS.arg("charge");
         for Charge { counter, amount, period, limit } in charges {
-            call.key(format!("wengu:counter:{counter}")).arg((amount, period.as_millis() as u64, limit));
+            call.key(counter_key(counter)).arg((amount, period.as_millis() as u64, limit));
         }
         let spent: Option<_> = self.run(&call).await?;
         Ok(spent.map(|(charge, left)| Spent { charge, left: Duration::from_millis(left) }))
+    }
+
+    pub async fn totals(&self, counters: &[String]) -> Result<Vec<i64>> {
+        let mut totals = Vec::new();
+        for counters in counters.chunks(COUNTERS_AT_ONCE) {
+            let keys: Vec<_> = counters.iter().map(|counter| counter_key(counter)).collect();
+            totals.extend(self.run::<Vec<i64>>(COUNTERS.arg("totals").key(keys)).await?);
+        }
+        Ok(totals)
+    }
+
+    pub async fn set_totals(&self, totals: &[(String, i64)], period: Duration) -> Result<()> {
+        for totals in totals.chunks(COUNTERS_AT_ONCE) {
+            let mut call = COUNTERS.arg("set");
+            for (counter, total) in totals {
+                call.key(counter_key(counter)).arg((total, period.as_millis() as u64));
+            }
+            self.run::<()>(&call).await?;
+        }
+        Ok(())
     }
 
     async fn stamp(&self) -> Result<u32> {
@@ -142,6 +203,14 @@ impl Redis {
     }
 }
 
+fn counter_key(counter: &str) -> String {
+    format!("wengu:counter:{counter}")
+}
+
+fn size((entries, bytes): (i64, i64)) -> Size {
+    Size { entries, bytes }
+}
+
 async fn subscribe(client: &Client) -> Result<PubSub> {
     let mut subscription = client.get_async_pubsub().await?;
     subscription.subscribe("wengu:changes").await?;
@@ -151,9 +220,20 @@ async fn subscribe(client: &Client) -> Result<PubSub> {
 /// Passes every relay's changes on to this one's watchers, across restarts of Redis.
 async fn listen(mut subscription: PubSub, client: Client, watchers: Arc<Watchers>) {
     loop {
-        let mut messages = subscription.into_on_message();
-        while let Some(message) = messages.next().await {
-            watchers.wake(&String::from_utf8_lossy(message.get_payload_bytes()));
+        let (mut sink, mut messages) = subscription.split();
+        let hear = async {
+            while let Some(message) = messages.next().await {
+                watchers.wake(&String::from_utf8_lossy(message.get_payload_bytes()));
+            }
+        };
+        let ping = async {
+            while let Ok(Ok(())) = tokio::time::timeout(PING_EVERY, sink.ping()).await {
+                tokio::time::sleep(PING_EVERY).await;
+            }
+        };
+        tokio::select! {
+            () = hear => {}
+            () = ping => {}
         }
         subscription = loop {
             tokio::time::sleep(Duration::from_millis(250)).await;
