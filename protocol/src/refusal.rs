@@ -88,7 +88,9 @@ impl Code {
             Self::NicknameNeedsLetter | Self::BadPicture => Self::BadRequest,
             Self::NicknameTooLong | Self::PictureTooLarge | Self::TooManyPictures => Self::TooLarge,
             Self::ClassFull | Self::SpaceFull | Self::SeatStorageFull | Self::ClassStorageFull => Self::Full,
-            Self::TooManySpaces | Self::TooManyMessages | Self::TooManyAtOnce | Self::TooManyWrongCodes => Self::RateLimited,
+            Self::TooManySpaces | Self::TooManyMessages | Self::TooManyAtOnce | Self::TooManyWrongCodes => {
+                Self::RateLimited
+            }
             Self::NewcomersQuotaExceeded => Self::ClassQuotaExceeded,
             Self::PictureDeclined => Self::ProviderError,
             Self::ReplyTooLong => Self::StreamInterrupted,

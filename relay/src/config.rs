@@ -7,12 +7,16 @@ use std::time::Duration;
 use anyhow::Context;
 use clap::{Parser, ValueEnum, value_parser};
 use reqwest::Url;
+use serde_json::{Map, Value};
 use wengu_protocol::school::Quotas;
 
 /// Serves Wengu, the tutor that remembers.
 #[derive(Parser)]
 #[command(name = "wengu", version, args_override_self = true, after_help = SECRETS)]
 pub struct Config {
+    /// What to do instead of serving
+    pub(crate) command: Option<Command>,
+
     /// Address to listen on. Off loopback, users need credentials
     #[arg(long, env = "WENGU_HOST", default_value = "127.0.0.1", value_parser = host)]
     pub(crate) host: IpAddr,
@@ -50,6 +54,12 @@ pub struct Config {
     /// How hard a reasoning model thinks, in the provider's terms: low, medium, high…
     #[arg(long, env = "WENGU_EFFORT")]
     pub(crate) effort: Option<String>,
+    /// A JSON object of fields to add to each request, such as '{"thinking":{"type":"disabled"}}'
+    #[arg(long, env = "WENGU_EXTRA_BODY", value_name = "JSON", value_parser = object)]
+    pub(crate) extra_body: Option<Map<String, Value>>,
+    /// Whether replies begin with thinking that only a closing tag marks [default: what replies show]
+    #[arg(long, env = "WENGU_BEGINS_IN_THOUGHT")]
+    pub(crate) begins_in_thought: Option<bool>,
     /// Ask the model for hidden notes on the lesson [default: unless it is small]
     #[arg(long, env = "WENGU_NOTES")]
     pub(crate) notes: Option<bool>,
@@ -133,6 +143,12 @@ const SECRETS: &str = "Secrets come from the environment only, where other users
 
 const DEFAULT_EMBEDDER: &str = "Xenova/all-MiniLM-L6-v2";
 
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum Command {
+    /// Make one small call to the model, and say what works and what to change
+    Check,
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(crate) enum ProviderKind {
     Local,
@@ -206,6 +222,10 @@ fn site(text: &str) -> Result<Url, &'static str> {
 fn embedder(text: &str) -> Result<String, &'static str> {
     let valid = text == "off" || (text.split('/').count() == 2 && is_hub_path(text));
     valid.then(|| text.to_owned()).ok_or("expected OWNER/REPOSITORY or \"off\"")
+}
+
+fn object(text: &str) -> Result<Map<String, Value>, String> {
+    serde_json::from_str(text).map_err(|error| format!("expected a JSON object: {error}"))
 }
 
 fn days(text: &str) -> Result<Duration, &'static str> {

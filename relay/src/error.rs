@@ -54,7 +54,8 @@ impl Error {
     }
 
     pub fn body(&self) -> Value {
-        let mut error = json!({ "type": self.class().1, "code": self.code.family(), "message": self.message });
+        let mut error =
+            json!({ "type": self.class().1, "code": self.code.family(), "message": self.message });
         if self.code != self.code.family() {
             error["detail"] = json!(self.code);
         }
@@ -66,7 +67,10 @@ impl Error {
         let mut response = (self.class().0, Json(body)).into_response();
         // SDKs repeat 409, 429 and 5xx by themselves. The relay has already retried the provider, and
         // a stale state stays stale, so only these are worth their while.
-        let passes = matches!(self.code.family(), Code::RateLimited | Code::ModelLoading | Code::StoreUnavailable | Code::Busy);
+        let passes = matches!(
+            self.code.family(),
+            Code::RateLimited | Code::ModelLoading | Code::StoreUnavailable | Code::Busy
+        );
         let headers = response.headers_mut();
         headers.insert("x-should-retry", HeaderValue::from_static(if passes { "true" } else { "false" }));
         if let Some(wait) = self.retry_after {

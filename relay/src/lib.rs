@@ -36,20 +36,35 @@ mod access;
 mod quota;
 mod routes;
 
+// What an operator runs instead.
+mod check;
+
 use std::sync::Arc;
 
 pub use config::Config;
-use config::ProviderKind;
-#[cfg(fuzzing)]
-pub use provider::fuzz_reply;
+use config::{Command, ProviderKind};
 use provider::{Protocol, connect};
+#[cfg(fuzzing)]
+pub use provider::{fuzz_reply, fuzz_thinking};
 use state::Relay;
+
+/// Does what the command line asks.
+pub async fn run(config: Config) -> anyhow::Result<()> {
+    match config.command {
+        None => serve(config).await,
+        Some(Command::Check) => {
+            net::choose_cryptography();
+            tokio::select! {
+                outcome = check::run(Arc::new(config)) => outcome,
+                () = stop_signal()? => anyhow::bail!("the check was stopped"),
+            }
+        }
+    }
+}
 
 /// Serves until the process is asked to stop.
 pub async fn serve(config: Config) -> anyhow::Result<()> {
-    // This fails only if the program that embeds us has already chosen its cryptography.
-    #[allow(deprecated, reason = "ring has no post-quantum key exchange, but builds in seconds, not minutes")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
+    net::choose_cryptography();
     let config = Arc::new(config);
     let hub = Arc::new(hub::Hub::new(&config)?);
     let listener = server::listen(&config).await?;
@@ -68,7 +83,8 @@ pub async fn serve(config: Config) -> anyhow::Result<()> {
     let access_key = access::establish_key(&config, &store, address).await?;
     let teacher_key = access::chosen_key("WENGU_TEACHER_KEY")?;
     let traffic = traffic::Traffic::default();
-    let relay = Arc::new(Relay { config, store, provider, second_model, hub, access_key, teacher_key, traffic });
+    let relay =
+        Arc::new(Relay { config, store, provider, second_model, hub, access_key, teacher_key, traffic });
     // The store logs its own failure, which is no reason not to answer questions.
     let _ = quota::storage::recount(&relay.store).await;
     tokio::spawn(quota::storage::keep_counting(relay.clone()));

@@ -9,7 +9,7 @@ use wengu_server::Config;
 fn main() -> ExitCode {
     let config = Config::parse();
     let runtime = tokio::runtime::Runtime::new().expect("the system can start threads");
-    let outcome = runtime.block_on(wengu_server::serve(config));
+    let outcome = runtime.block_on(wengu_server::run(config));
     // Dropping the tasks stops llama-server. A model being converted is not worth waiting for.
     runtime.shutdown_timeout(Duration::from_secs(3));
     match outcome {

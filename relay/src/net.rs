@@ -6,6 +6,12 @@ use std::time::Duration;
 
 use reqwest::{Client, ClientBuilder, Url};
 
+pub fn choose_cryptography() {
+    // This fails only if the program that embeds us has already chosen.
+    #[allow(deprecated, reason = "ring has no post-quantum key exchange, but builds in seconds, not minutes")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+}
+
 pub fn client_for(url: &Url) -> ClientBuilder {
     let builder = Client::builder()
         .user_agent(concat!("wengu/", env!("CARGO_PKG_VERSION")))

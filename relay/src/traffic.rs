@@ -30,7 +30,8 @@ pub enum Lane {
 }
 
 impl Lane {
-    const ALL: [Self; 5] = [Self::Requests, Self::SmallBodies, Self::MediumBodies, Self::LargeBodies, Self::Answers];
+    const ALL: [Self; 5] =
+        [Self::Requests, Self::SmallBodies, Self::MediumBodies, Self::LargeBodies, Self::Answers];
     /// A body up to this size takes no more than its connection does, and is not booked.
     pub const FREE_BODY: usize = 16 * KIB;
     pub const SMALL: usize = 256 * KIB;
@@ -116,9 +117,16 @@ impl Pass {
         self.book_within(lane, amount, Duration::ZERO, Duration::ZERO).await
     }
 
-    async fn book_within(&self, lane: Lane, amount: usize, own: Duration, common: Duration) -> Result<Booking> {
+    async fn book_within(
+        &self,
+        lane: Lane,
+        amount: usize,
+        own: Duration,
+        common: Duration,
+    ) -> Result<Booking> {
         let amount = amount.min(lane.width().1) as u32;
-        let take = |lanes: &Lanes, wait| timeout(wait, lanes[lane as usize].clone().acquire_many_owned(amount));
+        let take =
+            |lanes: &Lanes, wait| timeout(wait, lanes[lane as usize].clone().acquire_many_owned(amount));
         let refusal = |code, message| Error::new(code, message).retry_after(OWN_WAIT);
         let mut permits = Vec::new();
         if let Some(share) = &self.share {

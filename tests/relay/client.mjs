@@ -107,7 +107,13 @@ export async function newSpace(relay, member, key = syncKey()) {
   const { token } = await device.ok("GET /api/sync");
   const record = (bytes) => ({ id: randomBytes(8).toString("hex"), seq: 0, data: "x".repeat(bytes) });
   const call = (bytes) => ["POST /api/sync", { after: token, records: [record(bytes)] }];
-  return { device, key, token, push: (bytes) => device.ok(...call(bytes)), tryPush: (bytes) => device(...call(bytes)) };
+  return {
+    device,
+    key,
+    token,
+    push: (bytes) => device.ok(...call(bytes)),
+    tryPush: (bytes) => device(...call(bytes)),
+  };
 }
 
 export async function until(condition) {

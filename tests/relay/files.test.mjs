@@ -98,12 +98,11 @@ describe("files", { timeout: 120_000 }, () => {
 
     const cut = gate();
     hub.cutHalfway(cut.opened);
-    const broken = send.refused("502 download_failed", `GET ${embedder.modelUrl}`);
+    const first = raw(relay, embedder.modelUrl);
     await until(async () => (await relay.ready()).embedder.download?.done === weights.length / 2);
     cut.open();
-    await broken;
 
-    const copies = await Promise.all([1, 2, 3].map(() => raw(relay, embedder.modelUrl)));
+    const copies = await Promise.all([first, ...[1, 2].map(() => raw(relay, embedder.modelUrl))]);
     await relay.restart();
     for (const { body, headers } of [...copies, await raw(relay, embedder.modelUrl)]) {
       assert.ok(body.equals(weights));
@@ -111,5 +110,36 @@ describe("files", { timeout: 120_000 }, () => {
     }
     assert.equal(hub.requests.length, 3);
     assert.match(hub.requests[2].range, /^bytes=[1-9]/);
+  });
+
+  test("what is not the model is never kept, and a server with no ETag is resumed from too", async (t) => {
+    const path = "school/linked/resolve/main/onnx/model_quantized.onnx";
+    const files = { [path]: weights };
+    const linking = await startHub(files, { linked: true });
+    const args = ["--cache-dir", folder, "--hub", linking.url, "--embedder", "school/linked"];
+    const other = await startRelay({ provider, args });
+    t.after(() => Promise.all([other.stop(), linking.close()]));
+    const { modelUrl } = (await other.ready()).embedder;
+    const page = "<!doctype html><title>Blocked</title>";
+    for (const wrong of [[page, "text/html"], [page], [weights.subarray(1)], [weights.toReversed()]]) {
+      linking.substitute(...wrong);
+      await client(other).refused("502 download_failed", `GET ${modelUrl}`);
+    }
+
+    const changed = Buffer.from(weights).fill(7, 10, 20);
+    for (const [next, lastRange] of [
+      [weights, `bytes=${weights.length / 2 - 1}-`],
+      [changed, undefined],
+    ]) {
+      await writeFile(join(folder, modelUrl), page);
+      const cut = gate();
+      linking.cutHalfway(cut.opened);
+      const download = raw(other, modelUrl);
+      await until(async () => (await other.ready()).embedder.download?.done === weights.length / 2);
+      files[path] = next;
+      cut.open();
+      assert.ok((await download).body.equals(next));
+      assert.equal(linking.requests.at(-1).range, lastRange);
+    }
   });
 });

@@ -1,4 +1,5 @@
 // A stand-in for Hugging Face that serves the given files, with ranges, and refuses all others.
+import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
 
@@ -9,17 +10,29 @@ export const DEFAULT_FILES = {
   projector: `${DEFAULT_FOLDER}/mmproj-Qwen3VL-4B-Instruct-Q8_0.gguf`,
 };
 
-export async function startHub(files) {
+/** With `linked`, it redirects as the real hub does for a large file, to a server that gives no ETag. */
+export async function startHub(files, { linked = false } = {}) {
   const requests = [];
-  let cut;
+  let cut, substitute;
   const server = createServer(async ({ url, headers }, response) => {
+    const file = files[url.slice(1).replace(/^storage\//, "")];
+    if (file && linked && !url.startsWith("/storage/")) {
+      const hash = createHash("sha256").update(file).digest("hex");
+      const link = { location: `/storage${url}`, "x-linked-etag": `"${hash}"`, "x-linked-size": file.length };
+      return response.writeHead(302, link).end();
+    }
     requests.push({ url, range: headers.range });
-    const file = files[url.slice(1)];
     if (!file) return response.writeHead(403).end();
-    const from = headers["if-range"] === '"v1"' ? Number(headers.range.match(/\d+/)) : 0;
-    response.writeHead(from ? 206 : 200, { etag: '"v1"', "content-length": file.length - from });
-    const when = cut;
-    cut = undefined;
+    const [when, other] = [cut, substitute];
+    [cut, substitute] = [];
+    if (other) return response.writeHead(200, { "content-type": other.type }).end(other.body);
+    const resumes = headers["if-range"] === (linked ? undefined : '"v1"');
+    const from = resumes ? Number(headers.range?.match(/\d+/) ?? 0) : 0;
+    response.writeHead(from ? 206 : 200, {
+      "content-length": file.length - from,
+      ...(!linked && { etag: '"v1"' }),
+      ...(from && { "content-range": `bytes ${from}-${file.length - 1}/${file.length}` }),
+    });
     if (!when) return response.end(file.subarray(from));
     response.write(file.subarray(from, file.length >> 1));
     await when;
@@ -31,6 +44,8 @@ export async function startHub(files) {
     requests,
     /** The next download stalls halfway, and breaks when the promise is fulfilled. */
     cutHalfway: (when) => (cut = when),
+    /** The next download brings this instead, as it would through a school's filter. */
+    substitute: (body, type = "application/octet-stream") => (substitute = { body, type }),
     close: () => server.close().closeAllConnections(),
   };
 }

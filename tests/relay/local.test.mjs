@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { mkdir, mkdtemp, readFile, rm, symlink, writeFile } from "node:fs/promises";
 import { homedir, tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import Anthropic from "@anthropic-ai/sdk";
 import { gate } from "../support/provider.mjs";
@@ -128,12 +128,13 @@ describe("the local model", { timeout: 900_000 }, () => {
 
   test("the default model downloads with progress; if the hub fails, the fallback answers", async (t) => {
     const weights = await readFile(gguf);
-    const hub = await startHub({ [DEFAULT_FILES.model]: weights });
+    const files = { [DEFAULT_FILES.model]: weights };
+    const hub = await startHub(files);
     const cut = gate();
     hub.cutHalfway(cut.opened);
     const folder = await scratch(t);
-    await mkdir(join(folder, "models"));
-    await symlink(publisher, join(folder, "models/HuggingFaceTB"));
+    await mkdir(join(folder, "models/HuggingFaceTB"), { recursive: true });
+    await symlink(dirname(gguf), join(folder, "models/HuggingFaceTB/SmolLM2-135M-Instruct"));
     const fresh = await startRelay({
       args: ["--hub", hub.url, "--cache-dir", folder],
       env: { WENGU_MODEL: undefined },
@@ -145,10 +146,12 @@ describe("the local model", { timeout: 900_000 }, () => {
     await until(async () => (await send.ok("GET /api/info")).status.done === halfway.done);
     assert.deepEqual((await send.ok("GET /api/info")).status, halfway);
     await send.refused("503 model_loading", "POST /v1/messages", brief);
+    delete files[DEFAULT_FILES.model];
     cut.open();
     assert.equal((await fresh.ready()).model, "SmolLM2-135M-Instruct");
-    assert.match(fresh.output(), /40% of \d+ MB.*usual model is not available/s);
+    assert.match(fresh.output(), /40% of \d+ MB.*usual model is not available.*360M.*135M/s);
 
+    files[DEFAULT_FILES.model] = weights;
     await fresh.restart();
     const { model, sees } = await fresh.ready();
     assert.deepEqual([model, sees], ["Qwen3VL-4B-Instruct-Q4_K_M", false]);

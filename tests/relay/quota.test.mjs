@@ -113,7 +113,10 @@ onEachStore("limits on use", (world) => {
       await from(`192.0.2.${n}, 192.0.2.200`).refused("404 no_such_class", "POST /api/join", wrong);
     }
     const school = from("192.0.2.200");
-    assert.equal((await school.refused("429 rate_limited", "POST /api/join", wrong)).detail, "too_many_wrong_codes");
+    assert.equal(
+      (await school.refused("429 rate_limited", "POST /api/join", wrong)).detail,
+      "too_many_wrong_codes",
+    );
     for (let n = 0; n < 35; n++) await school.ok("POST /api/join", { code, nickname: `n${n}` });
     await from("192.0.2.1").refused("404 no_such_class", "POST /api/join", wrong);
 

@@ -30,7 +30,7 @@ onEachStore("the school", (world) => {
     await world.relay.restart();
 
     const school = await operator().ok(SCHOOL);
-    const start = Date.now() - (Date.now() % 86_400_000);
+    const start = new Date().setUTCHours(0, 0, 0, 0);
     const day = { start, calls: 2, input: 2000, cached: 4000, output: 100, cost: 6 };
     const [{ bytes, synced, ...listed }] = school.classes;
     assert.deepEqual(listed, { id, name: "2班", course: "大学物理", students: 2, quotas: null, days: [day] });
@@ -49,7 +49,12 @@ onEachStore("the school", (world) => {
 
   test("only the access key opens it, and the teachers' key does all else that it does", async (t) => {
     const env = { WENGU_TEACHER_KEY: "dummy-teacher-key" };
-    const relay = await startRelay({ provider: world.provider, store: world.redis?.url, accessKey: ACCESS_KEY, env });
+    const relay = await startRelay({
+      provider: world.provider,
+      store: world.redis?.url,
+      accessKey: ACCESS_KEY,
+      env,
+    });
     t.after(relay.stop);
     const staff = client(relay, env.WENGU_TEACHER_KEY);
     await staff.ok("POST /api/classes", { course: "Optics" });
@@ -106,14 +111,25 @@ onEachStore("the school", (world) => {
   test("a teacher sees who spends, heaviest first, and what those who have gone spent", async () => {
     await awayFromMidnight();
     const { join, teacher } = await newClass(world.relay);
-    const [light, heavy, gone] = [await join("light"), await join("heavy"), await join("gone"), await join("idle")];
+    const [light, heavy, gone] = [
+      await join("light"),
+      await join("heavy"),
+      await join("gone"),
+      await join("idle"),
+    ];
     world.provider.script(costing(10), costing(5000), costing(300), costing(2));
     for (const member of [light, heavy, gone, teacher]) await member.ok(CHAT, question());
     await (await newSpace(world.relay, light)).push(1000);
     await gone.ok("DELETE /api/class/me");
     const spending = await teacher.ok("GET /api/class/spending");
     assert.deepEqual(
-      spending.students.map(({ id, nickname, spent }) => [id, nickname, spent.today, spent.week, spent.synced > 1000]),
+      spending.students.map(({ id, nickname, spent }) => [
+        id,
+        nickname,
+        spent.today,
+        spent.week,
+        spent.synced > 1000,
+      ]),
       [
         [heavy.id, "heavy", 5000, 5000, false],
         [light.id, "light", 10, 10, true],

@@ -43,7 +43,10 @@ onEachStore("storage", (world, store) => {
     await greedy.ok("POST /v1/messages", question());
 
     const { token, records } = await spaces[0].device.ok("GET /api/sync");
-    await spaces[0].device.ok("POST /api/sync", { after: token, records: [{ ...records[0], data: "blank" }] });
+    await spaces[0].device.ok("POST /api/sync", {
+      after: token,
+      records: [{ ...records[0], data: "blank" }],
+    });
     await Promise.all([1, 2, 3].map(() => spaces[1].device.ok("DELETE /api/sync")));
     assert.equal((await fill(relay, greedy)).spaces.length, 2);
   });

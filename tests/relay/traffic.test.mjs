@@ -26,7 +26,9 @@ describe("traffic", { timeout: 120_000, concurrency: true }, () => {
   test("stalled uploads fill only their sender's share, and the rest are refused unread", async (t) => {
     const { relay, greedy, honest } = await start(t);
     const { key } = await newSpace(relay, greedy);
-    const uploads = Array.from({ length: 10 }, () => stall(relay, greedy, "POST /api/sync", key, 8 * MIB, 100));
+    const uploads = Array.from({ length: 10 }, () =>
+      stall(relay, greedy, "POST /api/sync", key, 8 * MIB, 100),
+    );
     const answers = [];
     await new Promise((resolve) => {
       for (const { answer } of uploads) answer.then((it) => answers.push(it) === 9 && resolve());
@@ -44,7 +46,10 @@ describe("traffic", { timeout: 120_000, concurrency: true }, () => {
     await space.push(20 * MIB);
     const unread = stall(relay, greedy, "GET /api/sync", space.key);
     assert.equal(await unread.answer, "200");
-    assert.equal((await space.device.refused("429 rate_limited", "GET /api/sync")).detail, "too_many_at_once");
+    assert.equal(
+      (await space.device.refused("429 rate_limited", "GET /api/sync")).detail,
+      "too_many_at_once",
+    );
     await honest.ok("GET /api/sync", undefined, space.key);
     const waiting = space.device.ok("GET /api/sync");
     unread.socket.destroy();
@@ -54,7 +59,9 @@ describe("traffic", { timeout: 120_000, concurrency: true }, () => {
   test("one credential has only so many requests open", async (t) => {
     const { relay, greedy, honest } = await start(t);
     const { version } = await greedy.ok("GET /api/class");
-    const polls = Array.from({ length: 65 }, () => stall(relay, greedy, `GET /api/class?after=${version}&wait=true`));
+    const polls = Array.from({ length: 65 }, () =>
+      stall(relay, greedy, `GET /api/class?after=${version}&wait=true`),
+    );
     assert.equal(await Promise.race(polls.map(({ answer }) => answer)), "429 too_many_at_once");
     await honest.ok(CHAT, question());
   });

@@ -8,6 +8,7 @@
 //   { linger }                                 a promise to await between the end event and the response's end
 //   { cut } or { error }                       no end event; an error event of this type instead
 //   { status, message, headers, body }         an HTTP error
+//   { events }                                 the stream's events, exactly as given
 //   { tooLong }                                the protocol's own refusal of a long prompt
 //
 // A request's `pictures` are its `{ mediaType, data, message }` in order, `message` being an index into `messages`.
@@ -48,10 +49,10 @@ export async function startProvider(options = {}) {
 
   async function answer(incoming, response) {
     if (incoming.method === "GET") {
-      const page = documents[incoming.url];
-      return send(response, page ? 200 : 404, page ?? {});
+      const page = documents[incoming.url] ?? 404;
+      return typeof page === "number" ? send(response, page, {}) : send(response, 200, page);
     }
-    const protocol = incoming.url.endsWith("/chat/completions") ? "openai" : "anthropic";
+    const protocol = incoming.url.includes("/chat/completions") ? "openai" : "anthropic";
     const request = describe(protocol, incoming, await json(incoming), response);
     if (incoming.url.endsWith("/count_tokens")) {
       provider.counts.push(request);
@@ -83,6 +84,7 @@ export async function startProvider(options = {}) {
     requests: [],
     counts: [],
     probes: [],
+    pages: documents,
     reply,
     script: (...more) => void steps.push(...more),
     async request(index) {
@@ -162,6 +164,7 @@ async function stream(response, request, step) {
   }
 
   response.writeHead(200, { "content-type": "text/event-stream" });
+  if (step.events) return write(step.events).then(() => response.end());
   await write([
     ...protocol.start(usage, step.thinking, index),
     ...chunks.map((text) => protocol.text(text, index)),

@@ -15,7 +15,7 @@ use wengu_protocol::info::Template;
 use super::weights::Weights;
 use crate::config::Config;
 use crate::provider::{Content, Message, Prompt, Role};
-use crate::provider::{Model, Protocol, Upstream};
+use crate::provider::{Model, Protocol, Tuning, Upstream};
 use crate::secret;
 
 /// Room for two conversations at the default budget, or for one and a summary in the background.
@@ -66,8 +66,8 @@ impl Llama {
         let last_words = tokio::spawn(last_lines(process.stderr.take().expect("it was piped")));
 
         let url = format!("http://127.0.0.1:{port}").parse()?;
-        let upstream = Arc::new(Upstream::new(Protocol::Anthropic, &url, Some(key), None)?);
-        while !matches!(upstream.get("../health").await, Ok(Some(_))) {
+        let upstream = Arc::new(Upstream::new(Protocol::Anthropic, &url, Some(key), Tuning::default())?);
+        while !matches!(upstream.get("../health").await, Ok(Ok(_))) {
             if let Ok(status) = tokio::time::timeout(Duration::from_millis(100), process.wait()).await {
                 bail!("it ended with {}, saying:\n{}", status?, last_words.await?);
             }

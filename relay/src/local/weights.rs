@@ -12,12 +12,19 @@ use crate::provider::{Provider, Status};
 /// It tutors in Chinese and English, reads both from a photo, and fits a laptop: 2.5 GB, Apache-licensed,
 /// from its makers' own repository.
 const DEFAULT: &str = "Qwen/Qwen3-VL-4B-Instruct-GGUF/Qwen3VL-4B-Instruct-Q4_K_M.gguf";
-/// For where the hub does not serve the default. Its makers publish no GGUF, so it is converted here.
-const FALLBACK: &str = "HuggingFaceTB/SmolLM2-135M-Instruct";
+/// For where the hub does not serve the default, best first. Their makers publish no such GGUF, so they are
+/// converted here.
+const FALLBACKS: [&str; 3] = [
+    "HuggingFaceTB/SmolLM2-1.7B-Instruct",
+    "HuggingFaceTB/SmolLM2-360M-Instruct",
+    "HuggingFaceTB/SmolLM2-135M-Instruct",
+];
+/// With fewer processor threads than this, the first of those keeps a student waiting.
+const THREADS_FOR_LARGEST: usize = 4;
 
 pub enum Source {
     Default,
-    Fallback,
+    Fallback(&'static str),
     Hub(HubFile),
     File(PathBuf),
 }
@@ -33,9 +40,11 @@ pub struct Weights {
 
 impl Source {
     pub fn named(name: Option<&str>) -> anyhow::Result<Self> {
+        if let Some(fallback) = FALLBACKS.into_iter().find(|fallback| name == Some(fallback)) {
+            return Ok(Self::Fallback(fallback));
+        }
         Ok(match name {
             None => Self::Default,
-            Some(FALLBACK) => Self::Fallback,
             Some(path) if std::path::Path::new(path).is_file() => Self::File(path.into()),
             Some(name) => match on_hub(name) {
                 Some(file) => Self::Hub(file),
@@ -50,7 +59,7 @@ impl Source {
     pub fn name(&self) -> String {
         let path = match self {
             Self::Default => DEFAULT,
-            Self::Fallback => FALLBACK,
+            Self::Fallback(repository) => repository,
             Self::Hub(file) => &file.file,
             Self::File(path) => path.file_name().and_then(|name| name.to_str()).unwrap_or("model"),
         };
@@ -68,15 +77,19 @@ impl Source {
                 Ok(Weights { name, gguf, projector: None, tokenizer: beside.map(|path| (served, path)) })
             }
             Self::Hub(file) => fetcher.gguf(name, &file).await,
-            Self::Fallback => fetcher.fallback().await,
+            Self::Fallback(repository) => fetcher.fallback(repository).await,
             Self::Default => {
-                match fetcher.gguf(name, &on_hub(DEFAULT).expect("the default is on the hub")).await {
-                    Ok(weights) => Ok(weights),
-                    Err(error) => {
-                        log!("The usual model is not available ({error:#}). Using {FALLBACK} instead.");
-                        fetcher.fallback().await
-                    }
+                let mut weights =
+                    fetcher.gguf(name, &on_hub(DEFAULT).expect("the default is on the hub")).await;
+                let is_slow =
+                    std::thread::available_parallelism().is_ok_and(|it| it.get() < THREADS_FOR_LARGEST);
+                for (index, fallback) in FALLBACKS.into_iter().skip(is_slow.into()).enumerate() {
+                    let Err(error) = &weights else { break };
+                    let which = if index == 0 { "The usual model" } else { "That" };
+                    log!("{which} is not available ({error:#}). Trying {fallback} instead.");
+                    weights = fetcher.fallback(fallback).await;
                 }
+                weights
             }
         }
     }
@@ -102,10 +115,10 @@ impl Fetcher<'_> {
         Ok(Weights { name, gguf, projector: None, tokenizer })
     }
 
-    async fn fallback(&self) -> anyhow::Result<Weights> {
-        let name = Source::Fallback.name();
+    async fn fallback(&self, repository: &'static str) -> anyhow::Result<Weights> {
+        let name = Source::Fallback(repository).name();
         self.provider.update(|model| model.name = name.clone());
-        let file = |name| HubFile::new(FALLBACK, name);
+        let file = |name| HubFile::new(repository, name);
         let tokenizer = self.fetch(&file("tokenizer.json")).await?;
         let gguf = self.hub.path(&file("model-q8_0.gguf"));
         if let Some(_turn) = hub::claim(&gguf).await? {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::failure;
-use super::reply::{Ending, Event, Usage, number};
+use super::reply::{Ending, Piece, Usage, number};
 use super::upstream::Wanted;
 use super::{Picture, Prompt};
 use crate::error::Result;
@@ -52,27 +52,28 @@ pub(super) fn request(prompt: &Prompt, Wanted { model, max_tokens, effort, schem
     body
 }
 
-pub fn read(event: &Value, ending: &mut Ending) -> Result<Event> {
+pub fn read(event: &Value, ending: &mut Ending) -> Result<Piece> {
     let text = match event["type"].as_str().unwrap_or_default() {
         "content_block_start" if event["content_block"]["type"] == "text" => &event["content_block"]["text"],
         "content_block_delta" if event["delta"]["type"] == "text_delta" => &event["delta"]["text"],
+        "content_block_delta" if event["delta"]["type"] == "thinking_delta" => return Ok(Piece::Thought),
         "message_start" => {
             update(&mut ending.usage, &event["message"]["usage"]);
             &Value::Null
         }
         "message_delta" => {
             update(&mut ending.usage, &event["usage"]);
-            if let Some(reason) = event["delta"]["stop_reason"].as_str() {
-                ending.stop_reason = Some(reason.to_owned());
-                ending.stop_sequence = event["delta"]["stop_sequence"].as_str().map(str::to_owned);
+            ending.stop_for(&event["delta"]["stop_reason"])?;
+            if let Some(sequence) = event["delta"]["stop_sequence"].as_str() {
+                ending.stop_sequence = Some(sequence.to_owned());
             }
             &Value::Null
         }
-        "message_stop" => return Ok(ending.finish()),
+        "message_stop" => return Ok(Piece::End),
         _ if event["error"].is_null() => &Value::Null,
         _ => return Err(failure::of_event(event)),
     };
-    Ok(Event::with_text(text))
+    Ok(Piece::Text(text.as_str().unwrap_or_default().to_owned()))
 }
 
 /// Usage is a running total, in which any field may be missing or null.

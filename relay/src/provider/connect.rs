@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use anyhow::{Context, bail};
 use reqwest::Url;
+use tokio::sync::oneshot;
 
-use super::{Facts, Model, Protocol, Provider, Status, Upstream, probe, sight};
+use super::{Facts, Model, Protocol, Provider, Status, Tuning, Upstream, probe, sight};
 use crate::config::{self, Config, TranscriberKind};
 
 /// How long the start waits for the test of a model's sight. After that the test goes on behind it.
@@ -17,44 +18,62 @@ struct Server<'a> {
     protocol: Protocol,
     url: Option<&'a Url>,
     model: Option<&'a str>,
-    effort: Option<String>,
+    tuning: Tuning,
     key_variable: &'static str,
     flag_prefix: &'static str,
 }
 
-struct Connection {
-    upstream: Arc<Upstream>,
-    facts: Facts,
-    reached: bool,
+pub struct Connection {
+    pub upstream: Arc<Upstream>,
+    pub facts: Facts,
+    pub reached: bool,
 }
 
-pub async fn tutor(config: &Arc<Config>, protocol: Protocol) -> anyhow::Result<Provider> {
+/// Finds out what the tutor's server says of itself, without calling the model.
+pub async fn reach(config: &Config, protocol: Protocol) -> anyhow::Result<Connection> {
     let server = Server {
         protocol,
         url: config.base_url.as_ref(),
         model: config.model.as_deref(),
-        effort: config.effort.clone(),
+        tuning: Tuning {
+            effort: config.effort.clone(),
+            extra_body: config.extra_body.clone().unwrap_or_default(),
+            begins_in_thought: config.begins_in_thought,
+        },
         key_variable: "WENGU_API_KEY",
         flag_prefix: "--",
     };
-    let Connection { upstream, mut facts, reached } = server.connect().await?;
+    server.connect().await
+}
+
+pub async fn tutor(config: &Arc<Config>, protocol: Protocol) -> anyhow::Result<Provider> {
+    let Connection { upstream, mut facts, reached } = reach(config, protocol).await?;
     let model = Model::new(config, &facts, Status::Ready(upstream.clone()));
     model.announce();
     let provider = Provider::new(model);
     let (config, handle) = (config.clone(), provider.clone());
-    let learning = tokio::spawn(async move {
+    let (tested, sight_is_known) = oneshot::channel();
+    tokio::spawn(async move {
+        let describe = |facts: &Facts| Model::new(&config, facts, Status::Ready(upstream.clone()));
         if !reached {
-            facts = await_server(&upstream, &facts.name).await;
-            handle.update(|model| *model = Model::new(&config, &facts, Status::Ready(upstream.clone())));
+            facts = ask_again(&upstream, &facts.name).await;
+            upstream.habit().learn(facts.may_begin_in_thought);
+            handle.update(|model| *model = describe(&facts));
         }
         if config.sees.or(facts.sees).is_none() {
             let sees = sight::test(&upstream, &handle.model()).await;
             handle.update(|model| model.sees = sees);
         }
         handle.model().announce_sight();
+        let _ = tested.send(());
+        // The first question loads the model, and only then does its server tell the real window.
+        while facts.is_unloaded && config.window.is_none() {
+            facts = ask_again(&upstream, &facts.name).await;
+            handle.update(|model| *model = Model { sees: model.sees, ..describe(&facts) });
+        }
     });
     if reached {
-        let _ = tokio::time::timeout(PATIENCE, learning).await;
+        let _ = tokio::time::timeout(PATIENCE, sight_is_known).await;
     }
     Ok(provider)
 }
@@ -69,7 +88,7 @@ pub async fn transcriber(config: &Config) -> anyhow::Result<Option<Provider>> {
         },
         url: config.transcriber_base_url.as_ref(),
         model: config.transcriber_model.as_deref(),
-        effort: None,
+        tuning: Tuning::default(),
         key_variable: "WENGU_TRANSCRIBER_API_KEY",
         flag_prefix: "--transcriber-",
     };
@@ -94,11 +113,18 @@ impl Server<'_> {
             let host = url.authority();
             bail!("{host} needs a key: set {key_variable}. For another server, pass {flag_prefix}base-url");
         }
-        let upstream = Arc::new(Upstream::new(protocol, url, key, self.effort)?);
+        let upstream = Arc::new(Upstream::new(protocol, url, key, self.tuning)?);
         let named = self.model.or(protocol.default_model().filter(|_| official));
         let found = probe::ask_about(&upstream, named).await;
         let reached = found.is_some();
         let mut facts = found.unwrap_or_else(|| Facts::named(named.unwrap_or_default()));
+        if facts.refused_key {
+            log!(
+                "{} refused the key when asked for its models. Check {key_variable}, or run `wengu check`.",
+                upstream.address()
+            );
+        }
+        upstream.habit().learn(facts.may_begin_in_thought);
         if facts.name.is_empty() {
             let needed =
                 || format!("name one of the models at {} with {flag_prefix}model", upstream.address());
@@ -111,8 +137,8 @@ impl Server<'_> {
     }
 }
 
-/// A server that is started after the relay still gets its real window respected.
-async fn await_server(upstream: &Upstream, name: &str) -> Facts {
+/// Waits a little, and then for as long as the server does not answer.
+async fn ask_again(upstream: &Upstream, name: &str) -> Facts {
     loop {
         tokio::time::sleep(Duration::from_secs(5)).await;
         if let Some(facts) = probe::ask_about(upstream, Some(name)).await {

@@ -11,7 +11,8 @@ mod picture;
 pub mod probe;
 mod prompt;
 mod reply;
-mod sight;
+pub mod sight;
+mod thinking;
 mod upstream;
 
 use std::sync::{Arc, RwLock};
@@ -24,7 +25,9 @@ pub use self::prompt::{Message, Prompt, Role, estimate};
 #[cfg(fuzzing)]
 pub use self::reply::fuzz_reply;
 pub use self::reply::{Ending, Event, Reply, Usage};
-pub use self::upstream::{Protocol, Upstream};
+#[cfg(fuzzing)]
+pub use self::thinking::fuzz_thinking;
+pub use self::upstream::{Protocol, Tuning, Upstream};
 use crate::error::{Code, Error, Result};
 
 /// A shared handle on the model as it is now: a local one changes as it downloads, starts and restarts.

@@ -28,6 +28,7 @@ pub struct Model {
     pub reading: bool,
     pub sees: bool,
     pub is_llama_server: bool,
+    pub is_ollama: bool,
     pub counts_tokens: bool,
     pub tokenizer: Option<Tokenizer>,
 }
@@ -50,6 +51,12 @@ pub struct Facts {
     pub sees: Option<bool>,
     /// llama-server counts tokens whichever protocol it is asked in.
     pub is_llama_server: bool,
+    pub is_ollama: bool,
+    /// Whether its server leaves thinking in the text unless it was started with a parser for it.
+    pub may_begin_in_thought: bool,
+    /// Whether the window is only what its server gives by default, because the model is not loaded yet.
+    pub is_unloaded: bool,
+    pub refused_key: bool,
 }
 
 /// The model's own `tokenizer.json`, with which the browser counts exactly.
@@ -96,6 +103,7 @@ impl Model {
             reading: config.reading.unwrap_or(can_assess),
             sees: config.sees.or(facts.sees).unwrap_or(false),
             is_llama_server: facts.is_llama_server,
+            is_ollama: facts.is_ollama,
             counts_tokens: facts.is_llama_server || config.provider != ProviderKind::Openai,
             tokenizer: None,
         }
@@ -124,8 +132,9 @@ impl Model {
     pub fn announce(&self) {
         let window = self.window.map_or("unknown (set it with --window)".to_owned(), |it| it.to_string());
         log!("Model: {}. Prompt budget: {} tokens. Window: {window}.", self.name, self.budget);
-        if self.tiny {
-            let kind = if self.english_only { "tiny English-only" } else { "tiny" };
+        if self.tiny || self.english_only {
+            let size = if self.tiny { "tiny" } else { "small" };
+            let kind = format!("{size}{}", if self.english_only { " English-only" } else { "" });
             log!("This is a {kind} model: it shows that Wengu works, but its answers are often wrong.");
             log!("To connect a better one, start Wengu in one of these ways:\n{PROVIDERS}");
         }

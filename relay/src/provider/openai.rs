@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::failure;
-use super::reply::{Ending, Event, Usage, number};
+use super::reply::{Ending, Piece, Usage, number};
 use super::upstream::Wanted;
 use super::{Picture, Prompt};
 use crate::error::Result;
@@ -11,14 +11,13 @@ use crate::error::Result;
 pub(super) fn request(
     prompt: &Prompt,
     Wanted { model, max_tokens, effort, schema }: Wanted,
-    official: bool,
+    limit_field: &str,
 ) -> Value {
     let system =
         (!prompt.system.trim().is_empty()).then(|| json!({ "role": "system", "content": prompt.system }));
     let messages: Vec<_> = system.into_iter().chain(prompt.messages_json(picture_block)).collect();
     let mut body = json!({ "model": model, "messages": messages, "stream": true, "stream_options": { "include_usage": true } });
-    // OpenAI's reasoning models refuse the old name; compatible servers may not know the new one.
-    body[if official { "max_completion_tokens" } else { "max_tokens" }] = max_tokens.into();
+    body[limit_field] = max_tokens.into();
     if !prompt.stop_sequences.is_empty() {
         body["stop"] = json!(prompt.stop_sequences);
     }
@@ -36,7 +35,7 @@ fn picture_block(Picture { media_type, data }: &Picture) -> Value {
     json!({ "type": "image_url", "image_url": { "url": format!("data:{media_type};base64,{data}") } })
 }
 
-pub fn read(chunk: &Value, ending: &mut Ending) -> Result<Event> {
+pub fn read(chunk: &Value, ending: &mut Ending) -> Result<Piece> {
     if !chunk["error"].is_null() {
         return Err(failure::of_event(chunk));
     }
@@ -53,15 +52,15 @@ pub fn read(chunk: &Value, ending: &mut Ending) -> Result<Event> {
         };
     }
     let choice = &chunk["choices"][0];
-    let stop_reason = match choice["finish_reason"].as_str() {
-        None | Some("") => None,
-        Some("length") => Some("max_tokens"),
-        Some("content_filter") => Some("refusal"),
-        Some("insufficient_system_resource" | "error") => return Err(failure::interrupted()),
-        Some(_) => Some("end_turn"),
-    };
-    if let Some(reason) = stop_reason {
-        ending.stop_reason = Some(reason.to_owned());
-    }
-    Ok(Event::with_text(&choice["delta"]["content"]))
+    ending.stop_for(&choice["finish_reason"])?;
+    let delta = &choice["delta"];
+    // Mistral sends a list of parts, in which the first words of the answer may follow the last of the thinking.
+    let parts = delta["content"].as_array().map_or(&[][..], Vec::as_slice);
+    let texts = parts.iter().filter(|part| part["type"] == "text").map(|part| &part["text"]);
+    let text: String = texts.chain([&delta["content"]]).filter_map(Value::as_str).collect();
+    let is_filled = |field: &str| delta[field].as_str().is_some_and(|thought| !thought.is_empty());
+    let thinks = is_filled("reasoning_content")
+        || is_filled("reasoning")
+        || parts.iter().any(|part| part["type"] == "thinking");
+    Ok(if thinks && text.is_empty() { Piece::Thought } else { Piece::Text(text) })
 }

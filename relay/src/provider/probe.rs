@@ -2,18 +2,21 @@
 //!
 //! No standard says where those are found, so this looks where each well-known server puts it.
 
+use reqwest::StatusCode;
 use serde_json::Value;
 
 use super::reply::number;
 use super::{Facts, Upstream};
 
-/// Ollama's window on ordinary hardware. Past it, Ollama drops the oldest turns without a word.
-const OLLAMA_WINDOW: u32 = 4096;
+/// What Ollama and LM Studio give a model on ordinary hardware. Past it, Ollama drops the oldest turns without a word.
+const USUAL_WINDOW: u32 = 4096;
 
 /// `None` if the server cannot be reached. With no `name`, a server's only model is the one meant.
 pub async fn ask_about(upstream: &Upstream, name: Option<&str>) -> Option<Facts> {
-    let get = async |path| upstream.get(path).await.ok().flatten().unwrap_or_default();
-    let listing = upstream.get("models").await.ok()?.unwrap_or_default();
+    let get = async |path| upstream.get(path).await.ok().and_then(Result::ok).unwrap_or_default();
+    let listing = upstream.get("models").await.ok()?;
+    let refused_key = listing == Err(StatusCode::UNAUTHORIZED);
+    let listing = listing.unwrap_or_default();
     let only = listing["data"].as_array().filter(|models| models.len() == 1).map(|models| &models[0]);
     let name = name.or(only.and_then(|model| model["id"].as_str())).unwrap_or_default();
     let entry = find(&listing["data"], "id", name).or(only).unwrap_or(&Value::Null);
@@ -29,16 +32,27 @@ pub async fn ask_about(upstream: &Upstream, name: Option<&str>) -> Option<Facts>
             Some(entry["architecture"]["input_modalities"].as_array()?.iter().any(|kind| kind == "image"))
         }),
         is_llama_server: entry["owned_by"] == "llamacpp",
+        may_begin_in_thought: entry["owned_by"] == "vllm" || entry["owned_by"] == "sglang",
+        refused_key,
         ..Facts::named(name)
     };
     if facts.window.is_none() {
         let (llama, ollama, studio) =
             tokio::join!(get("../props"), get("../api/ps"), get("../api/v0/models"));
         let studio = find(&studio["data"], "id", name).unwrap_or(&Value::Null);
-        let loaded = find(&ollama["models"], "name", name).and_then(|model| size(&model["context_length"]));
-        facts.window = size(&llama["default_generation_settings"]["n_ctx"])
-            .or(ollama["models"].is_array().then_some(loaded.unwrap_or(OLLAMA_WINDOW)))
-            .or(size(&studio["loaded_context_length"]));
+        let running = find(&ollama["models"], "name", name).unwrap_or(&Value::Null);
+        facts.is_ollama = ollama["models"].is_array();
+        let loaded = [
+            &llama["default_generation_settings"]["n_ctx"],
+            &running["context_length"],
+            &studio["loaded_context_length"],
+        ];
+        facts.window = loaded.into_iter().find_map(size);
+        // Ollama's cloud models are never loaded, and have the whole of their window.
+        let loads_later = (facts.is_ollama && !name.ends_with("cloud")) || studio.is_object();
+        if facts.window.is_none() && loads_later {
+            (facts.window, facts.is_unloaded) = (Some(USUAL_WINDOW), true);
+        }
         facts.sees = facts
             .sees
             .or(llama["modalities"]["vision"].as_bool())

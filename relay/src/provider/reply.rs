@@ -1,6 +1,7 @@
 //! A streamed reply in either protocol, reduced to its text and how it ended.
 
 use std::future::ready;
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::body::Bytes;
@@ -10,6 +11,7 @@ use serde::Serialize;
 use serde_json::Value;
 use sse_stream::SseByteStream;
 
+use super::thinking::{Filter, Habit};
 use super::{Protocol, anthropic, failure, openai};
 use crate::error::{Code, Error, Result};
 use crate::limits::REPLY_BYTES;
@@ -17,6 +19,7 @@ use crate::limits::REPLY_BYTES;
 /// How long a reply may go without text before the browser is told that it has begun. Until then a
 /// failure can still be retried unseen.
 const PATIENCE: Duration = Duration::from_secs(3);
+const WINDOW_EXCEEDED: &str = "model_context_window_exceeded";
 
 #[derive(Debug, PartialEq)]
 pub enum Event {
@@ -24,6 +27,15 @@ pub enum Event {
     Working,
     Text(String),
     End(Ending),
+}
+
+/// What one of a protocol's events holds.
+pub enum Piece {
+    /// It may be empty, and may have thinking in it.
+    Text(String),
+    /// Thinking that the server has set apart.
+    Thought,
+    End,
 }
 
 #[derive(Debug, Default, PartialEq)]
@@ -47,13 +59,15 @@ pub struct Reply {
     protocol: Protocol,
     events: SseByteStream<Chunks>,
     ending: Ending,
+    filter: Filter,
+    has_ended: bool,
     read_ahead: Option<Event>,
 }
 
 impl Reply {
     /// Reads as far as the first text, so that a failure before it is an error of the whole call.
-    pub(super) async fn begin(protocol: Protocol, chunks: Chunks) -> Result<Self> {
-        let mut reply = Self::new(protocol, chunks);
+    pub(super) async fn begin(protocol: Protocol, chunks: Chunks, habit: Arc<Habit>) -> Result<Self> {
+        let mut reply = Self::new(protocol, chunks, habit);
         let first = async {
             loop {
                 match reply.next().await {
@@ -66,7 +80,7 @@ impl Reply {
         Ok(reply)
     }
 
-    fn new(protocol: Protocol, chunks: Chunks) -> Self {
+    fn new(protocol: Protocol, chunks: Chunks, habit: Arc<Habit>) -> Self {
         let mut received = 0;
         let bounded = chunks.take_while(move |chunk| {
             received += chunk.as_ref().map_or(0, Bytes::len);
@@ -76,6 +90,8 @@ impl Reply {
             protocol,
             events: SseByteStream::new(bounded.boxed()),
             ending: Ending::default(),
+            filter: Filter::new(habit),
+            has_ended: false,
             read_ahead: None,
         }
     }
@@ -85,6 +101,10 @@ impl Reply {
             Some(Event::End(ending)) => ending.usage,
             _ => self.ending.usage,
         }
+    }
+
+    pub fn has_thought(&self) -> bool {
+        self.filter.has_thought()
     }
 
     /// Reads on from the reply's end to the response's, so that the next question finds the connection open.
@@ -98,14 +118,41 @@ impl Reply {
         if let Some(event) = self.read_ahead.take() {
             return Ok(event);
         }
+        if self.has_ended {
+            return self.end();
+        }
+        let text = match self.next_piece().await? {
+            Piece::Text(text) => self.filter.push(&text)?,
+            Piece::Thought => {
+                self.filter.thought_apart();
+                String::new()
+            }
+            Piece::End => {
+                self.has_ended = true;
+                let reason = self.ending.stop_reason.get_or_insert_with(|| "end_turn".to_owned());
+                self.filter.finish(reason == "end_turn")
+            }
+        };
+        Ok(if text.is_empty() { Event::Working } else { Event::Text(text) })
+    }
+
+    fn end(&mut self) -> Result<Event> {
+        let had_no_room = self.ending.stop_reason.as_deref() == Some(WINDOW_EXCEEDED);
+        if had_no_room && !self.filter.has_spoken() {
+            return Err(failure::too_long());
+        }
+        Ok(Event::End(std::mem::take(&mut self.ending)))
+    }
+
+    async fn next_piece(&mut self) -> Result<Piece> {
         let Some(Ok(event)) = self.events.next().await else {
             // After OpenAI's finish reason only the usage is still to come, and the text is whole without it.
             let whole = self.protocol == Protocol::Openai && self.ending.stop_reason.is_some();
-            return if whole { Ok(self.ending.finish()) } else { Err(failure::interrupted()) };
+            return if whole { Ok(Piece::End) } else { Err(failure::interrupted()) };
         };
         let data = match event.data.as_deref().unwrap_or_default().trim() {
-            "" => return Ok(Event::Working),
-            "[DONE]" if self.protocol == Protocol::Openai => return Ok(self.ending.finish()),
+            "" => return Ok(Piece::Text(String::new())),
+            "[DONE]" if self.protocol == Protocol::Openai => return Ok(Piece::End),
             // Skipping it could drop words from the middle of an answer.
             data => serde_json::from_str(data).map_err(|_| {
                 Error::new(Code::ProviderError, "The model's server sent something that is not JSON.")
@@ -119,17 +166,23 @@ impl Reply {
 }
 
 impl Ending {
-    pub(super) fn finish(&mut self) -> Event {
-        self.stop_reason.get_or_insert_with(|| "end_turn".to_owned());
-        Event::End(std::mem::take(self))
-    }
-}
-
-impl Event {
-    pub(super) fn with_text(text: &Value) -> Self {
-        text.as_str()
-            .filter(|text| !text.is_empty())
-            .map_or(Self::Working, |text| Self::Text(text.to_owned()))
+    /// Takes a server's word for why a reply ended. Only one that is known to mean so makes a reply whole.
+    pub(super) fn stop_for(&mut self, reason: &Value) -> Result<()> {
+        let said = reason.as_str().unwrap_or_default().to_lowercase();
+        let reason = match said.as_str() {
+            "" | "null" => return Ok(()),
+            "stop" | "end_turn" | "eos" | "eos_token" | "complete" | "normal" => "end_turn",
+            "stop_sequence" => "stop_sequence",
+            "length" | "max_tokens" | "model_length" => "max_tokens",
+            WINDOW_EXCEEDED => WINDOW_EXCEEDED,
+            "refusal" | "content_filter" | "sensitive" | "safety" | "recitation" => "refusal",
+            _ => {
+                log!("The model's server ended a reply with \"{}\".", failure::label(reason));
+                return Err(failure::interrupted());
+            }
+        };
+        self.stop_reason = Some(reason.to_owned());
+        Ok(())
     }
 }
 
@@ -164,7 +217,7 @@ fn read_all(protocol: Protocol, bytes: &[u8], chunk_size: usize) -> (String, Res
     use futures_util::{FutureExt, stream};
 
     let chunks: Vec<_> = bytes.chunks(chunk_size).map(|chunk| Ok(Bytes::copy_from_slice(chunk))).collect();
-    let mut reply = Reply::new(protocol, stream::iter(chunks).boxed());
+    let mut reply = Reply::new(protocol, stream::iter(chunks).boxed(), Arc::default());
     let mut text = String::new();
     loop {
         match reply.next().now_or_never().expect("every chunk is already there") {

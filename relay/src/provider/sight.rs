@@ -11,10 +11,14 @@ use crate::error::{Code, Result};
 
 /// A small PNG of [`NUMBER`], black on white.
 const PICTURE: &str = include_str!("sight.png.base64");
-const NUMBER: &str = "7392";
+pub const NUMBER: &str = "7392";
 const QUESTION: &str = "What number is written in this picture? Answer with its digits only.";
 /// Room for a reasoning model to think first.
 const MOST_TOKENS: u32 = 2000;
+
+pub fn picture() -> Picture {
+    Picture { media_type: "image/png".to_owned(), data: PICTURE.trim().to_owned() }
+}
 
 /// Asks until the server has given an answer or a refusal, at ever longer intervals.
 pub async fn test(upstream: &Upstream, model: &Model) -> bool {
@@ -29,12 +33,15 @@ pub async fn test(upstream: &Upstream, model: &Model) -> bool {
     }
 }
 
-async fn read_number(upstream: &Upstream, model: &Model) -> Result<String> {
-    let picture = Picture { media_type: "image/png".to_owned(), data: PICTURE.trim().to_owned() };
-    let message = Message { role: Role::User, content: Content::about(picture, QUESTION) };
+pub fn prompt() -> Prompt {
+    let message = Message { role: Role::User, content: Content::about(picture(), QUESTION) };
     let mut prompt = Prompt::new("", vec![message]);
     prompt.max_tokens = NonZeroU32::new(MOST_TOKENS);
-    let mut reply = upstream.ask(model, &prompt).await?;
+    prompt
+}
+
+async fn read_number(upstream: &Upstream, model: &Model) -> Result<String> {
+    let mut reply = upstream.ask(model, &prompt()).await?;
     let mut digits = String::new();
     loop {
         match reply.next().await? {

@@ -48,8 +48,9 @@ impl Bill {
     }
 
     fn balance(&mut self) -> Option<impl Future<Output = ()> + use<>> {
-        let correct =
-            |booked: Charge| Charge::unlimited(booked.counter, self.used.total() - booked.amount, booked.period);
+        let correct = |booked: Charge| {
+            Charge::unlimited(booked.counter, self.used.total() - booked.amount, booked.period)
+        };
         let mut charges: Vec<_> = self.booked.take()?.into_iter().map(correct).collect();
         charges.extend(usage::of_call(self.class_id.as_deref(), self.used));
         let relay = self.relay.clone();

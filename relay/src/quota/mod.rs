@@ -66,7 +66,10 @@ pub async fn of_class(relay: &Relay, class_id: &str) -> Result<Quotas> {
 /// Only members have limits.
 pub async fn throttle(store: &Store, caller: &Caller, what: &str, rate: Rate, code: Code) -> Result<()> {
     let Some(member) = caller.member() else { return Ok(()) };
-    store.charge(&[rate.charge(member, what, 1)]).await?.map_or(Ok(()), |spent| Err(too_many(code, spent.left)))
+    store
+        .charge(&[rate.charge(member, what, 1)])
+        .await?
+        .map_or(Ok(()), |spent| Err(too_many(code, spent.left)))
 }
 
 /// At most so many uses in each period.
@@ -101,7 +104,8 @@ pub async fn give_up_seat(store: &Store, class_id: &str, id: &str) -> Result<()>
 /// A new seat starts with what was [given up](give_up_seat) today, up to one seat's allowance.
 pub async fn take_seat(relay: &Relay, class_id: &str, id: &str) -> Result<()> {
     let quotas = of_class(relay, class_id).await?;
-    let allowances = [(Meter::Tokens, quotas.daily_tokens.into()), (Meter::Growth, storage::bytes(quotas.seat_mib))];
+    let allowances =
+        [(Meter::Tokens, quotas.daily_tokens.into()), (Meter::Growth, storage::bytes(quotas.seat_mib))];
     for (meter, most) in allowances {
         hand_over(&relay.store, meter, &account(class_id, DEPARTED), &account(class_id, id), most).await?;
     }

@@ -30,7 +30,8 @@ pub async fn days(store: &Store, payer: &str, count: u32, prices: Option<&Prices
     let read = |(day, totals): (i64, &[i64; 4])| {
         let [calls, input, cached, output] = totals.map(|total| total as u64);
         let cost = |prices: &Prices| {
-            (input as f64 * prices.input + cached as f64 * prices.cached + output as f64 * prices.output) / 1e6
+            (input as f64 * prices.input + cached as f64 * prices.cached + output as f64 * prices.output)
+                / 1e6
         };
         Day { start: day * DAY_MS, calls, input, cached, output, cost: prices.map(cost) }
     };

@@ -37,7 +37,8 @@ pub async fn admit(State(relay): State<Arc<Relay>>, request: Request, next: Next
     let (mut parts, body) = request.into_parts();
     let body = if body.is_end_stream() { body } else { Upload::wrap(body, relay.config.stall) };
     // A school's keys are shared by many. A false credential is refused before it has booked any bytes.
-    let is_shared = |hash: &Hash| [&relay.access_key, &relay.teacher_key].iter().any(|key| key.as_ref() == Some(hash));
+    let is_shared =
+        |hash: &Hash| [&relay.access_key, &relay.teacher_key].iter().any(|key| key.as_ref() == Some(hash));
     let pass = relay.traffic.pass(credential(&parts).map(Hash::of).filter(|hash| !is_shared(hash)));
     let turn = pass.book(Lane::Requests, 1).await?;
 

@@ -30,7 +30,10 @@ impl<T: DeserializeOwned, const LIMIT: usize> FromRequest<Arc<Relay>> for Body<T
     async fn from_request(request: Request, relay: &Arc<Relay>) -> Result<Self> {
         let bytes = read(request, LIMIT, relay.config.stall).await?;
         if bytes.len() > 2 * JSON_VALUES && separators(&bytes) > JSON_VALUES {
-            return Err(Error::new(Code::TooLarge, format!("The request has more than {JSON_VALUES} values.")));
+            return Err(Error::new(
+                Code::TooLarge,
+                format!("The request has more than {JSON_VALUES} values."),
+            ));
         }
         let invalid = |error| Error::new(Code::BadRequest, format!("The request is not valid: {error}."));
         serde_json::from_slice(&bytes).map(Self).map_err(invalid)

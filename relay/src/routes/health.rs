@@ -12,7 +12,9 @@ use crate::state::Relay;
 pub async fn health(State(relay): State<Arc<Relay>>) -> (StatusCode, &'static str) {
     match storage::state(&relay).await {
         Err(_) => (StatusCode::SERVICE_UNAVAILABLE, "the store does not answer"),
-        Ok(storage) if storage.free == Some(0) => (StatusCode::SERVICE_UNAVAILABLE, "the store has no room left"),
+        Ok(storage) if storage.free == Some(0) => {
+            (StatusCode::SERVICE_UNAVAILABLE, "the store has no room left")
+        }
         Ok(storage) if storage.full => (StatusCode::OK, "the store is full: sync and backup are paused"),
         Ok(_) => (StatusCode::OK, "ok"),
     }

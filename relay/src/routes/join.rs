@@ -158,7 +158,8 @@ async fn seated(store: &Store, class_id: &str, id: Option<String>) -> Result<Opt
 fn nickname(typed: &str) -> Result<String> {
     let words = typed.split(|c: char| c.is_whitespace() || c.is_control());
     let nickname = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
-    check_length("The nickname", &nickname, limits::NICKNAME_CHARS).map_err(|error| Error { code: Code::NicknameTooLong, ..error })?;
+    check_length("The nickname", &nickname, limits::NICKNAME_CHARS)
+        .map_err(|error| Error { code: Code::NicknameTooLong, ..error })?;
     if letters(&nickname).is_empty() {
         // An invisible name would give the teacher nothing to click on.
         return Err(Error::new(Code::NicknameNeedsLetter, "The nickname needs a letter or a digit."));

@@ -12,13 +12,12 @@ use super::roster::no_such_student;
 use crate::access::Caller;
 use crate::class::roster::{self, seat_key, thread_key};
 use crate::class::{Member, Student};
-use crate::error::{Code, Error, Result};
 use crate::clock::HOUR;
+use crate::error::{Code, Error, Result};
 use crate::quota::Rate;
 use crate::state::Relay;
 use crate::store::{Store, Write};
 use crate::{clock, limits, quota};
-
 
 /// `PUT /api/class/messages/{id}`
 pub async fn send(
@@ -42,8 +41,14 @@ pub async fn send(
         Member::Teacher(_) => to.ok_or_else(|| Error::new(Code::BadRequest, "Name the student in `to`."))?,
     };
     if kind == Kind::Question {
-        quota::throttle(&relay.store, &Caller::Member(member), "questions", Rate(limits::MESSAGES_AN_HOUR, HOUR), Code::TooManyMessages)
-            .await?;
+        quota::throttle(
+            &relay.store,
+            &Caller::Member(member),
+            "questions",
+            Rate(limits::MESSAGES_AN_HOUR, HOUR),
+            Code::TooManyMessages,
+        )
+        .await?;
     }
     let message = Message { id, kind, text, about, time: clock::now() };
     let add = |messages: &mut Vec<Message>| {

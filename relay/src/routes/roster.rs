@@ -15,10 +15,10 @@ use super::extract::{Body, Path, Query};
 use crate::class::roster::{self, Opaque, name_key, pass_key, return_key, row_key, seat_key, shelf};
 use crate::class::{Student, Teacher};
 use crate::error::{Code, Error, Result, unauthorized};
-use crate::{limits, quota};
 use crate::secret::Hash;
 use crate::state::Relay;
 use crate::store::{self, Batch, Entry, Store, Write, Written};
+use crate::{limits, quota};
 
 const GROUPS: &str = "groups";
 
@@ -94,12 +94,12 @@ pub async fn changes(
     let shelf = shelf(&teacher.class_id);
     let mut watch = relay.store.watch(&shelf);
     let page = loop {
+        teacher.confirm(&relay.store).await?;
         let page = relay.store.since(&shelf, since.after.unwrap_or(0)).await?.ok_or_else(unauthorized)?;
         if !since.wait || Some(page.cursor()) != since.after || !watch.changed().await {
             break page;
         }
     };
-    teacher.confirm(&relay.store).await?;
     let groups = since.after.is_none().then(Opaque::default);
     let mut changes = Changes { cursor: page.cursor(), more: page.more, groups, ..Changes::default() };
     for Entry { key, value, .. } in page.entries {

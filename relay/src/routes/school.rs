@@ -30,7 +30,11 @@ pub struct Period {
 }
 
 /// `GET /api/school`
-pub async fn show(State(relay): State<Arc<Relay>>, _: Operator, Query(period): Query<Period>) -> Result<Json<School>> {
+pub async fn show(
+    State(relay): State<Arc<Relay>>,
+    _: Operator,
+    Query(period): Query<Period>,
+) -> Result<Json<School>> {
     let (store, days) = (&relay.store, period.days.unwrap_or(30));
     if !(1..=MOST_DAYS).contains(&days) {
         return Err(Error::new(Code::BadRequest, format!("days must be from 1 to {MOST_DAYS}.")));
@@ -59,7 +63,9 @@ pub async fn set_prices(
     if let Some(Prices { currency, input, cached, output }) = &prices {
         let is_price = |price: &&f64| (0.0..=1e9).contains(*price);
         if currency.chars().count() > CURRENCY_CHARS || ![input, cached, output].iter().all(is_price) {
-            let message = format!("A price is from 0 to a billion, and a currency at most {CURRENCY_CHARS} characters.");
+            let message = format!(
+                "A price is from 0 to a billion, and a currency at most {CURRENCY_CHARS} characters."
+            );
             return Err(Error::new(Code::BadRequest, message));
         }
     }
@@ -84,7 +90,11 @@ pub async fn set_quotas(
 
 /// `POST /api/school/classes/{id}/teacher`: a new token for the teacher, which ends the old one. The join
 /// code is derived from the token, so it changes too.
-pub async fn replace_teacher(State(relay): State<Arc<Relay>>, _: Operator, Path(id): Path) -> Result<Json<Admission>> {
+pub async fn replace_teacher(
+    State(relay): State<Arc<Relay>>,
+    _: Operator,
+    Path(id): Path,
+) -> Result<Json<Admission>> {
     let store = &relay.store;
     let before = existing(store, &id).await?;
     let teacher = Teacher::with_new_token(id);
@@ -103,7 +113,11 @@ pub async fn replace_teacher(State(relay): State<Arc<Relay>>, _: Operator, Path(
 }
 
 /// `DELETE /api/school/classes/{id}/synced`
-pub async fn erase_synced(State(relay): State<Arc<Relay>>, _: Operator, Path(id): Path) -> Result<StatusCode> {
+pub async fn erase_synced(
+    State(relay): State<Arc<Relay>>,
+    _: Operator,
+    Path(id): Path,
+) -> Result<StatusCode> {
     existing(&relay.store, &id).await?;
     storage::erase_class(&relay.store, &id).await?;
     Ok(StatusCode::NO_CONTENT)
@@ -123,7 +137,12 @@ async fn existing(store: &Store, id: &str) -> Result<Class> {
 }
 
 /// `None` for a class that is being made or deleted just now.
-async fn describe(store: &Store, id: &str, days: u32, prices: Option<&Prices>) -> Result<Option<school::Class>> {
+async fn describe(
+    store: &Store,
+    id: &str,
+    days: u32,
+    prices: Option<&Prices>,
+) -> Result<Option<school::Class>> {
     let Some(Class { id, settings, .. }) = find(store, id).await? else { return Ok(None) };
     let (shelf, roster) = (class::shelf(&id), roster::shelf(&id));
     Ok(Some(school::Class {

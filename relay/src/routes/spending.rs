@@ -25,9 +25,11 @@ pub async fn show(State(relay): State<Arc<Relay>>, teacher: Teacher) -> Result<J
 
     let (class, present) = (spent[0], &spent[1..]);
     let rest = |part: fn(&Spent) -> u64| part(&class).saturating_sub(present.iter().map(part).sum());
-    let departed = Spent { today: rest(|it| it.today), week: rest(|it| it.week), synced: rest(|it| it.synced) };
+    let departed =
+        Spent { today: rest(|it| it.today), week: rest(|it| it.week), synced: rest(|it| it.synced) };
 
-    let spenders = ids.into_iter().zip(spent[2..].iter().copied()).filter(|(_, spent)| *spent != Spent::default());
+    let spenders =
+        ids.into_iter().zip(spent[2..].iter().copied()).filter(|(_, spent)| *spent != Spent::default());
     let named = spenders.map(|(id, spent)| name(store, class_id, id, spent));
     let mut students: Vec<_> = try_join_all(named).await?.into_iter().flatten().collect();
     students.sort_by_key(|Spender { spent, .. }| Reverse((spent.today, spent.week, spent.synced)));
@@ -46,7 +48,8 @@ async fn spent_by(store: &Store, accounts: &[String]) -> Result<Vec<Spent>> {
     for account in accounts {
         counters.extend((0..Meter::DAYS).map(|ago| Meter::Tokens.counter(today - i64::from(ago), account)));
     }
-    let tokens: Vec<_> = store.totals(&counters).await?.into_iter().map(|total| total.max(0) as u64).collect();
+    let tokens: Vec<_> =
+        store.totals(&counters).await?.into_iter().map(|total| total.max(0) as u64).collect();
     let weeks = tokens.chunks(Meter::DAYS as usize).zip(storage::held(store, accounts).await?);
     Ok(weeks.map(|(days, synced)| Spent { today: days[0], week: days.iter().sum(), synced }).collect())
 }

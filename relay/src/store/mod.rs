@@ -238,7 +238,8 @@ impl Store {
 
     /// Puts off a shelf's expiry, as a write does. No read is to fail because there is no room for that.
     pub async fn touch(&self, shelf: &str) -> Result<()> {
-        backend!(self.touch(shelf)).or_else(|error| if error.code == Code::StoreFull { Ok(()) } else { Err(error) })
+        backend!(self.touch(shelf))
+            .or_else(|error| if error.code == Code::StoreFull { Ok(()) } else { Err(error) })
     }
 
     pub async fn size(&self, shelf: &str) -> Result<Size> {

@@ -34,7 +34,13 @@ pub enum Part {
 }
 
 /// Writes to a space as far as the limits allow. [`Written::Full`] is the batch's own capacity.
-pub async fn write(relay: &Relay, caller: &Caller, space: &Space, part: Part, batch: Batch) -> Result<Written> {
+pub async fn write(
+    relay: &Relay,
+    caller: &Caller,
+    space: &Space,
+    part: Part,
+    batch: Batch,
+) -> Result<Written> {
     let store = &relay.store;
     let owner = match caller.member() {
         Some(member) => {
@@ -52,7 +58,8 @@ pub async fn write(relay: &Relay, caller: &Caller, space: &Space, part: Part, ba
         _ => store.charge(&charges).await?.map(|spent| refusals[spent.charge].clone()),
     };
 
-    let (booked, batch) = if refusal.is_some() { (0, batch.within(Capacity::NO_GROWTH)) } else { (most, batch) };
+    let (booked, batch) =
+        if refusal.is_some() { (0, batch.within(Capacity::NO_GROWTH)) } else { (most, batch) };
     let outcome = store.write_measured(&space.shelf(part), batch).await;
     let growth = outcome.as_ref().map_or(0, |(_, growth)| growth.weight());
     if growth != booked {
@@ -117,13 +124,16 @@ async fn limits(
         let (seat, class) = (bytes(quotas.seat_mib), bytes(quotas.class_mib));
         // Pictures stop a little sooner, so that lessons are still kept after photos have filled a seat.
         let allowed = if part == Part::Pictures { seat - seat / 16 } else { seat };
-        let full = |code, whose, mib| Error::new(code, format!("{whose} {mib} MiB for sync and backup are used up."));
+        let full = |code, whose, mib| {
+            Error::new(code, format!("{whose} {mib} MiB for sync and backup are used up."))
+        };
         let seat_full = full(Code::SeatStorageFull, "Your", quotas.seat_mib);
         limits.push((total(owner, allowed), seat_full.clone()));
         limits.push((Meter::Growth.charge(owner, amount, allowed), seat_full));
         limits.push((total(class_id, class), full(Code::ClassStorageFull, "The class's", quotas.class_mib)));
         if let Some(account) = member.and_then(newcomers) {
-            let message = "Those who joined the class today have stored all that they may until midnight UTC.";
+            let message =
+                "Those who joined the class today have stored all that they may until midnight UTC.";
             let charge = Meter::Growth.charge(&account, amount, (class / 8).max(2 * seat));
             limits.push((charge, Error::new(Code::ClassStorageFull, message)));
         }

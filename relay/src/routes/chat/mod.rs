@@ -65,11 +65,15 @@ async fn check_size(relay: &Relay, caller: &Caller, prompt: &Prompt) -> Result<(
         return Ok(());
     }
     throttle(relay, caller, "calls").await?;
-    Err(Error::new(Code::PromptTooLong, format!("The prompt is longer than this relay's limit of {most} tokens.")))
+    Err(Error::new(
+        Code::PromptTooLong,
+        format!("The prompt is longer than this relay's limit of {most} tokens."),
+    ))
 }
 
 async fn throttle(relay: &Relay, caller: &Caller, what: &str) -> Result<()> {
-    quota::throttle(&relay.store, caller, what, Rate(relay.config.rate_limit, MINUTE), Code::RateLimited).await
+    quota::throttle(&relay.store, caller, what, Rate(relay.config.rate_limit, MINUTE), Code::RateLimited)
+        .await
 }
 
 /// `POST /v1/messages/count_tokens`

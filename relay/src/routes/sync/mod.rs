@@ -101,9 +101,10 @@ pub async fn push(
             Ok(Json(json!({ "token": token.to_string(), "seqs": seqs })).into_response())
         }
         Written::Conflict | Written::NoShelf => space.refuse(&push.after, &expected).await,
-        Written::Full => {
-            Err(Error::new(Code::SpaceFull, format!("The synced memory has reached its limit of {CAPACITY}.")))
-        }
+        Written::Full => Err(Error::new(
+            Code::SpaceFull,
+            format!("The synced memory has reached its limit of {CAPACITY}."),
+        )),
     }
 }
 
@@ -148,7 +149,13 @@ impl<'a> Space<'a> {
         let invalid =
             || Error::new(Code::BadRequest, "X-Sync-Key must be 32 to 128 letters, digits, - or _.");
         let name = storage::Space::with_key(key.ok_or_else(invalid)?);
-        Ok(Self { relay, caller, shelf: name.shelf(Part::Records), pictures: name.shelf(Part::Pictures), name })
+        Ok(Self {
+            relay,
+            caller,
+            shelf: name.shelf(Part::Records),
+            pictures: name.shelf(Part::Pictures),
+            name,
+        })
     }
 
     async fn write(&self, part: Part, batch: Batch) -> Result<Written> {

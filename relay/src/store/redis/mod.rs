@@ -21,8 +21,9 @@ static SHELF: LazyLock<Script> = LazyLock::new(|| Script::new(include_str!("shel
 static COUNTERS: LazyLock<Script> = LazyLock::new(|| Script::new(include_str!("counters.lua")));
 static SCAN: LazyLock<Script> = LazyLock::new(|| Script::new(include_str!("scan.lua")));
 /// Marks an empty database with our version, and returns the version that it has.
-static STAMP: LazyLock<Script> =
-    LazyLock::new(|| Script::new("return redis.call('GET', KEYS[1]) or redis.call('SET', KEYS[1], ARGV[1]) and ARGV[1]"));
+static STAMP: LazyLock<Script> = LazyLock::new(|| {
+    Script::new("return redis.call('GET', KEYS[1]) or redis.call('SET', KEYS[1], ARGV[1]) and ARGV[1]")
+});
 
 #[derive(Clone)]
 pub struct Redis {
@@ -126,7 +127,11 @@ impl Redis {
         }))
     }
 
-    pub async fn write(&self, shelf: &str, Batch { writes, epoch, capacity }: Batch) -> Result<(Written, Size)> {
+    pub async fn write(
+        &self,
+        shelf: &str,
+        Batch { writes, epoch, capacity }: Batch,
+    ) -> Result<(Written, Size)> {
         let writes = writes.into_iter().map(|write| {
             let expected = write.expected.map(|seq| seq.to_string()).unwrap_or_default();
             let kind = if write.value.is_some() { "put" } else { "delete" };

@@ -13,7 +13,8 @@ use super::lane::Lane;
 use crate::clock::now;
 use crate::store::{Charge, Spent};
 
-const TABLE: &str = "CREATE TABLE counters (name TEXT PRIMARY KEY, total INTEGER, expires INTEGER) WITHOUT ROWID";
+const TABLE: &str =
+    "CREATE TABLE counters (name TEXT PRIMARY KEY, total INTEGER, expires INTEGER) WITHOUT ROWID";
 
 #[derive(Clone)]
 pub struct Counters {
@@ -134,7 +135,9 @@ impl Live {
 fn write(db: &mut Connection, counters: &HashMap<String, Counter>) -> Result<()> {
     let transaction = db.transaction()?;
     for (name, Counter { total, expires }) in counters {
-        transaction.prepare_cached("REPLACE INTO counters VALUES (?, ?, ?)")?.execute((name, total, expires))?;
+        transaction
+            .prepare_cached("REPLACE INTO counters VALUES (?, ?, ?)")?
+            .execute((name, total, expires))?;
     }
     transaction.commit()
 }

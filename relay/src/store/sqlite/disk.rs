@@ -51,13 +51,19 @@ impl Disk {
     }
 
     /// Runs `job`, and once more with the spare's room if it finds the disk full.
-    pub fn making_room<T>(&self, db: &mut Connection, job: impl Fn(&mut Connection) -> Result<T>) -> Result<T> {
+    pub fn making_room<T>(
+        &self,
+        db: &mut Connection,
+        job: impl Fn(&mut Connection) -> Result<T>,
+    ) -> Result<T> {
         match job(db) {
             Err(error) if ran_out(&error) => {}
             outcome => return outcome,
         }
         if !self.is_full.swap(true, Ordering::Relaxed) {
-            log!("The disk is full. Questions and erasing go on, but nothing large is stored until there is room.");
+            log!(
+                "The disk is full. Questions and erasing go on, but nothing large is stored until there is room."
+            );
             let _ = fs::remove_file(self.spare());
         }
         empty_log(db)?;
@@ -74,7 +80,9 @@ impl Disk {
         })?;
         let Ok(disk) = fs4::statvfs(&self.folder) else { return Ok(()) };
         let spare = SPARE_BYTES.min(disk.total_space() / 8);
-        if disk.available_space() + unused_bytes(db)? > 2 * spare && self.is_full.swap(false, Ordering::Relaxed) {
+        if disk.available_space() + unused_bytes(db)? > 2 * spare
+            && self.is_full.swap(false, Ordering::Relaxed)
+        {
             log!("There is room on the disk again.");
         }
         if disk.available_space() > 2 * spare && !self.spare().exists() {

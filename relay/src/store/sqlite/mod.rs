@@ -51,7 +51,8 @@ impl Sqlite {
         let file = folder.join("wengu.sqlite");
         let writes = prepare(&file, include_str!("schema.sql"))?;
         // What a student unshares or forgets is overwritten, not just unlinked. The last is for macOS.
-        writes.execute_batch("PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA fullfsync = ON")?;
+        writes
+            .execute_batch("PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA fullfsync = ON")?;
         Ok(Self {
             lookups: Lane::new(Connection::open(&file)?),
             pages: Lane::new(Connection::open(&file)?),
@@ -271,7 +272,13 @@ fn find(db: &Connection, name: &str) -> Result<Option<Shelf>> {
 }
 
 /// Every early return drops the transaction, which rolls it back.
-fn apply(db: &mut Connection, name: &str, batch: &Batch, capacity: Capacity, expires: i64) -> Result<(Written, Size)> {
+fn apply(
+    db: &mut Connection,
+    name: &str,
+    batch: &Batch,
+    capacity: Capacity,
+    expires: i64,
+) -> Result<(Written, Size)> {
     let refused = |why| Ok((why, Size::default()));
     let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
     let Some(shelf) = find(&transaction, name)? else { return refused(Written::NoShelf) };
@@ -339,7 +346,11 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let store = Sqlite::open(folder.path(), Duration::from_secs(3600), Arc::default()).unwrap();
         let put = async |shelf, key: &str, bytes| {
-            store.write(shelf, Batch::of([Write::put(key, "x".repeat(bytes))])).await.map_err(refusal).map(drop)
+            store
+                .write(shelf, Batch::of([Write::put(key, "x".repeat(bytes))]))
+                .await
+                .map_err(refusal)
+                .map(drop)
         };
         for shelf in ["large", "class"] {
             store.create(shelf, "epoch".into()).await.unwrap();
