@@ -65,7 +65,7 @@ build_package() {
   need_node_modules
   build_module tokenizer web
   local engine=$target/engine
-  # Between opt-level "s", which is over 450 KB gzipped, and "z", which takes nearly twice as long to answer.
+  # Between opt-level "s", which is larger, and "z", which takes nearly twice as long to answer.
   local less_inlining=(-C llvm-args=-inline-threshold=10 -C llvm-args=-inlinehint-threshold=30)
   if ! is_fresh "$engine.built" src build.rs; then
     build_wasm engine "$engine" wasm -O3 wengu --features bindings -- "${less_inlining[@]}"
@@ -83,7 +83,8 @@ build_package() {
 build_tarball() {
   build_package
   mkdir -p "$target/dist"
-  mv "$target/dist/$(npm pack --silent --ignore-scripts --pack-destination "$target/dist" | tail -n 1)" "$target/dist/wengu.tgz"
+  node scripts/stage-package.mjs "$target/staged"
+  mv "$target/dist/$(npm pack "$target/staged" --silent --pack-destination "$target/dist" | tail -n 1)" "$target/dist/wengu.tgz"
   say "Built $target/dist/wengu.tgz"
 }
 

@@ -2,8 +2,11 @@
 # into ~/.cache/wengu wherever that is possible.
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/wengu
-# The conda environments of the two servers come last, so that their libraries' tools shadow nothing.
-PATH=$cache/tools/bin:$PATH:${CARGO_HOME:-$HOME/.cargo}/bin:$cache/llama/bin:$cache/redis/bin
+# PostgreSQL will not run as root, and no other user can read root's home.
+postgres_cache=$cache
+if ((EUID == 0)); then postgres_cache=/var/cache/wengu; fi
+# The conda environments of the servers come last, so that their libraries' tools shadow nothing.
+PATH=$cache/tools/bin:$PATH:${CARGO_HOME:-$HOME/.cargo}/bin:$cache/llama/bin:$cache/redis/bin:$postgres_cache/postgres/bin
 
 say() { printf '\n==> %s\n' "$*" >&2; }
 fail() {
@@ -109,6 +112,25 @@ need_redis() {
   have redis-server || server_install redis "redis-server, for the tests of the shared store" redis redis-server
 }
 
+need_postgres() {
+  have initdb ||
+    cache=$postgres_cache server_install postgres "PostgreSQL, for the tests of the package's store" postgresql postgresql
+}
+
+# `npm ci` runs no install script, so the native part of better-sqlite3 is compiled here, against the headers that
+# came with Node. That is much quicker at -O1.
+need_sqlite() {
+  need_node_modules
+  node -e 'new (require("better-sqlite3"))()' 2>/dev/null && return
+  have c++ || apt_install build-essential python3 || fail "A C++ compiler is needed. On macOS: xcode-select --install"
+  say "Compiling better-sqlite3. This takes a minute, once"
+  local node_dir headers=()
+  node_dir=$(node -p 'path.resolve(process.execPath, "../..")')
+  if [[ -d $node_dir/include/node ]]; then headers=(--nodedir "$node_dir"); fi
+  CFLAGS="-O1 -w" CXXFLAGS="-O1 -w" JOBS=max \
+    npm --prefix node_modules/better-sqlite3 run --silent build-release -- ${headers[@]+"${headers[@]}"} >/dev/null
+}
+
 # server_install FOLDER WHAT BREW_FORMULA CONDA_PACKAGE
 server_install() {
   if ! have micromamba && have brew; then
@@ -128,7 +150,7 @@ need_micromamba() {
     "Linux aarch64") platform=linux-aarch64 ;;
     "Darwin x86_64") platform=osx-64 ;;
     "Darwin arm64") platform=osx-arm64 ;;
-    *) fail "Install llama.cpp and Redis so that llama-server and redis-server are on the PATH." ;;
+    *) fail "Install llama.cpp, Redis and PostgreSQL so that llama-server, redis-server and initdb are on the PATH." ;;
   esac
   say "Installing micromamba into $cache/tools, to fetch programs from conda-forge"
   mkdir -p "$cache/tools"

@@ -26,6 +26,26 @@ pub struct Turn {
     pub partial: bool,
     /// How much it is likely to matter later.
     pub label: Label,
+    /// The chat that it was said in, if it was given one.
+    #[serde(default)]
+    pub thread: Option<Id>,
+    /// Whether any of it has been forgotten.
+    #[serde(default)]
+    pub erased: bool,
+}
+
+/// One of a user's chats.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Thread {
+    /// The name that its turns were given.
+    pub id: Id,
+    /// How many turns it has.
+    pub turns: usize,
+    /// The time of its first turn, in epoch milliseconds.
+    pub start: i64,
+    /// The time of its last turn.
+    pub end: i64,
 }
 
 /// How much a turn is likely to matter later.
@@ -86,11 +106,11 @@ pub struct Exchange {
     pub time: i64,
 }
 
-/// A piece of a turn or a document that a query found.
+/// A piece of a turn, a document, a fact or a tool's result that a query found.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Passage {
-    /// The turn or the document.
+    /// The record that it is from.
     pub source: Id,
     /// Where in its text.
     pub span: Span,
@@ -108,4 +128,13 @@ pub struct Passage {
     pub document: Option<String>,
     /// For a document, the page, counted from 1.
     pub page: Option<u32>,
+    /// For a tool's result, the tool's name.
+    #[serde(default)]
+    pub tool: Option<String>,
+    /// For a turn or a tool's result, its thread.
+    #[serde(default)]
+    pub thread: Option<Id>,
+    /// Whether what it says has since been changed, withdrawn or corrected.
+    #[serde(default)]
+    pub outdated: bool,
 }

@@ -24,7 +24,7 @@ pub struct Unit {
     pub pinned: bool,
     /// Who wrote the summary.
     pub author: Author,
-    /// For a preference, how it was learnt.
+    /// For a preference, how it was learnt. A fact that was said in passing is discovered too.
     #[serde(rename = "source")]
     pub origin: Option<Origin>,
     /// The turn, document or action that it came from.
@@ -58,7 +58,7 @@ pub struct Unit {
 pub enum UnitKind {
     /// The course and the need, from the onboarding, and an exam that the tutor noted.
     UserContext,
-    /// What the student explicitly asked to have remembered.
+    /// What the student asked to have remembered or, [by choice](crate::NewTurn::facts), said in passing.
     UserProfile,
     /// A standing wish or prohibition about teaching.
     UserPreference,

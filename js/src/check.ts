@@ -1,6 +1,6 @@
 // Arguments are checked before they reach the wasm, whose glue would coerce or trap on a wrong type.
 
-import { WenguError } from "./error.js";
+import { WenguError, warn } from "./error.js";
 
 /** The last millisecond of the year 9999, after which a date has no `YYYY-MM-DD`. */
 const LAST_TIME = 253_402_300_799_999;
@@ -78,4 +78,21 @@ export function callback<T>(name: string, value: T): T {
 export function oneOf<const T>(name: string, value: unknown, choices: readonly T[]): T {
   if (choices.includes(value as T)) return value as T;
   throw invalid(name, `one of ${choices.map((choice) => JSON.stringify(choice)).join(", ")}`, value);
+}
+
+/** The names of an options object, all of them, so that the compiler notices a new one. */
+export type Known<T> = { [Name in keyof Required<T>]: true };
+
+/** An options object, which may be left out. An option that `where` does not have draws a warning. */
+export function options<T extends object>(where: string, given: T | undefined, known: Known<T>): Partial<T> {
+  const checked: Partial<T> = object("options", given ?? {});
+  for (const name of Object.keys(checked).filter((name) => !Object.hasOwn(known, name))) {
+    const names = Object.keys(known).join(", ") || "none";
+    warn(`${where} has no option ${JSON.stringify(name.slice(0, 40))}, and ignores it. It has: ${names}.`);
+  }
+  return checked;
+}
+
+export function optional<T, U>(value: T | undefined, read: (value: T) => U): U | undefined {
+  return value == null ? undefined : read(value);
 }

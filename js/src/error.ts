@@ -33,6 +33,29 @@ export function wrap(code: ErrorCode, what: string, cause: unknown): WenguError 
   return new WenguError(code, `${what}: ${detail}`, { cause });
 }
 
+const warned = new Set<string>();
+const MOST_WARNINGS = 100;
+
+/** @internal Tells the developer, once, of something that is likely a mistake but fails no call. */
+export function warn(message: string): void {
+  if (warned.has(message) || warned.size === MOST_WARNINGS) return;
+  warned.add(message);
+  console.warn(`wengu: ${message}`);
+}
+
+/** @internal */
+export const deleted = () => new WenguError("deleted", "this memory was deleted from its store");
+
+/** @internal Runs a call to the caller's store. One that knows its own error keeps it. */
+export async function storing<T>(what: string, work: () => T | Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof WenguError) throw error;
+    throw wrap("storage_failed", `the store could not ${what}`, error);
+  }
+}
+
 /** @internal The engine throws plain errors that carry a code. Anything else is a bug of ours. */
 export function fromEngine(error: unknown): WenguError {
   if (error instanceof WenguError) return error;

@@ -3,23 +3,27 @@
 
 import * as check from "./check.js";
 import { fromEngine, WenguError } from "./error.js";
+import { withMetadata } from "./metadata.js";
+import type { Photos } from "./photos.js";
 import type { Backend } from "./storage.js";
 import type { Change, Events } from "./types.js";
 import type { Engine } from "./wasm/engine.js";
 import type { Zone } from "./zone.js";
 
+/** A change as the engine tells it, with the records that it erased from. */
+type Outline = Change & { changed: boolean; erased: string[] };
 type Listeners = { [Name in keyof Events]: Set<(event: Events[Name]) => void> };
 
 export class Host {
-  readonly #engine: Engine;
   readonly #backend: Backend;
+  readonly #photos: Photos;
   readonly #zone: Zone;
   readonly #listeners: Listeners = { change: new Set(), error: new Set() };
   #last: Promise<unknown> = Promise.resolve();
   #closing: Promise<void> | undefined;
 
-  constructor(engine: Engine, backend: Backend, zone: Zone) {
-    this.#engine = engine;
+  constructor(backend: Backend, photos: Photos, zone: Zone) {
+    this.#photos = photos;
     this.#backend = backend;
     this.#zone = zone;
   }
@@ -28,7 +32,7 @@ export class Host {
   read<T>(work: (engine: Engine) => T | Promise<T>): Promise<T> {
     if (this.#closing) return Promise.reject(new WenguError("closed", "this memory is closed"));
     const result = this.#last
-      .then(() => work(this.#engine))
+      .then(() => work(this.#backend.engine))
       .catch((error) => {
         throw fromEngine(error);
       });
@@ -36,12 +40,17 @@ export class Host {
     return result;
   }
 
-  /** Like `read`, for work that returns a change: it is stored, then announced. */
-  write(work: (engine: Engine) => string): Promise<Change> {
+  /** Like `read`, for work that outlines a change: it is stored, then announced. `besides` is stored with it. */
+  write(
+    work: (engine: Engine) => string | Promise<string>,
+    besides?: (engine: Engine, change: Change) => Promise<void>,
+  ): Promise<Change> {
     return this.read(async (engine) => {
-      const { changed, ...change }: Change & { changed: boolean } = JSON.parse(work(engine));
+      const { changed, erased, ...change }: Outline = JSON.parse(await work(engine));
+      withMetadata(engine, change.units, "turn");
+      this.#photos.condemn(engine, erased);
       try {
-        await this.#backend.save();
+        await (besides ? besides(engine, change).finally(this.#save) : this.#save());
       } finally {
         // The memory has changed even if the store is full, and views must show it.
         if (changed) this.#emit("change", change);
@@ -54,20 +63,23 @@ export class Host {
     return this.read(() => this.#backend.load(this));
   }
 
+  refresh(): Promise<Change> {
+    return this.write(() => this.#backend.refresh());
+  }
+
   flush(): Promise<void> {
-    return this.read(() => this.#backend.save());
+    return this.read(this.#save);
   }
 
   close(): Promise<void> {
-    this.#closing ??= this.read(async (engine) => {
-      try {
-        await this.#backend.close();
-      } finally {
-        engine.free();
-      }
-    });
+    this.#closing ??= this.read(() => this.#backend.close());
     return this.#closing;
   }
+
+  readonly #save = async (): Promise<void> => {
+    await this.#backend.save();
+    await this.#photos.sweep();
+  };
 
   /** A time, or the present, with its offset in the memory's zone. */
   at(time: number = Date.now()): [ms: number, offset: number] {

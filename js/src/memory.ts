@@ -1,8 +1,12 @@
 import { Assistant } from "./assist/index.js";
+import { settingsOf } from "./assist/options.js";
 import * as check from "./check.js";
-import { fromEngine } from "./error.js";
+import { fromEngine, WenguError } from "./error.js";
 import { Host } from "./host.js";
 import { loader } from "./load.js";
+import { toTags, withMetadata } from "./metadata.js";
+import { Photos } from "./photos.js";
+import { engineMaker, OPEN_OPTIONS } from "./setup.js";
 import { backend, hasIndexedDb } from "./storage.js";
 import type {
   Change,
@@ -14,6 +18,7 @@ import type {
   Forget,
   Graph,
   NewDocument,
+  NewToolResult,
   NewTurn,
   Onboarding,
   OpenOptions,
@@ -21,27 +26,54 @@ import type {
   Progress,
   Rating,
   RecallOptions,
+  RememberOptions,
   Report,
   Session,
+  Thread,
   Time,
   Turn,
+  TurnsOptions,
   Unit,
 } from "./types.js";
-import init, { Database, Engine, limits } from "./wasm/engine.js";
+import init, { Among, Database, Engine, limits } from "./wasm/engine.js";
 import { zone } from "./zone.js";
 
 const actions = Engine.prototype;
 const loadEngine = loader(init, () => import("./wasm/engine.packed.js"));
 
+/** @internal What the adapters need of a memory, besides its public methods. */
+export interface Internals {
+  budget: number;
+  keepsPhotos: boolean;
+  /** Whether its store is shared with other processes, and can say cheaply what they have added. */
+  isShared: boolean;
+  /** With `notes`, the replies are as the model wrote them. */
+  add(turns: readonly NewTurn[], notes: boolean): Promise<Change>;
+  /** The prompt for a turn that has been added. `header` is sent as it is. */
+  contextFor(turn: string, header: string, budget: number): Promise<Context>;
+  /** The last turns of a thread, or of those that name none. */
+  turnsOf(thread: string | undefined, last: number): Promise<Turn[]>;
+  hasHadThread(thread: string): Promise<boolean>;
+  /** The size of these texts, each as a message. */
+  count(texts: readonly string[]): Promise<number>;
+}
+
+/** What a prompt is for: a new question, a turn, or else the last of the user's turns. */
+interface Asked {
+  question?: string | undefined;
+  turn?: string | undefined;
+  thread?: string | undefined;
+}
+
 /**
- * One conversation's memory. It keeps every turn, and builds from them the prompt that each question
+ * One user's memory. It keeps every turn of their chats, and builds from them the prompt that each question
  * needs, within a budget of tokens.
  *
  * Calls run in the order they were made, awaited or not. A call that changes the memory resolves once
  * the change is stored. Every failure is a {@link WenguError}, and leaves the memory usable.
  *
  * @example
- * const memory = await Memory.open({ name: "physics", system: "You are a tutor." });
+ * const memory = await Memory.open({ system: "You are a tutor." });
  * await memory.add({ role: "user", content: question });
  * const { system, messages } = await memory.context();
  * await memory.add({ role: "assistant", content: await yourModel(system, messages) });
@@ -52,7 +84,11 @@ export class Memory {
   /** What a model can add: calibration, notes, summaries and semantic recall. */
   readonly assist: Assistant;
 
+  /** @internal */
+  readonly internals: Internals;
+
   readonly #host: Host;
+  readonly #photos: Photos;
   readonly #budget: number;
   readonly #countTokens: OpenOptions["countTokens"];
   readonly #limits = byteLimits();
@@ -62,22 +98,41 @@ export class Memory {
     this.#budget = check.count("budget", options.budget ?? 12_000);
     this.#countTokens =
       options.countTokens == null ? undefined : check.callback("countTokens", options.countTokens);
-    const caps = Object.entries(check.object("caps", options.caps ?? {}))
-      .filter(([, cap]) => cap != null)
-      .map(([kind, cap]) => [kind, check.count(`caps.${kind}`, cap)]);
-    const markers = check.oneOf("markers", options.markers ?? "xml", ["xml", "tokens"]);
-    const timeZone = zone(options.timeZone);
+    this.#photos = new Photos(options.photos);
+    const [timeZone, settings] = [zone(options.timeZone), settingsOf(options)];
 
-    const engine = new Engine(JSON.stringify(Object.fromEntries(caps)), JSON.stringify(markers));
-    this.#host = new Host(engine, backend(engine, options), timeZone);
-    this.assist = new Assistant(this.#host, engine, this.#budget, options);
+    const stored = backend(engineMaker(options), options);
+    this.#host = new Host(stored, this.#photos, timeZone);
+    this.assist = new Assistant(this.#host, stored.engine, this.#budget, settings);
+    this.internals = {
+      budget: this.#budget,
+      keepsPhotos: this.#photos.areKept,
+      isShared: typeof options.storage === "object" && options.storage?.key !== undefined,
+      add: async (turns, notes) => this.#add(turns, notes),
+      contextFor: async (turn, header, budget) =>
+        this.#context({ turn }, check.text("system", header, this.#limits.turn), budget, this.#host.at()),
+      turnsOf: (thread, last) => this.#view((engine) => engine.turns(last, thread ?? "")),
+      hasHadThread: (thread) => this.#host.read((engine) => engine.hasHadThread(thread)),
+      count: (texts) =>
+        this.#host.read((engine) =>
+          texts.reduce((sum, text) => sum + engine.count(text, this.#countTokens), 0),
+        ),
+    };
   }
 
   /** Opens a memory, with whatever its store already holds. */
   static async open(options?: OpenOptions): Promise<Memory> {
-    const given = check.object("options", options ?? {});
+    const given = check.options("Memory.open", options, OPEN_OPTIONS);
     await loadEngine(given.wasm);
-    const memory = new Memory(given);
+    return Memory.#load(given).catch((error) => {
+      // What this process had kept of the store was deleted elsewhere, and is now dropped.
+      if (error instanceof WenguError && error.code === "deleted") return Memory.#load(given);
+      throw error;
+    });
+  }
+
+  static async #load(options: OpenOptions): Promise<Memory> {
+    const memory = new Memory(options);
     try {
       await memory.#host.load();
     } catch (error) {
@@ -99,23 +154,34 @@ export class Memory {
   // The conversation
 
   /** Adds turns, all or none. Roles other than `user` and `assistant` are ignored. */
-  async add(turns: NewTurn | readonly NewTurn[]): Promise<Change> {
-    const spoken = (Array.isArray(turns) ? check.list("turns", turns) : [turns]).flatMap((turn: NewTurn) => {
-      const role = check.name("role", check.object("a turn", turn).role);
-      if (role !== "user" && role !== "assistant") return [];
-      return {
-        role,
-        content: check.text("content", turn.content, this.#limits.turn),
-        at: this.#at("time", turn.time),
-        id: turn.id == null ? undefined : check.name("id", turn.id),
-        speaker: turn.speaker ? check.name("speaker", turn.speaker) : undefined,
-        partial: check.flag("partial", turn.partial ?? false),
-      };
-    });
-    const contents = spoken.map((turn) => turn.content);
-    check.total("the text of one call to add", contents, this.#limits.import);
-    const json = JSON.stringify(spoken);
-    return this.#host.write((engine) => engine.add(json));
+  add(turns: NewTurn | readonly NewTurn[]): Promise<Change>;
+  async add(turns: NewTurn | readonly NewTurn[], options?: unknown): Promise<Change> {
+    // Other memories take the user and the chat here.
+    if (options?.constructor === Object) check.options("add", options, {});
+    return this.#add(Array.isArray(turns) ? check.list("turns", turns) : [turns], this.assist.asksForNotes);
+  }
+
+  /**
+   * Adds a fact to the user's profile, which goes with every question. The change's `turns` has the id to
+   * `retract` or `forget` it by.
+   */
+  async remember(text: string, options?: RememberOptions): Promise<Change> {
+    const fact = check.text("text", text, this.#limits.turn);
+    const given = check.options("remember", options, { replaces: true, metadata: true });
+    const replaces = check.optional(given.replaces, (unit) => this.#unit(unit));
+    return this.#act(actions.remember, fact, replaces, toTags(given.metadata));
+  }
+
+  /** Keeps what a tool gave, to be recalled later. It is never among the recent turns, and yields no units. */
+  async addToolResult(result: NewToolResult): Promise<Change> {
+    const { question, tool, content, id } = check.object("result", result);
+    return this.#act(
+      actions.addToolResult,
+      check.name("question", question),
+      check.name("tool", tool),
+      check.text("content", content, this.#limits.turn),
+      check.optional(id, (id) => check.name("id", id)),
+    );
   }
 
   /**
@@ -123,42 +189,64 @@ export class Memory {
    * turn. It changes nothing.
    */
   async context(question?: string, options?: ContextOptions): Promise<Context> {
-    const asked = question == null ? undefined : check.text("question", question, this.#limits.turn);
-    const given = check.object("options", options ?? {});
+    const asked = check.optional(question, (text) => check.text("question", text, this.#limits.turn));
+    const known = { thread: true, budget: true, now: true, system: true, notes: true } as const;
+    const given = check.options("context", options, known);
     const budget = check.count("budget", given.budget ?? this.#budget);
     const system = given.system == null ? this.system : check.text("system", given.system, this.#limits.turn);
-    const header = check.flag("notes", given.notes ?? true) ? this.assist.header(system) : system;
-    const [now, offset] = this.#at("now", given.now);
-
-    return this.#host.read(async (engine) => {
-      const build = (room: number) =>
-        toContext(engine.context(header, asked, room, now, offset, this.#countTokens));
-      await this.assist.prepare(engine, asked, [now, offset]);
-      const context = build(budget);
-      const tighter = await this.assist.tighterBudget(context, budget);
-      return tighter === undefined ? context : build(tighter);
-    });
+    const notes = check.flag("notes", given.notes ?? true) && this.assist.asksForNotes;
+    const header = notes ? system + this.assist.notesHeader : system;
+    const thread = threadOf(given);
+    return this.#context({ question: asked, thread }, header, budget, this.#at("now", given.now));
   }
 
-  /** The passages of turns and documents that best match a query, best first. */
+  /** The passages of turns, facts, documents and tools' results that best match a query, best first. */
   async recall(query: string, options?: RecallOptions): Promise<Passage[]> {
     const asked = check.text("query", query, this.#limits.turn);
-    const given = check.object("options", options ?? {});
+    const given = check.options("recall", options, RECALL_OPTIONS);
     const limit = check.count("limit", given.limit ?? 10);
-    const [now, offset] = this.#at("now", given.now);
-    return this.#view(async (engine) => {
-      await this.assist.prepare(engine, asked, [now, offset]);
-      return engine.recall(asked, now, offset, limit);
+    const now = this.#at("now", given.now);
+    const filter: ConstructorParameters<typeof Among> = [
+      check.optional(given.since, (time) => check.time("since", time)),
+      check.optional(given.until, (time) => check.time("until", time)),
+      check.optional(given.role, (role) => check.oneOf("role", role, ["user", "assistant"]) === "user"),
+      threadOf(given),
+      toTags(given.metadata),
+      check.list("except", given.except ?? []).map((id) => check.name("an id in except", id)),
+    ];
+    return this.#host.read(async (engine) => {
+      await this.assist.prepare(engine, () => asked, now);
+      const passages: Passage[] = JSON.parse(engine.recall(asked, ...now, limit, new Among(...filter)));
+      return withMetadata(engine, passages, "source");
     });
   }
 
-  /** The history, oldest first: all of it, or its `last` few turns. */
-  async turns(options?: { last?: number | undefined }): Promise<Turn[]> {
-    const last = check.count("last", check.object("options", options ?? {}).last ?? Infinity);
-    return this.#view((engine) => engine.turns(last));
+  /** The history, oldest first: all of it or one `thread`'s, and perhaps only the `last` few turns. */
+  async turns(options?: TurnsOptions): Promise<Turn[]> {
+    const given = check.options("turns", options, { last: true, thread: true });
+    const [last, thread] = [check.count("last", given.last ?? Infinity), threadOf(given)];
+    return this.#host.read((engine) =>
+      withMetadata<"id", Turn>(engine, JSON.parse(engine.turns(last, thread)), "id"),
+    );
   }
 
-  /** Withdraws a turn or a document, and undoes what it caused. */
+  /** The photos that a turn was given, unless any of it has been forgotten. */
+  async photos(turn: string): Promise<string[]> {
+    const id = check.name("turn", turn);
+    return this.#host.read((engine) => this.#photos.of(engine, id));
+  }
+
+  /** The threads that have turns, oldest first. */
+  threads(): Promise<Thread[]> {
+    return this.#view((engine) => engine.threads());
+  }
+
+  /** Erases a thread's turns for good, with the facts, mistakes, photos and tools' results that came of them. */
+  async deleteThread(thread: string): Promise<Change> {
+    return this.#act(actions.deleteThread, check.name("thread", thread));
+  }
+
+  /** Withdraws a turn, a fact or a document, and undoes what it caused. */
   async retract(id: string): Promise<Change> {
     return this.#act(actions.retract, check.name("id", id));
   }
@@ -169,7 +257,7 @@ export class Memory {
    */
   async forget(what: Forget, options?: { also?: readonly string[] | undefined }): Promise<Change> {
     const target = this.#toForget(what);
-    const listed = check.list("also", check.object("options", options ?? {}).also ?? []);
+    const listed = check.list("also", check.options("forget", options, { also: true }).also ?? []);
     const also = listed.map((id) => check.text("an excerpt's id", id, this.#limits.turn));
     return this.#host.write((engine) => engine.forget(...target, also));
   }
@@ -184,12 +272,14 @@ export class Memory {
 
   /** What was extracted, including what has been superseded or archived. */
   units(): Promise<Unit[]> {
-    return this.#view((engine) => engine.units());
+    return this.#host.read((engine) =>
+      withMetadata<"turn", Unit>(engine, JSON.parse(engine.units()), "turn"),
+    );
   }
 
   /** Sets what the user is studying, what they need and how they like to be taught. */
   async onboard(answers: Onboarding): Promise<Change> {
-    check.object("answers", answers);
+    check.options("onboard", check.object("answers", answers), { course: true, need: true, style: true });
     const given = (["course", "need", "style"] as const)
       .filter((field) => answers[field] != null)
       .map((field) => [JSON.stringify(field), check.text(field, answers[field], this.#limits.turn)] as const);
@@ -304,7 +394,10 @@ export class Memory {
 
   /** Sessions and units, and the edges that join them. */
   graph(): Promise<Graph> {
-    return this.#view((engine) => engine.graph());
+    return this.#host.read((engine) => {
+      const graph: Graph = JSON.parse(engine.graph());
+      return { ...graph, units: withMetadata(engine, graph.units, "turn") };
+    });
   }
 
   // The memory as a whole
@@ -339,6 +432,14 @@ export class Memory {
     return this.#host.on(name, listener);
   }
 
+  /**
+   * Takes in what other processes have stored, or forgotten, since this memory was opened or last refreshed.
+   * A store that numbers its writes is read only from there on.
+   */
+  refresh(): Promise<Change> {
+    return this.#host.refresh();
+  }
+
   /** Tries again to store what a failed call left unstored. Any later change does so too. */
   flush(): Promise<void> {
     return this.#host.flush();
@@ -348,6 +449,60 @@ export class Memory {
   close(): Promise<void> {
     this.assist.close();
     return this.#host.close();
+  }
+
+  #add(turns: readonly NewTurn[], notes: boolean): Promise<Change> {
+    const spoken = turns.flatMap((turn) => {
+      const role = check.name("role", check.object("a turn", turn).role);
+      if (role !== "user" && role !== "assistant") return [];
+      return {
+        role,
+        content: check.text("content", turn.content, this.#limits.turn),
+        at: this.#at("time", turn.time),
+        id: check.optional(turn.id, (id) => check.name("id", id)),
+        speaker: turn.speaker ? check.name("speaker", turn.speaker) : undefined,
+        partial: check.flag("partial", turn.partial ?? false),
+        answers: check.optional(turn.answers, (id) => check.name("answers", id)),
+        thread: threadOf(turn),
+        facts: this.assist.keepsFacts,
+        tags: toTags(turn.metadata),
+        photos: role === "user" ? this.#photos.pack(turn.photos) : undefined,
+      };
+    });
+    const contents = spoken.map((turn) => turn.content);
+    check.total("the text of one call to add", contents, this.#limits.import);
+    const json = JSON.stringify(spoken.map((turn) => (turn.photos ? { ...turn, photos: undefined } : turn)));
+    const questions = spoken.filter((turn) => turn.role === "user");
+    if (!this.assist.extractsFacts && questions.every((turn) => !turn.photos)) {
+      return this.#host.write((engine) => engine.add(json, notes));
+    }
+    let known = 0;
+    const add = (engine: Engine) => {
+      known = engine.recordCount();
+      return engine.add(json, notes);
+    };
+    return this.#host.write(add, async (engine, change) => {
+      // The engine skips some replies, but none of the user's turns.
+      const added: Turn[] = change.turns.flatMap((id) => JSON.parse(engine.turn(id)));
+      const asked = added.filter((turn) => turn.role === "user");
+      if (engine.recordCount() > known) this.assist.heard(asked);
+      for (const [i, { photos, at }] of questions.entries()) {
+        const turn = asked.length === questions.length ? asked[i] : undefined;
+        if (turn && photos && !turn.erased) await this.#photos.keep(engine, turn.id, photos, at);
+      }
+    });
+  }
+
+  #context(asked: Asked, header: string, budget: number, now: [number, number]): Promise<Context> {
+    const { question, turn, thread } = asked;
+    return this.#host.read(async (engine) => {
+      const build = (room: number) =>
+        toContext(engine.context(header, question, turn, thread, room, ...now, this.#countTokens));
+      await this.assist.prepare(engine, () => question ?? storedQuestion(engine, asked), now);
+      const context = build(budget);
+      const tighter = await this.assist.tighterBudget(context, budget);
+      return tighter === undefined ? context : build(tighter);
+    });
   }
 
   #at(name: string, time: Time | undefined): [ms: number, offset: number] {
@@ -379,6 +534,27 @@ export class Memory {
   async #view<T>(read: (engine: Engine) => string | Promise<string>): Promise<T> {
     return JSON.parse(await this.#host.read(read));
   }
+}
+
+const RECALL_OPTIONS: check.Known<RecallOptions> = {
+  limit: true,
+  now: true,
+  since: true,
+  until: true,
+  role: true,
+  thread: true,
+  metadata: true,
+  except: true,
+};
+
+function threadOf({ thread }: { thread?: string | null | undefined }): string | undefined {
+  return thread == null ? undefined : check.name("thread", thread);
+}
+
+/** The text of the turn that a prompt is for. It has few replies after it, if any. */
+function storedQuestion(engine: Engine, { turn, thread }: Asked): string | undefined {
+  const turns: Turn[] = JSON.parse(turn ? engine.turn(turn) : engine.turns(16, thread));
+  return turns.findLast(({ role }) => role === "user")?.content;
 }
 
 function byteLimits(): { turn: number; document: number; import: number } {

@@ -1,33 +1,58 @@
 // The three places where records can live, behind the calls that a memory makes on them.
 
 import * as check from "./check.js";
-import { WenguError, wrap } from "./error.js";
+import { deleted, storing, WenguError, warn } from "./error.js";
 import type { Host } from "./host.js";
+import { keepSpare, spareKey, takeSpare } from "./spares.js";
 import type { OpenOptions, Store } from "./types.js";
 import { Database, type Engine, mergeRecords, type Records } from "./wasm/engine.js";
 
 export interface Backend {
+  readonly engine: Engine;
   /** Fills the engine with what is stored. */
   load(host: Host): Promise<void>;
+  /** Takes in what others have stored since, and outlines the change. */
+  refresh(): Promise<string>;
   /** Stores every change so far, including those of earlier saves that failed. */
   save(): Promise<void> | undefined;
-  close(): Promise<void> | undefined;
+  /** Lets go of the store and the engine. */
+  close(): Promise<void>;
+}
+
+/** How to make an engine, and a text that is the same for any two that read alike. */
+export interface EngineMaker {
+  setup: string;
+  make(): Engine;
 }
 
 export function hasIndexedDb(): boolean {
   return "indexedDB" in globalThis;
 }
 
-export function backend(engine: Engine, options: OpenOptions): Backend {
+export function backend(maker: EngineMaker, options: OpenOptions): Backend {
   const name = check.name("name", options.name ?? "default");
-  const storage = options.storage ?? (hasIndexedDb() ? "indexeddb" : "memory");
-  if (typeof storage === "object") return custom(engine, storage);
-  return check.oneOf("storage", storage, ["memory", "indexeddb"]) === "memory"
-    ? nowhere
-    : indexedDb(engine, name);
+  const storage = options.storage ?? (hasIndexedDb() ? "indexeddb" : undefined);
+  if (typeof storage === "object") return custom(maker, storage);
+  if (storage === undefined && options.name != null) {
+    warn(
+      "there is no IndexedDB here, so a memory's `name` does not keep it: it is lost on close(). " +
+        'Give Memory.open a `storage`, such as sqliteStore from "wengu/sqlite", or "memory" if that is meant.',
+    );
+  }
+  return check.oneOf("storage", storage ?? "memory", ["memory", "indexeddb"]) === "memory"
+    ? nowhere(maker.make())
+    : indexedDb(maker.make(), name);
 }
 
-const nowhere: Backend = { load: async () => {}, save: () => undefined, close: () => undefined };
+function nowhere(engine: Engine): Backend {
+  return {
+    engine,
+    load: async () => {},
+    refresh: async () => engine.refresh([]),
+    save: () => undefined,
+    close: async () => engine.free(),
+  };
+}
 
 function indexedDb(engine: Engine, name: string): Backend {
   let database: Database;
@@ -36,6 +61,7 @@ function indexedDb(engine: Engine, name: string): Backend {
     return database.flush();
   };
   return {
+    engine,
     async load(host) {
       const report = (error: unknown) => host.report(error);
       database = new Database(name, (kind: "records" | "emptied" | "error", detail: unknown) => {
@@ -47,45 +73,85 @@ function indexedDb(engine: Engine, name: string): Backend {
       engine.attach(database, await database.load());
       engine.keepSnapshot(database);
     },
+    // Other tabs announce what they store.
+    refresh: async () => engine.refresh([]),
     async save() {
       await database.flush();
       engine.keepSnapshot(database);
     },
-    close: () => database.close().finally(() => database.free()),
+    async close() {
+      try {
+        await database.close();
+      } finally {
+        database.free();
+        engine.free();
+      }
+    },
   };
 }
 
-function custom(engine: Engine, store: Store): Backend {
+function custom(maker: EngineMaker, store: Store): Backend {
   check.callback("storage.load", store.load);
   check.callback("storage.save", store.save);
-  const attempt = async <T>(what: string, work: () => T | Promise<T>) => {
-    try {
-      return await work();
-    } catch (error) {
-      throw wrap("storage_failed", `the store could not ${what}`, error);
+  const key = typeof store.key === "string" ? spareKey(store.key, maker.setup) : undefined;
+  const spare = key ? takeSpare(key) : undefined;
+  const engine = spare?.engine ?? maker.make();
+  /** The greatest that has been taken in, if the store numbers its writes. */
+  let seq = spare?.seq;
+  let [isSound, hasSaved] = [false, false];
+
+  /** Hands the engine what it has not read. */
+  async function read<T>(takeIn: (records: string[]) => T): Promise<T> {
+    const since: [] | [number] = seq === undefined ? [] : [seq];
+    const records = await storing("load", async () =>
+      Array.from(await store.load(...since), (it) => ({ ...it })),
+    );
+    if (records.some(({ data }) => typeof data !== "string")) {
+      throw new WenguError("damaged", "the store's load() gave a record whose data is not a string");
     }
-  };
-  const save = async () => {
+    if (key && hasSaved && seq === undefined && records.length === 0) throw deleted();
+    const result = takeIn(records.map(({ data }) => data));
+    for (const record of records) if (typeof record.seq === "number") seq = Math.max(seq ?? 0, record.seq);
+    return result;
+  }
+
+  async function refresh(): Promise<string> {
+    isSound = false;
+    const outline = await read((records) => engine.refresh(records));
+    isSound = true;
+    return outline;
+  }
+
+  async function save(): Promise<void> {
     const records = engine.unsaved();
-    if (records.length > 0) await attempt("save", () => store.save(records, mergeRecords));
+    if (records.length > 0) await storing("save", () => store.save(records, mergeRecords));
     engine.markSaved();
+    hasSaved ||= records.length > 0;
     // It is only a cache, so a store that has no room for it is none the worse.
-    const snapshot = engine.snapshot();
-    if (snapshot) await attempt("save", () => store.save([snapshot], mergeRecords)).catch(() => {});
-  };
+    const snapshot = isSound && engine.snapshot();
+    if (snapshot) await storing("save", () => store.save([snapshot], mergeRecords)).catch(() => {});
+  }
+
   return {
+    engine,
     async load(host) {
-      const records = await attempt("load", async () =>
-        Array.from(await store.load(), (record) => record.data),
-      );
-      if (records.some((data) => typeof data !== "string")) {
-        throw new WenguError("damaged", "the store's load() gave a record whose data is not a string");
-      }
-      engine.restore(records);
+      await (spare ? refresh() : read((records) => engine.restore(records)));
+      isSound = true;
       // A store that can be read but not written still opens. The next change or `flush` tries again.
       await save().catch((error) => setTimeout(() => host.report(error)));
     },
+    refresh,
     save,
-    close: () => save().finally(() => attempt("close", () => store.close?.())),
+    async close() {
+      let isSaved = false;
+      try {
+        await save();
+        isSaved = true;
+      } finally {
+        if (key && isSound && isSaved && seq !== undefined) keepSpare(key, { engine, seq });
+        else engine.free();
+        await storing("close", () => store.close?.());
+      }
+    },
   };
 }

@@ -10,7 +10,7 @@ export type Time = Date | number;
 export type Wasm = object | string;
 
 export interface OpenOptions extends AssistOptions {
-  /** Which IndexedDB database to use. Default: `"default"`. */
+  /** Which IndexedDB database to use. Default: `"default"`. In Node it keeps nothing: give a `storage`. */
   name?: string | undefined;
   /** Default: IndexedDB where there is one, and otherwise `"memory"`, which lasts until `close()`. */
   storage?: "indexeddb" | "memory" | Store | undefined;
@@ -26,26 +26,57 @@ export interface OpenOptions extends AssistOptions {
   markers?: "xml" | "tokens" | undefined;
   /** The tokens that a unit's summary aims to stay within. Defaults: 64, 96 and 128. */
   caps?: { profile?: number; task?: number; document?: number } | undefined;
+  /** Lets the forms of a word find each other, in a language other than English. */
+  stemmer?: Stemmer | undefined;
+  /** Where to keep the photos of turns. Without it, none is kept. */
+  photos?: PhotoStore | undefined;
   /** `wengu/engine.wasm`, for a runtime that will not compile the built-in copy. */
   wasm?: Wasm | undefined;
 }
 
+export interface Stemmer {
+  /** A stored index that was made under another name is made again. */
+  name: string;
+  /** Gets a word in lower case. `undefined` leaves it to the built-in English stemmer. */
+  stem(word: string): string | undefined;
+}
+
+/** A `Map`, or anything like one. Its methods may be asynchronous, and many memories may share it. */
+export interface PhotoStore {
+  get(key: string): string | null | undefined | Promise<string | null | undefined>;
+  set(key: string, photos: string): unknown;
+  delete(key: string): unknown;
+}
+
+/** JSON values of your own. They are never sent to a model. */
+export type Metadata = Record<string, unknown>;
+
 /** A place of your own to keep a memory: a table or a map from ids to strings. */
 export interface Store {
-  /** Every record, in any order. Called once, on opening. */
-  load(): Iterable<StoredRecord> | Promise<Iterable<StoredRecord>>;
+  /**
+   * Every record, in any order. A store that gives each a `seq` is asked by `refresh` for only those whose `seq` is
+   * greater than `since`.
+   */
+  load(since?: number): Iterable<StoredRecord> | Promise<Iterable<StoredRecord>>;
   /**
    * Stores all of these or none, each replacing the record with its id. If several memories write to
    * one store at once, store `merge(existing, data)` instead, so that erased text cannot return.
    */
   save(records: StoredRecord[], merge: (existing: string, data: string) => string): unknown;
   close?(): unknown;
+  /**
+   * For a store that gives `seq`: a text that is the same for all stores of this memory in this process, and for no
+   * others. Opening it again then reads only what is new, and the adapters refresh before each question.
+   */
+  readonly key?: string | undefined;
 }
 
 export interface StoredRecord {
   id: string;
   /** Opaque JSON. */
   data: string;
+  /** From `load`: the number of the record's last write. No write may become visible after one with a greater. */
+  seq?: number | undefined;
 }
 
 export type Role = "user" | "assistant";
@@ -62,6 +93,44 @@ export interface NewTurn {
   speaker?: string | undefined;
   /** The turn is still arriving, or was cut off. It yields no units. */
   partial?: boolean | undefined;
+  /** Which of the user's chats it is in. Recent turns and the task are a thread's own, and the rest is shared. */
+  thread?: string | null | undefined;
+  /** For a reply, the id of its question. It joins that thread, in place of any reply that the question has. */
+  answers?: string | undefined;
+  /** For `recall` to filter by. It is erased when the whole turn is. */
+  metadata?: Metadata | undefined;
+  /** For a user's turn: images, as `data:` or other URLs. The memory needs a `photos` store. */
+  photos?: readonly string[] | undefined;
+}
+
+export interface NewToolResult {
+  /** The id of the user's turn that was being answered. The result is withdrawn and erased with it. */
+  question: string;
+  /** The tool's name. */
+  tool: string;
+  content: string;
+  /** Adding an id again changes nothing. */
+  id?: string | undefined;
+}
+
+export interface RememberOptions {
+  /** The id of the unit that this one supersedes. Left out, it supersedes only a fact that it plainly changes. */
+  replaces?: string | undefined;
+  metadata?: Metadata | undefined;
+}
+
+export interface TurnsOptions {
+  last?: number | undefined;
+  thread?: string | undefined;
+}
+
+/** One of a user's chats. */
+export interface Thread {
+  id: string;
+  /** How many turns it has, and the times of the first and the last. */
+  turns: number;
+  start: number;
+  end: number;
 }
 
 export interface Turn {
@@ -75,11 +144,15 @@ export interface Turn {
   partial: boolean;
   /** `high` holds a definition, step or value; `low` is only an acknowledgement. */
   label: "high" | "neutral" | "low";
+  thread: string | null;
+  /** Whether any of it has been forgotten. */
+  erased: boolean;
+  metadata?: Metadata;
 }
 
 /** What a call did. */
 export interface Change {
-  /** The ids of the turns, or the document, that were given. */
+  /** The ids of the turns, the fact or the document that were given. */
   turns: string[];
   /** What to pass to `undo`, after a call that recorded one turn or action. */
   cause: string | null;
@@ -127,7 +200,7 @@ export interface Unit {
   pinned: boolean;
   /** Who wrote the summary. */
   author: "rule" | "model" | "student";
-  /** For a preference: whether the onboarding asked for it, or it came up in conversation. */
+  /** For a preference: whether the onboarding asked for it, or it came up in conversation, as a fact may too. */
   source: "guided" | "discovered" | null;
   /** The turn, document or action that it came from. */
   turn: string;
@@ -147,6 +220,8 @@ export interface Unit {
   outcome: "open" | "solved" | "left" | null;
   /** Whether it is only the classifier's guess, which the user has not kept. */
   suggested: boolean;
+  /** That of its `turn`. */
+  metadata?: Metadata;
 }
 
 export interface Mistake {
@@ -187,6 +262,8 @@ export interface Onboarding {
 }
 
 export interface ContextOptions {
+  /** The chat whose recent turns and task are sent. Default: that of the last user turn, if that is the question. */
+  thread?: string | undefined;
   /** Default: the memory's. */
   budget?: number | undefined;
   /** Default: now. */
@@ -259,11 +336,22 @@ export interface RecallOptions {
   limit?: number | undefined;
   /** What "yesterday" in the query is counted from. Default: now. */
   now?: Time | undefined;
+  /** Only what was said from this time on, and before `until`. */
+  since?: Time | undefined;
+  until?: Time | undefined;
+  /** Only turns of this role. */
+  role?: Role | undefined;
+  /** Only this thread's turns, and the results of its tools. */
+  thread?: string | undefined;
+  /** Only what has each of these values. */
+  metadata?: Metadata | undefined;
+  /** Nothing from these sources. */
+  except?: readonly string[] | undefined;
 }
 
-/** A piece of a turn or a document. */
+/** A piece of a turn, a fact, a document or a tool's result. */
 export interface Passage {
-  /** The id of the turn or the document. */
+  /** The id of what it is a piece of. */
   source: string;
   /** Where in its text, in UTF-8 bytes. */
   span: { start: number; end: number };
@@ -276,6 +364,12 @@ export interface Passage {
   /** A document's name. */
   document: string | null;
   page: number | null;
+  /** A tool's name. */
+  tool: string | null;
+  thread: string | null;
+  /** Whether what it says has since been changed, withdrawn or corrected. */
+  outdated: boolean;
+  metadata?: Metadata;
 }
 
 /**

@@ -12,8 +12,12 @@ impl Selection<'_> {
     /// L1, last: the latest turn with a definition or a value, if the window has none.
     pub(super) fn key_turn(&mut self) {
         const LOOKED_AT: usize = 64;
-        let (state, session) = (self.renderer.state, self.session());
-        let position = session
+        let state = self.renderer.state;
+        let position = self
+            .history
+            .within(self.session())
+            .iter()
+            .copied()
             .rev()
             .take(LOOKED_AT)
             .find(|&position| state.timeline.turns[position].label == Label::High);
@@ -49,22 +53,27 @@ impl Selection<'_> {
         self.quoted.iter().any(|place| place.record == passage.record.id && place.span.contains(words))
     }
 
-    /// The turns of the history's last session.
+    /// The positions of the history's last session, other threads' among them.
     fn session(&self) -> Range<usize> {
-        let timeline = &self.renderer.state.timeline;
-        timeline.turns[..self.end]
-            .last()
-            .map_or(0..0, |turn| timeline.sessions[turn.session].turns.start..self.end)
+        let sessions = &self.renderer.state.timeline.sessions;
+        self.history.last().map_or(0..0, |turn| sessions[turn.session].turns.start..self.end)
     }
 
     /// L3: the opening words of the student's earlier turns, from the newest, or a model's summary of them.
     pub(super) fn running_summary(&mut self) {
         const LINE_BYTES: usize = 96;
         let (timeline, earlier) = (&self.renderer.state.timeline, self.session().start..self.window.start);
-        let Some(last) = earlier.clone().last() else { return };
-        let written = timeline.sessions[timeline.turns[last].session].summary.as_ref();
+        let Some(&last) = self.history.within(earlier.clone()).last() else { return };
+        let is_of_this_thread =
+            |(_, through): &&(_, usize)| timeline.turns[*through].record.thread() == self.history.thread;
+        let written =
+            timeline.sessions[timeline.turns[last].session].summary.as_ref().filter(is_of_this_thread);
         let uncovered = written.map_or(earlier.start, |(_, through)| through + 1)..earlier.end;
-        let questions = uncovered
+        let questions = self
+            .history
+            .within(uncovered)
+            .iter()
+            .copied()
             .rev()
             .map(|position| &timeline.turns[position])
             .filter(|turn| turn.role == Role::User && turn.label != Label::Low);

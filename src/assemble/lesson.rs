@@ -297,11 +297,12 @@ impl<'a> Selection<'a> {
     /// The last reply on a problem, and the turn that it answered.
     fn offer_last_step(&mut self, episode: &Episode, floor: usize) {
         let (state, end) = (self.renderer.state, episode.turns.end.min(self.end));
-        for position in (episode.turns.start + 1..end).rev().take(2) {
+        let thread = state.timeline.history(state.timeline.turns[episode.turns.start].record.thread(), end);
+        for &position in thread.within(episode.turns.start + 1..end).iter().rev().take(2) {
             let turn = &state.timeline.turns[position];
             let passages = state.index.at(&turn.record.id, turn.record.whole());
             let passage = if turn.role == Role::Assistant { passages.last() } else { passages.first() };
-            if let Some(passage) = passage.filter(|_| !self.window.contains(&position)) {
+            if let Some(passage) = passage.filter(|_| !self.is_in_window(position)) {
                 self.offer_key_passage(passage, Layer::L2, self.room.saturating_sub(floor));
             }
         }

@@ -46,6 +46,9 @@ pub struct Request<'a> {
     /// With no `question`, a turn of the student's to answer in place of their last. The recent turns are
     /// then those before it.
     pub turn: Option<&'a Id>,
+    /// The thread whose recent turns and task are sent. With none, a `question` is of the turns that name no
+    /// thread, and the student's last turn is of its own.
+    pub thread: Option<&'a Id>,
     /// How tokens are counted.
     pub counter: &'a dyn Counter,
     /// How blocks are marked.
@@ -63,6 +66,7 @@ impl<'a> Request<'a> {
             now,
             question: None,
             turn: None,
+            thread: None,
             counter: &Estimate,
             markers: Markers::Xml,
             hints: Hints::default(),

@@ -90,7 +90,7 @@ impl Recall {
         self.waiting.retain(|ranked| {
             let (passage, left) =
                 (&renderer.state.index.passages[ranked.passage], selection.room.saturating_sub(floor));
-            if passage.turn().is_some_and(|turn| selection.window.contains(&turn))
+            if passage.turn().is_some_and(|turn| selection.is_in_window(turn))
                 || self.said.contains(&passage.digest)
                 || selection.has_quoted(passage)
             {
@@ -150,9 +150,10 @@ impl Recall {
     /// Gives back the room of passages that the window turned out to hold as well.
     pub fn drop_repeats_of_window(&self, selection: &mut Selection) {
         let (timeline, window) = (&selection.renderer.state.timeline, selection.window.clone());
+        let sent = selection.history.within(window);
         let is_repeat = |entry: &mut Entry| {
             entry.reason == Reason::Matches
-                && timeline.position(&entry.id.record).is_some_and(|turn| window.contains(&turn))
+                && timeline.position(&entry.id.record).is_some_and(|turn| sent.binary_search(&turn).is_ok())
         };
         selection.room +=
             selection.report.included.extract_if(.., is_repeat).map(|entry| entry.tokens).sum::<usize>();

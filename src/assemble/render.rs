@@ -145,7 +145,7 @@ impl<'a> Renderer<'a> {
                 }
                 None if turn.role == Role::Assistant => {}
                 _ => {
-                    estimates.push((content == turn.record.content()).then(|| timeline.tokens_of(position)));
+                    estimates.push((content == turn.record.content()).then_some(turn.tokens));
                     messages.push(Message { role: turn.role, content });
                 }
             }
@@ -274,6 +274,8 @@ impl<'a> Renderer<'a> {
             Kind::Turn { speaker: Some(name), .. } => push_text(&mut line, name),
             Kind::Turn { role: Role::User, .. } => line += "user",
             Kind::Turn { .. } => line += "you",
+            Kind::Fact { .. } => line += "noted",
+            Kind::ToolResult { tool, .. } => push_text(&mut line, &format!("[result of {tool}]")),
             _ => {
                 let name = record.parts().next().unwrap_or_default();
                 let page = self.state.index.at(&record.id, span).first().and_then(|passage| passage.page());

@@ -7,8 +7,9 @@ use super::{
     Context, Entry, Layer, Plan, Reason, Renderer, Report, Request, escape, recalled::Recall, window,
 };
 use crate::{
-    Error, Place, Result, Role,
+    Error, Id, Place, Result, Role,
     extract::{Phrase, Reading},
+    fold::History,
     lesson::classifier::Retrospect,
     rules::Cue,
     time::MINUTE_MS,
@@ -24,11 +25,12 @@ pub(crate) fn assemble(renderer: Renderer, request: &Request) -> Result<Context>
     let (question, asked, end) = match request.question {
         Some(question) => (question.into(), None, timeline.turns.len()),
         None => {
-            let end = match request.turn {
-                Some(turn) => timeline.position(turn).ok_or_else(|| Error::not_found(turn))? + 1,
-                None => timeline.turns.len(),
+            let last = match (request.turn, request.thread) {
+                (Some(turn), _) => timeline
+                    .question_before(timeline.position(turn).ok_or_else(|| Error::not_found(turn))? + 1),
+                (None, Some(thread)) => timeline.history(thread, timeline.turns.len()).last_question(),
+                (None, None) => timeline.question_before(timeline.turns.len()),
             };
-            let last = timeline.question_before(end);
             let last = last.ok_or_else(|| {
                 Error::invalid("there is no question: give one, or add the user's turn first")
             })?;
@@ -45,11 +47,14 @@ pub(crate) fn assemble(renderer: Renderer, request: &Request) -> Result<Context>
     let too_small = Error::BudgetTooSmall { needed, budget: request.budget };
     let room = request.budget.checked_sub(needed).ok_or_else(|| too_small.clone())?;
 
+    let thread = asked.map(|turn| turn.thread()).or(request.thread).unwrap_or(Id::main_thread());
+    let history = timeline.history(thread, end);
     let mut selection = Selection {
         renderer,
         request,
         room,
         end,
+        history,
         window: end..end,
         blocks: Vec::new(),
         quoted: Vec::new(),
@@ -60,11 +65,8 @@ pub(crate) fn assemble(renderer: Renderer, request: &Request) -> Result<Context>
         .included
         .extend(asked.map(|turn| Entry::new(&turn.id, turn.whole(), Layer::L0, asking, Reason::Question)));
     let mut plan = selection.fill(Reading::new(&question).whole());
-    let mut report = Report {
-        budget: request.budget,
-        history_tokens: needed + timeline.tokens_before(end),
-        ..selection.report
-    };
+    let mut report =
+        Report { budget: request.budget, history_tokens: needed + history.tokens(), ..selection.report };
 
     // The pieces were counted apart. Only the count of the whole is a promise.
     loop {
@@ -91,9 +93,11 @@ pub(super) struct Selection<'a> {
     pub renderer: Renderer<'a>,
     pub request: &'a Request<'a>,
     pub room: usize,
-    /// The history is the turns before this position.
+    /// The position of the question, or that which it will have.
     pub end: usize,
-    /// The turns that are sent whole.
+    /// The turns before it in its thread.
+    pub history: History<'a>,
+    /// Those of them in this range are sent whole.
     pub window: Range<usize>,
     /// The blocks whose marks have been paid for.
     blocks: Vec<&'static str>,
@@ -106,13 +110,12 @@ impl Selection<'_> {
     fn fill(&mut self, question: Phrase) -> Plan {
         let (&Request { budget, now, markers, .. }, state) = (self.request, self.renderer.state);
         let timeline = &state.timeline;
-        let checkpoint = window::checkpoint(timeline, self.end, budget);
-        let last_active = timeline.turns[..self.end]
-            .last()
-            .map(|turn| &turn.record)
-            .into_iter()
-            .chain(state.documents.last());
-        let idle = last_active.map(|record| record.at.ms).max().is_some_and(|last| now.ms - last > IDLE_MS);
+        let checkpoint = window::checkpoint(self.history, budget);
+        let last_active =
+            self.history.last().map(|turn| &turn.record).into_iter().chain(state.documents.last());
+        // A new thread has no recent turns, so recall may as well have the room.
+        let idle =
+            last_active.map(|record| record.at.ms).max().map_or(self.end > 0, |last| now.ms - last > IDLE_MS);
         let new_session = timeline.open_session(now.ms).is_none()
             || timeline
                 .turns
@@ -177,6 +180,11 @@ impl Selection<'_> {
         self.running_summary();
         recall.report_the_rest(self);
         Plan { now, markers, dated, in_system, header_bytes: self.request.header.len(), concepts }
+    }
+
+    /// Whether the turn at this position is sent whole.
+    pub fn is_in_window(&self, position: usize) -> bool {
+        self.window.contains(&position) && self.history.turns[position].record.thread() == self.history.thread
     }
 
     /// Takes `tokens` from the room, and the marks of `block` the first time, if that is within `limit`.

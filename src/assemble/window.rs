@@ -5,24 +5,21 @@
 //! grows as the chat goes on, and then jumps forward in one large step.
 
 use super::{Entry, Layer, Reason, select::Selection};
-use crate::{Role, Span, compress::opening, fold::Timeline};
+use crate::{Role, Span, compress::opening, fold::History};
 
 /// Providers cache no shorter prompt, so below it there is no prefix worth protecting.
 pub(super) const SMALLEST_CACHED: usize = 1024;
 
-/// The position of the first turn in the window that ends before `end`.
-pub(crate) fn checkpoint(timeline: &Timeline, end: usize, budget: usize) -> usize {
+/// The position of the first turn in the window that ends this history.
+pub(crate) fn checkpoint(history: History, budget: usize) -> usize {
     let (least, step) =
         if budget < SMALLEST_CACHED { (budget / 6, budget / 6) } else { (budget * 2 / 5, budget * 3 / 10) };
-    let skipped = timeline.tokens_before(end).saturating_sub(least) / step.max(1) * step;
-    let turns = &timeline.turns[..end];
-    let start = turns.partition_point(|turn| turn.tokens_through <= skipped) + usize::from(skipped > 0);
-    let opening = turns
-        .iter()
-        .skip(start)
-        .position(|turn| turn.role == Role::User)
-        .map_or(end, |skipped| start + skipped);
-    opening.min(timeline.question_before(end).unwrap_or(end))
+    let skipped = history.tokens().saturating_sub(least) / step.max(1) * step;
+    let History { positions, turns, end, .. } = history;
+    let start =
+        positions.partition_point(|&at| turns[at].tokens_through <= skipped) + usize::from(skipped > 0);
+    let opening = positions.iter().copied().skip(start).find(|&at| turns[at].role == Role::User);
+    opening.unwrap_or(end).min(history.last_question().unwrap_or(end))
 }
 
 impl Selection<'_> {
@@ -30,19 +27,19 @@ impl Selection<'_> {
     pub(super) fn recent_turns(&mut self, checkpoint: usize) {
         let (timeline, counter) = (&self.renderer.state.timeline, self.request.counter);
         let today = self.request.now.day();
-        let last_exchange = timeline.question_before(self.end).unwrap_or(self.end);
+        let last_exchange = self.history.within(self.history.last_question().unwrap_or(self.end)..self.end);
         // Some room is kept for recall. The last exchange may take up to half of all that is left.
         let (floor, half) = (
             (self.request.budget / 8).min(self.room / 2),
             (self.room / 2).max(self.room.min(self.request.budget / 6)),
         );
-        let oversized =
-            timeline.tokens_before(self.end) - timeline.tokens_before(last_exchange) > self.room - floor;
-        for position in (checkpoint..self.end).rev() {
+        let oversized = last_exchange.iter().map(|&position| timeline.turns[position].tokens).sum::<usize>()
+            > self.room - floor;
+        for &position in self.history.within(checkpoint..self.end).iter().rev() {
             let turn = &timeline.turns[position];
             let mut span = turn.record.whole();
-            if oversized && position >= last_exchange {
-                let cap = (half / (self.end - last_exchange)).saturating_sub(8);
+            if oversized && position >= last_exchange[0] {
+                let cap = (half / last_exchange.len()).saturating_sub(8);
                 span = Span::whole(opening(&turn.record.text, cap, counter));
             }
             // Near enough to choose by: escapes and joins are counted when the prompt is rendered.
@@ -50,8 +47,7 @@ impl Selection<'_> {
                 && turn.speaker().is_none()
                 && turn.record.at.day() == today
                 && self.renderer.note_on(&turn.record).is_none();
-            let estimate = timeline.tokens_of(position);
-            let tokens = counter.of_estimate(estimate).filter(|_| is_plain).unwrap_or_else(|| {
+            let tokens = counter.of_estimate(turn.tokens).filter(|_| is_plain).unwrap_or_else(|| {
                 let text = self.renderer.turn_text(position, span, today);
                 counter.count(&text).saturating_add(counter.framing(Some(turn.role)))
             });

@@ -33,7 +33,7 @@ impl Judged {
         let timeline = &memory.state.timeline;
         let position = timeline.position(reply)?;
         let (student, tutor) =
-            (&timeline.turns[timeline.question_before(position)?], &timeline.turns[position]);
+            (&timeline.turns[timeline.before(position).last_question()?], &timeline.turns[position]);
         (tutor.role == Role::Assistant && !tutor.record.is_partial()).then(|| Self {
             student: student.record.clone(),
             reply: tutor.record.clone(),

@@ -38,6 +38,8 @@ const STUDENT_TOKENS: usize = 250;
 const REPLY_TOKENS: usize = 400;
 const ANSWER_TOKENS: usize = 200;
 const MOST_CONCEPTS: usize = 16;
+/// Where threads overlap, the reply that came last is among this many of the last turns.
+const LATEST_TURNS: usize = 8;
 
 /// A question for a model about the last exchange.
 #[derive(Debug)]
@@ -59,13 +61,20 @@ struct Answer {
 }
 
 impl Memory {
-    /// The call to make about the last exchange, if it ended in a reply that no model has assessed.
+    /// The call to make about the last exchange of a thread, if it ended in a reply that no model has assessed.
     ///
     /// There is none that would take the day's spending, summaries included, past `daily_tokens`.
     pub fn reading_job(&self, daily_tokens: usize, now: Moment) -> Option<ReadingJob> {
+        let timeline = &self.state.timeline;
+        let latest = (0..timeline.turns.len()).rev().take(LATEST_TURNS);
+        let mut ends = latest.filter(|&position| timeline.ends_its_thread(position));
+        ends.find_map(|reply| self.reading_of(reply, daily_tokens, now))
+    }
+
+    fn reading_of(&self, reply: usize, daily_tokens: usize, now: Moment) -> Option<ReadingJob> {
         let state = &self.state;
-        let reply = &state.timeline.turns.last()?.record.id;
-        let position = state.timeline.question_before(state.timeline.turns.len())?;
+        let position = state.timeline.before(reply).last_question()?;
+        let reply = &state.timeline.turns[reply].record.id;
         if state.is_assessed(reply)
             || state.timeline.turns[position].label == Label::Low
                 && state.lesson.attempts_in(&state.timeline.turns[position].record.id).next().is_none()
@@ -74,7 +83,7 @@ impl Memory {
         }
         let judged = Judged::new(self, reply)?;
         let problem =
-            state.problem_at(position.saturating_sub(1)).filter(|_| state.reply_before(position).is_some());
+            state.reply_before(position).and_then(|before| state.problem_at(self.position(&before.id)?));
         let before = Reading::new(state.reply_before(position).map_or("", |before| &before.text));
         let asked = parts::question(before.whole()).map_or("", |question| question.text());
         let chosen = state.lesson.concepts.all.iter().rev().filter(|concept| concept.is_chosen);

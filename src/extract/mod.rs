@@ -7,6 +7,7 @@ mod definitions;
 mod facts;
 mod grammar;
 mod layout;
+mod passing;
 mod reading;
 mod reply;
 mod voice;
@@ -17,6 +18,7 @@ pub(crate) use self::{
     dates::{Days, dates},
     definitions::tutor_definitions,
     facts::first_claim,
+    passing::{add_passing_facts, life_facts, own_statement, personal_claim},
     reading::{Analysis, Phrase, Reading},
     reply::{agrees, is_students_claim, shared_topic},
     wishes::{Stance, to_forget},
@@ -29,6 +31,8 @@ const MOST_FINDINGS: usize = 64;
 /// Something a student's turn tells the memory.
 pub(crate) enum Finding<'a> {
     Profile(Claim<'a>),
+    /// It is about the student, who did not ask to have it remembered.
+    Passing(Claim<'a>),
     Preference(Claim<'a>, Stance),
     /// It is a preference if the tutor takes it as one.
     PossibleWish(Phrase<'a>),

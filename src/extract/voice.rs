@@ -87,14 +87,19 @@ fn is_fence(tokens: &[Token]) -> bool {
 
 /// What other words hand over, report or suppose.
 pub(super) fn framed(turn: Phrase) -> Vec<Range<usize>> {
-    let mut ranges: Vec<Range<usize>> = Vec::new();
     // Most turns have nothing that could be taken for a fact about the student.
     if !speaks_personally(turn)
         && !turn.has_date()
         && !turn.has_any(&[Cue::Revision, Cue::Change, Cue::Ended])
     {
-        return ranges;
+        return Vec::new();
     }
+    frames(turn)
+}
+
+/// The same, whatever the turn has in it.
+pub(super) fn frames(turn: Phrase) -> Vec<Range<usize>> {
+    let mut ranges: Vec<Range<usize>> = Vec::new();
     for sentence in turn.sentences() {
         let own =
             |ranges: &[Range<usize>]| sentence.from(ranges.last().map_or(0, |it| it.end).max(sentence.start));

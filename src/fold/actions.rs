@@ -21,6 +21,10 @@ impl State {
     pub(super) fn affect_history(&mut self, record: &Arc<Record>) {
         match &record.kind {
             Kind::Document => self.shelve_document(record),
+            Kind::Fact { said: None, .. } => self.index.add_aside(record, None),
+            Kind::ToolResult { question, .. } if self.timeline.get(question).is_some() => {
+                self.index.add_aside(record, self.timeline.turns.len().checked_sub(1));
+            }
             Kind::NewSession => self.timeline.session_closed = true,
             Kind::Solve { session, solved } => {
                 if let Some(session) = self.timeline.get(session).map(|turn| turn.session) {
@@ -37,6 +41,7 @@ impl State {
         match &record.kind {
             Kind::Document => self.summarise_document(record),
             Kind::Summary { .. } | Kind::Vector { .. } => self.take_answer(record),
+            Kind::Fact { said, replaces } => self.take_fact(record, said.as_ref(), replaces.as_ref()),
             Kind::Onboard(field) => self.onboard(record, *field),
             Kind::Pin(id) => {
                 if let Some(unit) = self.keep(id, Named::AnyUnit) {

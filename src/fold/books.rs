@@ -12,6 +12,8 @@ use crate::{
 #[derive(Default)]
 pub(crate) struct Books {
     pub settings: FxHashMap<String, Arc<Record>>,
+    /// By the turn or the fact that they are on.
+    pub tags: FxHashMap<Id, Arc<Record>>,
     /// The kept plan of each reply's prompt, and the latest header.
     pub prompts: FxHashMap<Id, Arc<Record>>,
     pub header: Option<Arc<Record>>,
@@ -45,6 +47,7 @@ impl Books {
     pub fn enter(&mut self, record: &Arc<Record>) {
         match &record.kind {
             Kind::Setting(key) => _ = self.settings.insert(key.clone(), record.clone()),
+            Kind::Tags(of) => _ = self.tags.insert(of.clone(), record.clone()),
             Kind::Header => self.header = Some(record.clone()),
             Kind::Prompt(reply) => _ = self.prompts.insert(reply.clone(), record.clone()),
             Kind::Summary { of, .. } if record.erased.is_empty() => {

@@ -43,9 +43,9 @@ pub(crate) fn closing(reply: Phrase) -> Phrase {
 }
 
 impl State {
-    /// The reply that the student's turn at `position` follows in the same session.
+    /// The reply that the student's turn at `position` follows in the same thread and session.
     pub fn reply_before(&self, position: usize) -> Option<&Arc<Record>> {
-        let (turns, before) = (&self.timeline.turns, position.checked_sub(1)?);
+        let (turns, before) = (&self.timeline.turns, *self.timeline.before(position).positions.last()?);
         let is_reply =
             turns[before].role == Role::Assistant && turns[before].session == turns[position].session;
         is_reply.then(|| &turns[before].record)
@@ -58,7 +58,7 @@ impl State {
         words: Phrase,
         learn: impl FnOnce(&mut Self, Exchange) -> T,
     ) -> Option<T> {
-        let question = self.timeline.question_before(position)?;
+        let question = self.timeline.before(position).last_question()?;
         let (student, reply) = (self.timeline.turns[question].clone(), self.timeline.turns[position].clone());
         let before = self.reply_before(question).cloned();
         let before = before.as_ref().map_or_else(|| Reading::new(""), |before| self.reading_of(before));

@@ -6,6 +6,7 @@ use crate::{
     compress::{ELLIPSIS, quote},
     extract::{self, Claim, Days, Finding, Phrase, Reading, Shape, Stance, Subject},
     lesson::{Assessment, Disclosure, Reader, Verdict, classifier},
+    record::Kind,
     rules::Cue,
 };
 
@@ -22,7 +23,10 @@ impl State {
             return;
         }
         let (record, used) = (&*turn.record, self.mentioned(phrase));
-        let findings = extract::student_findings(phrase);
+        let mut findings = extract::student_findings(phrase);
+        if matches!(record.kind, Kind::Turn { facts: true, .. }) {
+            extract::add_passing_facts(phrase, &mut findings);
+        }
         let has_values = findings.iter().any(|finding| matches!(finding, Finding::Fact(_)));
         let giving = if has_values { self.giving(position, phrase) } else { Giving::default() };
         let is_wrong = assessment.is_some_and(|it| it.attempts.iter().any(|it| it.verdict == Verdict::Wrong));
@@ -32,6 +36,7 @@ impl State {
         for finding in findings {
             match finding {
                 Finding::Profile(claim) => self.state_fact(UnitKind::UserProfile, record, &claim),
+                Finding::Passing(claim) => self.mention_fact(record, &claim, None),
                 Finding::Fact(_) | Finding::Remark(_) if is_wrong => {}
                 Finding::Fact(claim) if giving.lays_down(&claim, assessment) => {
                     self.state_fact(UnitKind::ConceptDefinition, record, &claim);
@@ -154,7 +159,7 @@ impl State {
 
     /// Archives the topical units of these kinds, except pins and what this very turn said.
     pub(super) fn leave(&mut self, record: &Record, kinds: impl Fn(UnitKind) -> bool) {
-        for unit in self.units.topical().to_vec() {
+        for unit in Vec::from_iter(self.topical()) {
             let state = &self.units[unit];
             if kinds(state.kind) && !state.pinned && state.id.record != record.id {
                 self.units.archive(unit, &record.id);

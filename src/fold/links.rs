@@ -192,8 +192,9 @@ impl State {
 
     /// Pins the unit that a sentence refers back to.
     pub(super) fn follow_reference(&mut self, turn: &TurnState, sentence: Phrase) {
-        let Some(unit) =
-            self.referent(sentence, Some(&turn.record.id)).or_else(|| self.promote_passage(sentence))
+        let Some(unit) = self
+            .referent(sentence, Some(&turn.record.id), turn.record.thread())
+            .or_else(|| self.promote_passage(sentence))
         else {
             return;
         };
@@ -208,12 +209,15 @@ impl State {
     }
 
     /// The unit that "the fence you mentioned" or "that variable" means.
-    pub fn referent(&self, sentence: Phrase, said_in: Option<&Id>) -> Option<usize> {
+    pub fn referent(&self, sentence: Phrase, said_in: Option<&Id>, thread: &Id) -> Option<usize> {
         let tokens = sentence.without(|cue| matches!(cue, Cue::Question | Cue::Filler));
         let (words, keys) = (text::words(&tokens), text::keys(&tokens));
         let symbols: Bag = tokens.iter().filter(|token| token.symbol).map(|token| token.sym).collect();
         let can_be_meant = |unit: &UnitState| {
-            !unit.kind.is_standing() && unit.is_active() && Some(&unit.id.record) != said_in
+            !unit.kind.is_standing()
+                && unit.is_active()
+                && unit.bears_on(thread)
+                && Some(&unit.id.record) != said_in
         };
         let fit = |unit: &UnitState| {
             let own = text::keys(&text::tokenize(&unit.summary));
@@ -237,7 +241,10 @@ impl State {
         // With no name to go by, it is what was just defined, or else what was pointed at or laid down last.
         let latest = |wanted: &dyn Fn(&UnitState) -> bool| {
             let is_it = |unit: &UnitState| {
-                unit.kind == UnitKind::ConceptDefinition && can_be_meant(unit) && wanted(unit)
+                unit.kind == UnitKind::ConceptDefinition
+                    && unit.thread == *thread
+                    && can_be_meant(unit)
+                    && wanted(unit)
             };
             (0..all.len()).rev().take(256).find(|&unit| is_it(&all[unit]))
         };

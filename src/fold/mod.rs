@@ -10,6 +10,7 @@ mod adoption;
 mod answers;
 mod books;
 mod exchange;
+mod facts;
 mod learn;
 mod lesson;
 mod links;
@@ -33,7 +34,7 @@ pub(crate) use self::{
     links::Node,
     script::Script,
     snapshot::PASSAGES_WORTH_KEEPING,
-    timeline::{SessionState, Timeline, TurnState},
+    timeline::{History, SessionState, Timeline, TurnState},
     units::{News, UnitState, Units},
 };
 use crate::{
@@ -71,15 +72,27 @@ pub(crate) struct Revision {
 }
 
 impl State {
-    pub fn fold(log: &Log, caps: Caps) -> Self {
-        let mut state = Self { caps, ..Self::default() };
+    pub fn new(caps: Caps) -> Self {
+        Self { caps, ..Self::default() }
+    }
+
+    /// A state that has read nothing, and will read as this one does.
+    fn blank(&self) -> Self {
+        let mut blank = Self::new(self.caps);
+        blank.index.stemmer.clone_from(&self.index.stemmer);
+        blank
+    }
+
+    /// The state of a log, read as this one was.
+    pub fn refolded(&self, log: &Log) -> Self {
+        let mut state = self.blank();
         state.revise(log, Revision { script: Script::of(log), start: rewind::Start::Beginning });
         state
     }
 
     /// Takes in a record that follows all the others. False means that it changes the past.
     pub fn append(&mut self, record: &Arc<Record>) -> bool {
-        if !self.script.can_end_with(record, self.timeline.turns.last().map(|turn| &turn.record.id)) {
+        if !self.script.can_end_with(record, self.timeline.turns.last().map(|turn| &*turn.record)) {
             return false;
         }
         self.books.enter(record);
@@ -120,7 +133,7 @@ impl State {
             rewind::Start::End => {}
             rewind::Start::Checkpoint(checkpoint) => self.rewind_to(checkpoint),
             rewind::Start::Beginning => {
-                *self = Self { caps: self.caps, ..Self::default() };
+                *self = self.blank();
                 if let Some(list) = &script.concepts {
                     self.lesson.concepts =
                         lesson::Concepts::of_class(list.parts().map(|name| name.of(&list.text)));

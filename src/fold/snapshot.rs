@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::{Script, State, books::Books, script::Step};
 use crate::{
-    Caps, Record,
+    Record,
     record::Log,
     snapshot::{FINGERPRINT, Pack, Reader, Writer, pack_fields},
     text::Sym,
@@ -41,23 +41,24 @@ impl State {
         self.pack(&mut writer);
         let body = writer.finish();
         self.read_on(steps[read..].to_vec());
-        let checksum = checksum(&body, self.caps, &self.script, basis, &sources);
+        let checksum = checksum(&body, self, &self.script, basis, &sources);
         Some([&checksum[..], &body].concat())
     }
 
-    /// The state of this log, unless the snapshot is of other records or from another build.
-    pub fn from_snapshot(log: &Log, caps: Caps, snapshot: &[u8]) -> Option<Self> {
+    /// The state of a log, unless the snapshot is of other records or was not read as this state reads.
+    pub fn resumed(&self, log: &Log, snapshot: &[u8]) -> Option<Self> {
         let (expected, body) = snapshot.split_first_chunk()?;
         let read = usize::unpack(&mut Reader::new(body, &[]));
         let mut script = Script::of(log);
         let (basis, books) = (script.steps.get(..read.checked_add(1)?)?, Books::of(log, &script.undone));
         let sources = sources(basis, &books);
-        if checksum(body, caps, &script, basis, &sources) != *expected {
+        if checksum(body, self, &script, basis, &sources) != *expected {
             return None;
         }
         let unread = script.steps.split_off(read);
         let (_, state) = <(usize, Self)>::unpack(&mut Reader::new(body, &sources));
-        let mut state = Self { caps, books, script, ..state };
+        let mut state = Self { caps: self.caps, books, script, ..state };
+        state.index.stemmer.clone_from(&self.index.stemmer);
         state.read_on(unread);
         Some(state)
     }
@@ -83,10 +84,17 @@ fn sources(steps: &[Step], books: &Books) -> Vec<Arc<Record>> {
 }
 
 /// Of the state, and of everything that it was derived from.
-fn checksum(body: &[u8], caps: Caps, script: &Script, steps: &[Step], sources: &[Arc<Record>]) -> [u8; 8] {
+fn checksum(
+    body: &[u8],
+    reader: &State,
+    script: &Script,
+    steps: &[Step],
+    sources: &[Arc<Record>],
+) -> [u8; 8] {
     let mut facts = Writer::new(&[]);
     let mut sum = Sym::of(FINGERPRINT).followed_by(body);
-    caps.pack(&mut facts);
+    reader.caps.pack(&mut facts);
+    reader.index.stemmer.as_ref().map(|stemmer| stemmer.name.clone()).pack(&mut facts);
     for step in steps {
         step.ms.pack(&mut facts);
     }

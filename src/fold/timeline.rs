@@ -1,4 +1,6 @@
-//! The turns in order, grouped into rounds and sessions.
+//! The turns in order, grouped into rounds, sessions and threads.
+//!
+//! There is one order for all threads. A reply stands straight after its question, so each exchange is in one piece.
 
 use std::{ops::Range, sync::Arc};
 
@@ -20,6 +22,8 @@ pub(crate) struct Timeline {
     /// The student asked for the next turn to start a session.
     pub(super) session_closed: bool,
     positions: FxHashMap<Id, usize>,
+    /// The positions of each thread's turns.
+    threads: FxHashMap<Id, Vec<usize>>,
 }
 
 #[derive(Clone)]
@@ -30,8 +34,41 @@ pub(crate) struct TurnState {
     pub session: usize,
     /// The time of its place in the conversation.
     ms: i64,
-    /// The estimated size of the history up to and including this turn.
+    /// Its estimated size as a message, and that of its thread up to and including it.
+    pub tokens: usize,
     pub tokens_through: usize,
+}
+
+/// The turns of one thread that come before some position.
+#[derive(Clone, Copy)]
+pub(crate) struct History<'a> {
+    pub thread: &'a Id,
+    pub positions: &'a [usize],
+    pub end: usize,
+    /// The turns of all threads.
+    pub turns: &'a [TurnState],
+}
+
+impl<'a> History<'a> {
+    pub fn last(self) -> Option<&'a TurnState> {
+        self.positions.last().map(|&position| &self.turns[position])
+    }
+
+    /// Its estimated size.
+    pub fn tokens(self) -> usize {
+        self.last().map_or(0, |turn| turn.tokens_through)
+    }
+
+    /// The position of the student's last turn.
+    pub fn last_question(self) -> Option<usize> {
+        self.positions.iter().copied().rfind(|&position| self.turns[position].role == Role::User)
+    }
+
+    /// Its positions that lie in a range.
+    pub fn within(self, range: Range<usize>) -> &'a [usize] {
+        let from = &self.positions[self.positions.partition_point(|&position| position < range.start)..];
+        &from[..from.partition_point(|&position| position < range.end)]
+    }
 }
 
 #[derive(Clone)]
@@ -46,8 +83,8 @@ pub(crate) struct SessionState {
     pub summary: Option<(Arc<Record>, usize)>,
 }
 
-pack_fields!(Timeline { turns, sessions, round, session_closed, positions });
-pack_fields!(TurnState { record, role, label, session, ms, tokens_through });
+pack_fields!(Timeline { turns, sessions, round, session_closed, positions, threads });
+pack_fields!(TurnState { record, role, label, session, ms, tokens, tokens_through });
 pack_fields!(SessionState { turns, solved, first_task, topic, summary });
 
 #[derive(Clone, Copy)]
@@ -79,17 +116,34 @@ impl Timeline {
         self.position(id).map(|position| &self.turns[position])
     }
 
-    /// The estimated size of the turns before this position.
-    pub fn tokens_before(&self, position: usize) -> usize {
-        self.turns[..position].last().map_or(0, |turn| turn.tokens_through)
+    pub fn history<'a>(&'a self, thread: &'a Id, end: usize) -> History<'a> {
+        let all = self.threads.get(thread).map_or(&[][..], Vec::as_slice);
+        let positions = &all[..all.partition_point(|&position| position < end)];
+        History { thread, positions, end, turns: &self.turns }
     }
 
-    /// The estimated size of one turn, as a message.
-    pub fn tokens_of(&self, position: usize) -> usize {
-        self.turns[position].tokens_through - self.tokens_before(position)
+    /// What came before a turn in its own thread.
+    pub fn before(&self, position: usize) -> History<'_> {
+        self.history(self.turns[position].record.thread(), position)
     }
 
-    /// The student's last turn before this position.
+    /// All of each thread that has turns, in no order.
+    pub fn histories(&self) -> impl Iterator<Item = History<'_>> {
+        let all = self.threads.keys().map(|thread| self.history(thread, self.turns.len()));
+        all.filter(|history| !history.positions.is_empty())
+    }
+
+    /// The thread of the last turn.
+    pub fn current_thread(&self) -> &Id {
+        self.turns.last().map_or(Id::main_thread(), |turn| turn.record.thread())
+    }
+
+    /// Whether nothing follows this turn in its thread.
+    pub fn ends_its_thread(&self, position: usize) -> bool {
+        self.history(self.turns[position].record.thread(), usize::MAX).positions.last() == Some(&position)
+    }
+
+    /// The student's last turn before this position, in any thread.
     pub fn question_before(&self, position: usize) -> Option<usize> {
         self.turns[..position].iter().rposition(|turn| turn.role == Role::User)
     }
@@ -125,13 +179,16 @@ impl Timeline {
         self.sessions[session].turns.end += 1;
         self.round += u32::from(role == Role::User);
         self.positions.insert(record.id.clone(), position);
-        let tokens_through = self.tokens_before(position) + size(record, role);
+        let (thread, tokens) = (self.threads.entry(record.thread().clone()).or_default(), size(record, role));
+        let tokens_through = thread.last().map_or(0, |&last| self.turns[last].tokens_through) + tokens;
+        thread.push(position);
         self.turns.push(TurnState {
             record: record.clone(),
             role,
             label: Label::Neutral,
             session,
             ms,
+            tokens,
             tokens_through,
         });
     }
@@ -139,12 +196,12 @@ impl Timeline {
     /// Puts a later state of a turn in its place, and says whether it has one.
     pub(super) fn replace(&mut self, record: &Arc<Record>) -> bool {
         let Some(position) = self.position(&record.id) else { return false };
-        let was = self.turns[position].tokens_through;
-        let is = self.tokens_before(position) + size(record, self.turns[position].role);
-        self.turns[position].record = record.clone();
-        self.turns[position..]
-            .iter_mut()
-            .for_each(|turn| turn.tokens_through = turn.tokens_through + is - was);
+        let turn = &mut self.turns[position];
+        let (was, is) = (turn.tokens, size(record, turn.role));
+        (turn.record, turn.tokens) = (record.clone(), is);
+        for turn in self.turns[position..].iter_mut().filter(|turn| turn.record.thread() == record.thread()) {
+            turn.tokens_through = turn.tokens_through + is - was;
+        }
         true
     }
 
@@ -155,6 +212,7 @@ impl Timeline {
     pub(super) fn rewind(&mut self, mark: Mark) {
         for turn in self.turns.drain(mark.turns..) {
             self.positions.remove(&turn.record.id);
+            self.threads.get_mut(turn.record.thread()).and_then(Vec::pop);
         }
         self.sessions.truncate(self.turns.last().map_or(0, |turn| turn.session + 1));
         if let Some(session) = self.sessions.last_mut() {

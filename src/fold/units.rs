@@ -32,12 +32,15 @@ pub(crate) struct UnitState {
     pub suggested: bool,
     /// Another unit may contradict it, and nothing says which holds. Both are then sent with their dates.
     pub is_contested: bool,
+    /// It tells of a life's main facts, such as health or home, and so is sent before others that were said in passing.
+    pub is_vital: bool,
 
     pub said_by: Role,
     pub at: Moment,
     /// What "tomorrow" or "next week" in it meant.
     pub meant: Option<Days>,
     pub session: Option<usize>,
+    pub thread: Id,
     /// The problem that was in hand when it was made.
     pub scope: Option<usize>,
     pub round: u32,
@@ -75,10 +78,12 @@ pack_fields!(UnitState {
     problem,
     suggested,
     is_contested,
+    is_vital,
     said_by,
     at,
     meant,
     session,
+    thread,
     scope,
     round,
     last_referenced,
@@ -113,6 +118,11 @@ impl UnitState {
         self.author == Author::Student
             && self.kind != UnitKind::UserContext
             && self.origin != Some(Origin::Guided)
+    }
+
+    /// Whether it has any bearing on a thread. A task and its constraints are their own thread's.
+    pub fn bears_on(&self, thread: &Id) -> bool {
+        !matches!(self.kind, UnitKind::TaskState | UnitKind::InstructionContext) || self.thread == *thread
     }
 
     fn is_sent_unasked(&self) -> bool {
@@ -175,10 +185,6 @@ impl Units {
 
     pub fn unasked(&self) -> &[usize] {
         &self.unasked
-    }
-
-    pub fn topical(&self) -> &[usize] {
-        &self.topical
     }
 
     /// The units that came from a record, or were repeated in it.
@@ -361,6 +367,16 @@ fn set_membership(sorted: &mut Vec<usize>, unit: usize, is_member: bool) {
 }
 
 impl State {
+    /// Whether a unit bears on the thread that is being read.
+    pub(super) fn is_at_hand(&self, unit: usize) -> bool {
+        self.units[unit].bears_on(self.timeline.current_thread())
+    }
+
+    /// The units that last as long as that thread's topic, oldest first.
+    pub(super) fn topical(&self) -> impl DoubleEndedIterator<Item = usize> {
+        self.units.topical.iter().copied().filter(|&unit| self.is_at_hand(unit))
+    }
+
     /// A unit made now, that nothing is yet known about but its summary.
     pub(super) fn draft(&self, kind: UnitKind, record: &Record, span: Span, summary: String) -> UnitState {
         let timeline = &self.timeline;
@@ -376,6 +392,7 @@ impl State {
             problem: None,
             suggested: false,
             is_contested: false,
+            is_vital: false,
             said_by: timeline.get(&record.id).map_or(Role::User, |turn| turn.role),
             at: record.at,
             meant: None,
@@ -383,6 +400,7 @@ impl State {
                 .get(&record.id)
                 .map(|turn| turn.session)
                 .or(timeline.open_session(record.at.ms)),
+            thread: record.thread().clone(),
             scope: self.current_task(),
             round: timeline.round,
             last_referenced: timeline.round,

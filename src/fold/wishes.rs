@@ -37,6 +37,7 @@ impl State {
         let named = text::keys(sentence.tokens());
         let is_wish = |&unit: &usize| {
             matches!(self.units[unit].kind, UnitKind::UserPreference | UnitKind::InstructionContext)
+                && self.is_at_hand(unit)
         };
         let shared = |unit: usize| named.shared(&text::keys(&text::tokenize(&self.units[unit].summary)));
         let wishes = self
@@ -112,7 +113,9 @@ impl State {
         };
         let is_wish = |kind| kind == new.kind || (takes_back && kind == UnitKind::InstructionContext);
         let wishes = self.units.with_terms(named.iter()).into_iter().filter(|&old| {
-            is_wish(self.units[old].kind) && !(takes_back && self.units[old].id.record == new.id.record)
+            is_wish(self.units[old].kind)
+                && self.is_at_hand(old)
+                && !(takes_back && self.units[old].id.record == new.id.record)
         });
         let closest =
             wishes.rev().map(|old| (old, likeness(&self.units[old]))).max_by(|a, b| a.1.total_cmp(&b.1));

@@ -12,7 +12,7 @@ use crate::{Event, EventKind, Id, Record, Status, Unit, UnitId, fold::News, reco
 pub struct Change {
     /// The records that are new or different. Store them in one transaction.
     pub records: Vec<Record>,
-    /// The ids of the turns or the document that were given, whether new or known.
+    /// The ids of the turns, the document or the fact that were given, whether new or known.
     pub turns: Vec<Id>,
     /// The units that were made or changed.
     pub units: Vec<Unit>,

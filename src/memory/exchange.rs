@@ -70,7 +70,8 @@ impl Memory {
         let timeline = &self.state.timeline;
         let noted = self.record(turn)?.kind.basis().and_then(|basis| basis.sources.first());
         let position = timeline.position(noted.unwrap_or(turn))?;
-        let question = timeline.question_before(position + 1);
+        let question =
+            timeline.history(timeline.turns[position].record.thread(), position + 1).last_question();
         let reply = Some(position.max(question.map_or(0, |question| question + 1)))
             .filter(|&reply| timeline.turns.get(reply).is_some_and(|turn| turn.role == Role::Assistant));
         Some([question, reply].map(|position| Some(&*timeline.turns[position?].record)))

@@ -2,10 +2,15 @@
 
 mod change;
 mod exchange;
+mod facts;
 mod forget;
 mod opening;
 mod prompts;
 mod read;
+mod search;
+mod tags;
+mod threads;
+mod tools;
 mod write;
 
 use std::sync::Arc;
@@ -15,6 +20,7 @@ pub(crate) use self::exchange::Profile;
 pub use self::{
     change::Change,
     forget::{Erasure, Excerpt, Forget},
+    search::Filter,
     write::{Action, NewTurn},
 };
 use crate::{
@@ -42,8 +48,13 @@ pub struct Memory {
 impl Memory {
     /// An empty memory. Ids are drawn from `seed`, so it must be freshly random each time.
     pub fn new(seed: u128, caps: Caps) -> Self {
-        let state = State::fold(&Log::default(), caps);
-        Self { log: Log::default(), state, ids: Ids(seed), clock: 0, awaited: Default::default() }
+        Self {
+            log: Log::default(),
+            state: State::new(caps),
+            ids: Ids(seed),
+            clock: 0,
+            awaited: Default::default(),
+        }
     }
 
     /// An id that no record has, for a turn that must be named before it is added.
@@ -147,15 +158,18 @@ impl Memory {
         }
     }
 
-    /// Summaries, vectors and edits die with the words they were made from.
+    /// Summaries, vectors and edits die with the words they were made from, and so does what was made from them.
     fn erase_orphans(&mut self) -> Vec<Id> {
-        let orphans: Vec<_> =
-            self.records().filter(|record| self.log.outlived_its_source(record)).cloned().collect();
-        let erase = |mut orphan: Record| {
-            orphan.erase(&[orphan.whole()]);
-            let id = orphan.id.clone();
-            (self.log.merge(orphan) != Merged::Nothing).then_some(id)
-        };
-        orphans.into_iter().filter_map(erase).collect()
+        let mut erased = Vec::new();
+        for position in 0..self.log.records().len() {
+            let record = &self.log.records()[position];
+            if self.log.outlived_its_source(record) {
+                let mut orphan = Record::clone(record);
+                orphan.erase(&[orphan.whole()]);
+                let id = orphan.id.clone();
+                erased.extend((self.log.merge(orphan) != Merged::Nothing).then_some(id));
+            }
+        }
+        erased
     }
 }

@@ -1,11 +1,7 @@
 //! Opening a stored memory, with a [`Snapshot`] if there is one. These serve Wengu's own stores.
 
 use super::{Change, Memory};
-use crate::{
-    Record, Result,
-    fold::{PASSAGES_WORTH_KEEPING, State},
-    snapshot::Snapshot,
-};
+use crate::{Record, Result, fold::PASSAGES_WORTH_KEEPING, snapshot::Snapshot};
 
 #[doc(hidden)]
 impl Memory {
@@ -22,9 +18,8 @@ impl Memory {
             let missed = snapshot.misses(Snapshot::new(Vec::new(), self.records()).erased());
             unsettled.extend(missed.into_iter().map(|place| place.record));
         }
-        let caps = self.state.caps;
-        let resumed = unsettled.is_empty().then(|| State::from_snapshot(&self.log, caps, &snapshot.state));
-        self.state = resumed.flatten().unwrap_or_else(|| State::fold(&self.log, caps));
+        let resumed = unsettled.is_empty().then(|| self.state.resumed(&self.log, &snapshot.state));
+        self.state = resumed.flatten().unwrap_or_else(|| self.state.refolded(&self.log));
         self.state.units.take_news();
         Ok(self.change(unsettled))
     }

@@ -62,7 +62,7 @@ impl Memory {
         if now.is_exact || earlier > MOST_READ_AGAIN {
             return Some(now);
         }
-        self.render_kept(reply, &State::fold(&self.log.truncated(earlier), self.state.caps), counter)
+        self.render_kept(reply, &self.state.refolded(&self.log.truncated(earlier)), counter)
     }
 
     fn render_kept(&self, reply: &Id, state: &State, counter: &dyn Counter) -> Option<Context> {
@@ -71,7 +71,10 @@ impl Memory {
         let renderer = Renderer::new(&self.log, state, counter, &header);
         let unpack = |(id, layer, tokens, reason)| Entry { id, layer, tokens, reason };
         let mut included: Vec<_> = kept.included.into_iter().map(unpack).collect();
-        for position in kept.window.map_or(0..0, |ends| self.turns_between(ends, state)).rev() {
+        let history = state.timeline.history(self.record(&kept.question)?.thread(), usize::MAX);
+        for &position in
+            history.within(kept.window.map_or(0..0, |ends| self.turns_between(ends, state))).iter().rev()
+        {
             let turn = &state.timeline.turns[position];
             let text = renderer.turn_text(position, turn.record.whole(), kept.plan.now.day());
             let tokens = counter.count(&text) + counter.framing(Some(turn.role));

@@ -2,12 +2,10 @@
 
 use super::Memory;
 use crate::{
-    Document, Edge, EdgeKind, Estimate, Graph, Hints, Id, Label, Moment, Passage, Progress, Record, Role,
-    Session, Turn, Unit, UnitId,
+    Document, Edge, EdgeKind, Estimate, Graph, Id, Label, Progress, Record, Role, Session, Turn, Unit,
+    UnitId,
     compress::opening,
-    extract::Reading,
     fold::{Node, TurnState},
-    recall::{Query, Ranked},
 };
 
 /// A session's topic is at most this many tokens.
@@ -46,7 +44,7 @@ impl Memory {
         self.state.script.versions.get(turn).map_or(&[], Vec::as_slice)
     }
 
-    fn view(&self, turn: &TurnState) -> Turn {
+    pub(super) fn view(&self, turn: &TurnState) -> Turn {
         Turn {
             id: turn.record.id.clone(),
             role: turn.role,
@@ -56,6 +54,8 @@ impl Memory {
             session: self.state.timeline.session_id(turn.session).clone(),
             partial: turn.record.is_partial(),
             label: turn.label,
+            thread: turn.record.thread().unless_main(),
+            erased: !turn.record.erased.is_empty(),
         }
     }
 
@@ -143,37 +143,6 @@ impl Memory {
             self.state.links.edges.iter().map(|(link, said_in)| edge(link.kind, link.from, link.to, said_in));
         Graph { sessions: self.sessions(), units: self.units(), edges: held.chain(linked).collect() }
     }
-
-    /// The passages that a query most likely needs, best first.
-    pub fn recall(&self, query: &str, now: Moment, limit: usize) -> Vec<Passage> {
-        self.recall_with(query, now, limit, &Hints::default())
-    }
-
-    /// [`recall`](Self::recall), with what models add to the ranking.
-    pub fn recall_with(&self, query: &str, now: Moment, limit: usize, hints: &Hints) -> Vec<Passage> {
-        let index = &self.state.index;
-        let reading = Reading::new(&query[..query.floor_char_boundary(crate::limits::TURN_BYTES)]);
-        let describe = |Ranked { passage, chance, .. }| {
-            let passage = &index.passages[passage];
-            Passage {
-                source: passage.record.id.clone(),
-                span: passage.span,
-                text: passage.record.visible(passage.span).into_owned(),
-                score: chance,
-                time: passage.record.at.ms,
-                role: passage.role(),
-                speaker: passage
-                    .turn()
-                    .and_then(|turn| self.state.timeline.turns[turn].speaker())
-                    .map(str::to_owned),
-                document: passage.page().and_then(|_| part(&passage.record, 0)),
-                page: passage.page(),
-            }
-        };
-        // A prompt gains from a match's neighbours. Someone searching wants the matches.
-        let ranked = index.rank(&Query::new(reading.whole(), index, now.day()), hints).into_iter();
-        ranked.filter(|ranked| ranked.direct).take(limit).map(describe).collect()
-    }
 }
 
 /// For a host that keeps pictures beside the records.
@@ -196,6 +165,6 @@ impl Memory {
     }
 }
 
-fn part(record: &Record, number: usize) -> Option<String> {
+pub(super) fn part(record: &Record, number: usize) -> Option<String> {
     record.parts().nth(number).map(|span| record.visible(span).into_owned())
 }

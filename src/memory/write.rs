@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Change, Memory};
 use crate::{
     Error, Field, Id, Moment, Record, Result, Role, UnitId, limits,
-    record::{Kind, PART},
+    record::{Kind, join_parts},
 };
 
 /// A turn to add.
@@ -29,6 +29,13 @@ pub struct NewTurn {
     pub answers: Option<Id>,
     /// For a question, one that it is a new version of, and takes the place of.
     pub revises: Option<Id>,
+    /// Which of the user's chats it is in. Recent turns and the task are a thread's own, and the rest is shared.
+    /// A turn that answers or revises another is in that one's thread.
+    pub thread: Option<Id>,
+    /// Whether what the user says of themselves in it joins the profile, even if they do not ask for that.
+    pub facts: bool,
+    /// The host's own marks, to [filter](crate::Filter) by. They are erased when the whole turn is.
+    pub tags: Vec<String>,
 }
 
 impl NewTurn {
@@ -43,6 +50,9 @@ impl NewTurn {
             partial: false,
             answers: None,
             revises: None,
+            thread: None,
+            facts: false,
+            tags: Vec::new(),
         }
     }
 
@@ -66,10 +76,19 @@ impl NewTurn {
         Self { revises: Some(question), ..self }
     }
 
+    /// The same turn, in this thread.
+    pub fn in_thread(self, thread: impl Into<Id>) -> Self {
+        Self { thread: Some(thread.into()), ..self }
+    }
+
     pub(crate) fn check(&self) -> Result<()> {
         limits::check("turn", self.content.len(), limits::TURN_BYTES)?;
         limits::check("name", self.speaker.as_ref().map_or(0, String::len), limits::NAME_BYTES)?;
-        [&self.id, &self.answers, &self.revises].into_iter().flatten().try_for_each(Id::check)?;
+        limits::check("metadata", self.tags.iter().map(|tag| tag.len() + 1).sum(), limits::TURN_BYTES)?;
+        [&self.id, &self.answers, &self.revises, &self.thread]
+            .into_iter()
+            .flatten()
+            .try_for_each(Id::check)?;
         match self.role {
             Role::User if self.answers.is_some() => {
                 return Err(Error::invalid("only a reply answers a question"));
@@ -108,7 +127,7 @@ pub enum Action {
     Review { unit: UnitId, rating: u8 },
     /// Shows this [version](Memory::versions) of a question or a reply in place of the others.
     Choose { turn: Id },
-    /// Withdraws a turn or a document, and all that it caused.
+    /// Withdraws a turn, a document, a fact or a tool's result, and all that it caused.
     Retract { turn: Id },
     /// Cancels an action. Given a turn, it keeps the turn and cancels its effects on the units.
     Undo { cause: Id },
@@ -123,22 +142,22 @@ pub enum Action {
     Set { key: String, value: String },
 }
 
-/// Joins parts, none of which may then be mistaken for two.
-fn join_parts<'a>(parts: impl IntoIterator<Item = &'a str>) -> String {
-    parts.into_iter().map(|part| part.replace(PART, "\n")).collect::<Vec<_>>().join(&PART.to_string())
-}
-
 impl Memory {
     /// Adds turns, all or none. Replies that begin `DEBUG:` are not part of the conversation and are skipped.
     pub fn add(&mut self, turns: impl IntoIterator<Item = NewTurn>) -> Result<Change> {
         let (mut records, mut ids, mut finished) = (Vec::new(), Vec::new(), rustc_hash::FxHashSet::default());
         for turn in turns {
             turn.check()?;
-            let NewTurn { role, content, at, id, speaker, partial, answers, revises } = turn;
+            let NewTurn { role, content, at, id, speaker, partial, answers, revises, thread, facts, tags } =
+                turn;
             if role == Role::Assistant && content.trim_start().starts_with("DEBUG:") {
                 continue;
             }
-            let draft = self.draft(Kind::Turn { role, speaker, partial, answers, revises }, content, at);
+            let question = answers.as_ref().or(revises.as_ref()).and_then(|question| self.record(question));
+            let thread = question.map_or(thread, |question| question.thread().unless_main());
+            let facts = facts && role == Role::User;
+            let kind = Kind::Turn { role, speaker, partial, answers, revises, thread, facts };
+            let draft = self.draft(kind, content, at);
             let id = id.unwrap_or_else(|| draft.id.clone());
             ids.push(id.clone());
             let (clock, at) = match self.log.get(&id) {
@@ -147,6 +166,7 @@ impl Memory {
                 None => (draft.clock, at),
             };
             if partial || finished.insert(id.clone()) {
+                records.extend(self.draft_tags(&id, &tags, at));
                 records.push(self.without_forgotten(Record { id, clock, at, ..draft }));
             }
         }
@@ -209,7 +229,12 @@ impl Memory {
             }
             Action::Review { .. } => return Err(Error::invalid("a rating is 1, 2, 3 or 4")),
             Action::Retract { turn } => {
-                let turn = record(turn, |kind| matches!(kind, Kind::Turn { .. } | Kind::Document))?;
+                let turn = record(turn, |kind| {
+                    matches!(
+                        kind,
+                        Kind::Turn { .. } | Kind::Document | Kind::Fact { .. } | Kind::ToolResult { .. }
+                    )
+                })?;
                 let copies: Vec<_> = self.log.copies_of(&turn).map(|copy| copy.id.clone()).collect();
                 return self.write([turn].into_iter().chain(copies).map(Kind::Retract).map(plain), at);
             }
@@ -235,7 +260,8 @@ impl Memory {
         let position = timeline.position(reply).ok_or_else(|| Error::not_found(reply))?;
         let turn = &timeline.turns[position];
         let question = timeline
-            .question_before(position)
+            .before(position)
+            .last_question()
             .filter(|_| turn.role == Role::Assistant && !turn.record.is_partial());
         let question =
             question.ok_or_else(|| Error::invalid("that turn is not a whole reply to the student"))?;

@@ -58,6 +58,9 @@ impl Index {
             }
         }
         guesses[query.skip.clone()].fill(0.0);
+        for (guess, _) in guesses.iter_mut().zip(&query.ruled_out).filter(|(_, is_out)| **is_out) {
+            *guess = 0.0;
+        }
         guesses
     }
 
@@ -66,14 +69,19 @@ impl Index {
         let mut terms = rustc_hash::FxHashMap::<Sym, f32>::default();
         for (rank, &leader) in leaders.iter().enumerate() {
             let passage = &self.passages[leader];
-            text::each_term(&text::tokenize(passage.span.of(&passage.record.text)), |term, kind, _| {
-                let spread = self.postings.get(&term).map_or(0, Vec::len);
-                let is_rare = spread > 1 && spread <= 8 + self.passages.len() / 30;
-                let is_new = query.terms.iter().all(|asked| asked.0 != term);
-                if is_rare && is_new && matches!(kind, TermKind::Word | TermKind::Bigram) {
-                    *terms.entry(term).or_default() += idf(self.passages.len(), spread) / (2.0 + rank as f32);
-                }
-            });
+            let words = passage.span.of(&passage.record.text);
+            text::each_term(
+                &self.stemmed(&text::tokenize(words), &|span| span.of(words)),
+                |term, kind, _| {
+                    let spread = self.postings.get(&term).map_or(0, Vec::len);
+                    let is_rare = spread > 1 && spread <= 8 + self.passages.len() / 30;
+                    let is_new = query.terms.iter().all(|asked| asked.0 != term);
+                    if is_rare && is_new && matches!(kind, TermKind::Word | TermKind::Bigram) {
+                        *terms.entry(term).or_default() +=
+                            idf(self.passages.len(), spread) / (2.0 + rank as f32);
+                    }
+                },
+            );
         }
         let mut terms = Vec::from_iter(terms);
         terms.sort_on(|&(term, worth)| (!worth.to_bits(), term));

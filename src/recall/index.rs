@@ -4,6 +4,7 @@ use std::{ops::Range, sync::Arc};
 
 use rustc_hash::FxHashMap;
 
+use super::Stemmer;
 use crate::{
     Counter, Day, Estimate, Id, Place, Record, Role, Span,
     extract::{self, Days, Phrase, Reading},
@@ -33,6 +34,7 @@ pub(crate) struct Index {
     by_record: FxHashMap<Id, Range<u32>>,
     /// What the last passage's session or document was.
     last_session: Option<usize>,
+    pub stemmer: Option<Stemmer>,
 }
 
 pub(crate) struct Indexed {
@@ -51,8 +53,14 @@ pub(crate) struct Indexed {
 
 #[derive(Clone, Copy)]
 enum Origin {
-    Turn { position: u32, role: Role },
+    Turn {
+        position: u32,
+        role: Role,
+    },
     Page(u32),
+    /// A tool's result, which came after the turn at this position.
+    Tool(u32),
+    Fact,
 }
 
 /// What makes a passage more or less worth recalling, whatever the question.
@@ -112,7 +120,8 @@ pack_fields!(Index {
     total_length,
     speakers,
     by_record,
-    last_session
+    last_session;
+    stemmer
 });
 pack_fields!(Indexed { record, span, origin, day, meant, tokens, digest, speaker, traits });
 pack_fields!(Traits { asks, answers, names, news, dated, numbered, novelty, into_session });
@@ -120,17 +129,23 @@ pack_fields!(Posting { 0 });
 
 impl Pack for Origin {
     fn pack(&self, writer: &mut Writer) {
-        match *self {
-            Self::Turn { position, role } => (position, Some(role)),
-            Self::Page(number) => (number, None),
-        }
-        .pack(writer);
+        let (sort, number): (u32, _) = match *self {
+            Self::Turn { position, role: Role::User } => (0, position),
+            Self::Turn { position, role: Role::Assistant } => (1, position),
+            Self::Page(number) => (2, number),
+            Self::Tool(position) => (3, position),
+            Self::Fact => (4, 0),
+        };
+        (sort, number).pack(writer);
     }
 
     fn unpack(reader: &mut Reader) -> Self {
-        match Pack::unpack(reader) {
-            (position, Some(role)) => Self::Turn { position, role },
-            (number, None) => Self::Page(number),
+        match <(u32, u32)>::unpack(reader) {
+            (0, position) => Self::Turn { position, role: Role::User },
+            (1, position) => Self::Turn { position, role: Role::Assistant },
+            (2, number) => Self::Page(number),
+            (3, position) => Self::Tool(position),
+            _ => Self::Fact,
         }
     }
 }
@@ -143,21 +158,21 @@ impl Indexed {
     pub fn turn(&self) -> Option<usize> {
         match self.origin {
             Origin::Turn { position, .. } => Some(position as usize),
-            Origin::Page(_) => None,
+            _ => None,
         }
     }
 
     pub fn page(&self) -> Option<u32> {
         match self.origin {
-            Origin::Turn { .. } => None,
             Origin::Page(number) => Some(number),
+            _ => None,
         }
     }
 
     pub fn role(&self) -> Option<Role> {
         match self.origin {
             Origin::Turn { role, .. } => Some(role),
-            Origin::Page(_) => None,
+            _ => None,
         }
     }
 }
@@ -168,7 +183,10 @@ impl Index {
         let speaker = speaker.as_ref().and_then(|name| self.speaker(name));
         let origin = Origin::Turn { position: position as u32, role: *role };
         for (i, range) in text::passages(&reading.tokens, &reading.sentences).into_iter().enumerate() {
-            let starts_session = self.last_session.replace(session) != Some(session);
+            let is_of_another_thread =
+                |last: &Indexed| last.turn().is_some() && last.record.thread() != turn.thread();
+            let starts_session = self.last_session.replace(session) != Some(session)
+                || self.passages.last().is_some_and(is_of_another_thread);
             let passage = self.add(turn, reading.phrase(range), 0, origin, [i == 0, starts_session]);
             passage.speaker = speaker;
         }
@@ -186,6 +204,19 @@ impl Index {
                 self.add(record, reading.phrase(range), page.start, Origin::Page(number), starts);
             }
         }
+    }
+
+    /// Adds what nobody said: a tool's result that came `after` a turn, or else a fact that the host gave.
+    pub fn add_aside(&mut self, record: &Arc<Record>, after: Option<usize>) {
+        let origin = after.map_or(Origin::Fact, |position| Origin::Tool(position as u32));
+        let reading = Reading::new(&record.text);
+        for (i, range) in text::passages(&reading.tokens, &reading.sentences).into_iter().enumerate() {
+            self.add(record, reading.phrase(range), 0, origin, [i == 0, false]);
+        }
+    }
+
+    pub fn has(&self, record: &Id) -> bool {
+        self.by_record.contains_key(record)
     }
 
     pub fn mark(&self) -> Mark {
@@ -240,7 +271,8 @@ impl Index {
     ) -> &mut Indexed {
         let (id, day) = (self.passages.len(), record.at.day());
         let (mut length, mut novel) = (0.0_f32, 0.0);
-        text::each_term(phrase.tokens(), |term, kind, _| {
+        let tokens = self.stemmed(phrase.tokens(), &|span| phrase.text_of(span));
+        text::each_term(&tokens, |term, kind, _| {
             let postings = self.postings.entry(term).or_default();
             if matches!(kind, TermKind::Word | TermKind::Bigram) {
                 length += 1.0;
@@ -335,16 +367,20 @@ impl Index {
     }
 
     /// The position of the passage that lies exactly there.
-    pub(super) fn find(&self, place: &Place) -> Option<usize> {
-        let passage = self.at(&place.record, place.span).first().filter(|it| it.span == place.span)?;
+    pub fn find(&self, place: &Place) -> Option<usize> {
+        let passage = self.at(&place.record, place.span).iter().find(|it| it.span == place.span)?;
         self.passages.element_offset(passage)
     }
 
-    /// The passages of the turns from `position` on, where no document lies among them.
+    /// The passages of the turns from `position` on and of their tools, where nothing else lies among them.
     pub fn of_turns_from(&self, position: usize) -> Range<usize> {
-        let is_document = |passage: &&Indexed| passage.turn().is_none();
-        let end = self.passages.len() - self.passages.iter().rev().take_while(is_document).count();
-        let later = self.passages[..end].iter().rev().take_while(|passage| passage.turn() >= Some(position));
+        let place = |passage: &Indexed| match passage.origin {
+            Origin::Turn { position, .. } | Origin::Tool(position) => Some(position as usize),
+            Origin::Page(_) | Origin::Fact => None,
+        };
+        let end =
+            self.passages.len() - self.passages.iter().rev().take_while(|it| place(it).is_none()).count();
+        let later = self.passages[..end].iter().rev().take_while(|passage| place(passage) >= Some(position));
         end - later.count()..end
     }
 }

@@ -1,9 +1,10 @@
 //! BM25 at every scale of a conversation at once. An answer seldom repeats the question's words,
 //! but the turns around it, its session and its day do.
 
-use std::ops::Range;
-
-use super::index::{Index, LEVELS, Posting};
+use super::{
+    Query,
+    index::{Index, LEVELS, Posting},
+};
 use crate::text::Sym;
 
 const K1: f32 = 0.9;
@@ -90,7 +91,7 @@ const fn saturate(count: f32, relative_length: f32) -> f32 {
 }
 
 impl Index {
-    pub(super) fn matches(&self, terms: &[(Sym, f32)], skip: &Range<usize>) -> Matches {
+    pub(super) fn matches(&self, query: &Query) -> Matches {
         let size = self.passages.len();
         let mut matches = Matches {
             own: Scores::new(size),
@@ -100,8 +101,8 @@ impl Index {
             sought: 0.0,
         };
         let (mut kept, mut counts) = (Vec::new(), Vec::new());
-        for &(term, weight) in terms {
-            let postings = self.postings_without(term, skip, &mut kept);
+        for &(term, weight) in &query.terms {
+            let postings = self.postings_for(term, query, &mut kept);
             let worth = weight * idf(size, postings.len().max(1));
             matches.sought += worth;
             self.add_own(&mut matches.own, postings, worth);
@@ -148,18 +149,13 @@ impl Index {
         }
     }
 
-    fn postings_without<'a>(
-        &'a self,
-        term: Sym,
-        skip: &Range<usize>,
-        kept: &'a mut Vec<Posting>,
-    ) -> &'a [Posting] {
+    fn postings_for<'a>(&'a self, term: Sym, query: &Query, kept: &'a mut Vec<Posting>) -> &'a [Posting] {
         let postings = self.postings.get(&term).map_or(&[][..], Vec::as_slice);
-        if skip.is_empty() {
+        if query.skip.is_empty() && query.ruled_out.is_empty() {
             return postings;
         }
         kept.clear();
-        kept.extend(postings.iter().filter(|posting| !skip.contains(&posting.passage())));
+        kept.extend(postings.iter().filter(|posting| !query.passes_over(posting.passage())));
         kept
     }
 }

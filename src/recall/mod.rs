@@ -10,10 +10,12 @@ mod index;
 mod matches;
 mod query;
 pub(crate) mod signals;
+mod stemmer;
 mod weights;
 
 use rustc_hash::FxHashMap;
 
+pub use self::stemmer::Stemmer;
 pub(crate) use self::{
     index::{Index, Indexed, Mark},
     query::Query,

@@ -28,6 +28,8 @@ pub(crate) struct Query {
     pub(super) asks_name: bool,
     /// Passages to pass over: the question's own, if it has been added.
     pub skip: Range<usize>,
+    /// By passage, whether a filter rules it out. Empty if there is no filter.
+    pub ruled_out: Vec<bool>,
     /// How many passages are weighed in full.
     pub(super) candidates: usize,
 }
@@ -56,6 +58,7 @@ impl Query {
             }
         }
         let mut terms = Vec::new();
+        let tokens = index.stemmed(&tokens, &|span| question.text_of(span));
         text::each_term(&tokens, |term, kind, _| terms.push((term, weight(kind))));
         terms.sort_on(|&(term, _)| term);
         terms.dedup_by_key(|&mut (term, _)| term);
@@ -74,6 +77,7 @@ impl Query {
             asks_tutor: question.has(Cue::AsksTutor),
             asks_name: question.has(Cue::AsksName),
             skip: 0..0,
+            ruled_out: Vec::new(),
             candidates: MOST_CANDIDATES,
         }
     }
@@ -81,6 +85,15 @@ impl Query {
     /// The same query, weighing only a few times as many passages as this many tokens could hold.
     pub fn filling(self, tokens: usize) -> Self {
         Self { candidates: (tokens / 7).clamp(FEWEST_CANDIDATES, MOST_CANDIDATES), ..self }
+    }
+
+    pub(super) fn passes_over(&self, passage: usize) -> bool {
+        self.skip.contains(&passage) || self.ruled_out.get(passage) == Some(&true)
+    }
+
+    /// The same query, weighing at least this many passages.
+    pub fn finding(self, passages: usize) -> Self {
+        Self { candidates: self.candidates.max(passages), ..self }
     }
 
     pub(super) fn names(&self, passage: &Indexed) -> bool {

@@ -60,9 +60,9 @@ impl Index {
         extra: impl Iterator<Item = usize>,
         weigh: impl Fn(usize, &Signals, bool) -> T,
     ) -> Vec<T> {
-        let matches = self.matches(&query.terms, &query.skip);
+        let matches = self.matches(query);
         let (mut chosen, feedback) = self.shortlist(query, &matches);
-        for passage in extra.filter(|passage| *passage < self.passages.len() && !query.skip.contains(passage))
+        for passage in extra.filter(|passage| *passage < self.passages.len() && !query.passes_over(*passage))
         {
             if !chosen.contains(&passage) {
                 chosen.push(passage);

@@ -1,6 +1,11 @@
 //! Names for records, and for places in their text.
 
-use std::{fmt, ops::Range, str::FromStr, sync::Arc};
+use std::{
+    fmt,
+    ops::Range,
+    str::FromStr,
+    sync::{Arc, LazyLock},
+};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -14,6 +19,17 @@ impl Id {
     /// The id as text.
     pub fn as_str(&self) -> &str {
         &self.0
+    }
+
+    /// The thread of the turns that name none. No host can choose it, since it is empty.
+    pub(crate) fn main_thread() -> &'static Self {
+        static MAIN: LazyLock<Id> = LazyLock::new(|| "".into());
+        &MAIN
+    }
+
+    /// A thread as hosts know it.
+    pub(crate) fn unless_main(&self) -> Option<Self> {
+        (!self.0.is_empty()).then(|| self.clone())
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {

@@ -13,6 +13,11 @@ pub(crate) const PART: char = '\u{c}';
 /// Begins the key of each choice about sharing, which goes on `STUDENT/ITEM`.
 pub(crate) const CONSENT_PREFIX: &str = "wengu.share/";
 
+/// Joins parts, none of which may then be mistaken for two.
+pub(crate) fn join_parts<'a>(parts: impl IntoIterator<Item = &'a str>) -> String {
+    parts.into_iter().map(|part| part.replace(PART, "\n")).collect::<Vec<_>>().join(&PART.to_string())
+}
+
 /// A document's text without its name.
 pub(crate) fn pages(text: &str) -> Option<&str> {
     text.split_once(PART).map(|(_, pages)| pages)
@@ -57,6 +62,24 @@ pub(crate) enum Kind {
         /// For a question, the one that it is a new version of.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         revises: Option<Id>,
+        /// The chat that it was said in, if the user has several.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        thread: Option<Id>,
+        /// What it says of the user in passing joins the profile.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        facts: bool,
+    },
+    /// The text is what a tool gave while this question was being answered.
+    ToolResult {
+        question: Id,
+        tool: String,
+    },
+    /// A fact for the profile: the text, or else what was `said` at a place in one of the user's turns.
+    Fact {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        said: Option<Place>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        replaces: Option<UnitId>,
     },
     /// The text is the name, then each page, as [`PART`]s.
     Document,
@@ -93,6 +116,8 @@ pub(crate) enum Kind {
     Concepts,
     /// The text is the value of this key.
     Setting(String),
+    /// The marks on a turn or a fact, as [`PART`]s.
+    Tags(Id),
     /// A header that kept prompts were sent with.
     Header,
     /// The text is the plan of the prompt that this reply answered: ids and spans, no words.
@@ -201,6 +226,8 @@ impl Kind {
     pub fn version(&self) -> u32 {
         match self {
             Self::Turn { answers: Some(_), .. } | Self::Turn { revises: Some(_), .. } => 2,
+            Self::Turn { thread: Some(_), .. } | Self::Turn { facts: true, .. } => 2,
+            Self::ToolResult { .. } | Self::Fact { .. } | Self::Tags(_) => 2,
             Self::Assessment { .. } | Self::Keep { .. } | Self::Choose(_) => 2,
             _ => 1,
         }
@@ -208,11 +235,12 @@ impl Kind {
 
     /// Whether the text is words, as opposed to data in which a forgotten word could only be an accident.
     pub fn holds_words(&self) -> bool {
-        !matches!(self, Self::Setting(_) | Self::Prompt(_) | Self::Vector { .. })
+        !matches!(self, Self::Setting(_) | Self::Tags(_) | Self::Prompt(_) | Self::Vector { .. })
     }
 
     /// Whether it makes no difference to the fold if this comes before or after a turn.
     pub fn is_inert(&self) -> bool {
-        matches!(self, Self::Setting(_) | Self::Header | Self::Prompt(_)) && self.consented_unit().is_none()
+        matches!(self, Self::Setting(_) | Self::Tags(_) | Self::Header | Self::Prompt(_))
+            && self.consented_unit().is_none()
     }
 }

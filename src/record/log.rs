@@ -120,6 +120,9 @@ impl Log {
             Kind::Edit(unit) => self
                 .get(&unit.record)
                 .is_some_and(|source| source.erased.iter().any(|gap| gap.contains(unit.span))),
+            Kind::Tags(source) | Kind::ToolResult { question: source, .. } => {
+                self.get(source).is_some_and(|source| source.is_wiped())
+            }
             kind => kind.basis().is_some_and(|basis| self.erased_bytes(&basis.sources) > basis.erased),
         }
     }

@@ -19,7 +19,7 @@ pub(crate) use self::kind::CONSENT_PREFIX;
 pub(crate) use self::{
     export::{read_export, write_export},
     id::Ids,
-    kind::{Assessor, Basis, Kind, Noted, PART, Summarised, pages},
+    kind::{Assessor, Basis, Kind, Noted, PART, Summarised, join_parts, pages},
     log::{Log, Merged},
 };
 pub use self::{
@@ -73,6 +73,19 @@ impl Record {
     /// For a turn, who said it.
     pub(crate) fn role(&self) -> Option<Role> {
         if let Kind::Turn { role, .. } = self.kind { Some(role) } else { None }
+    }
+
+    /// For a turn, its thread.
+    pub(crate) fn thread(&self) -> &Id {
+        match &self.kind {
+            Kind::Turn { thread: Some(thread), .. } => thread,
+            _ => Id::main_thread(),
+        }
+    }
+
+    /// Whether all that it said has been forgotten.
+    pub(crate) fn is_wiped(&self) -> bool {
+        !self.erased.is_empty() && self.content().is_empty()
     }
 
     pub(crate) fn is_partial(&self) -> bool {
@@ -145,8 +158,14 @@ impl Record {
             Kind::Document => limits::check("document", self.text.len(), limits::DOCUMENT_BYTES)?,
             _ => limits::check("text", self.text.len(), limits::TURN_BYTES)?,
         }
-        if let Kind::Turn { speaker: Some(name), .. } | Kind::Setting(name) = &self.kind {
+        if let Kind::Turn { speaker: Some(name), .. }
+        | Kind::Setting(name)
+        | Kind::ToolResult { tool: name, .. } = &self.kind
+        {
             limits::check("name", name.len(), limits::NAME_BYTES)?;
+        }
+        if let Kind::Turn { thread: Some(thread), .. } = &self.kind {
+            thread.check()?;
         }
         self.id.check()?;
         self.at.check()?;

@@ -79,6 +79,22 @@ pub(crate) enum Cue {
     /// "Must use", "is not allowed".
     Requirement,
 
+    // What people say of themselves in passing.
+    /// The speaker, or someone of theirs, as the subject of a clause.
+    Speaker,
+    /// Another thought begins here, with no comma before it.
+    Break,
+    /// Says how things are, unless the word after it names an event: "I", "my son is".
+    State,
+    /// One of the main facts of a life, however it is put.
+    Life(Life),
+    /// Says that it has just become so: "I started at", "跳槽".
+    Began,
+    /// It is of the moment, or of this conversation: "tired", "my code".
+    Fleeting,
+    /// It is wanted, planned or supposed, and not so yet.
+    Intention,
+
     // Facts.
     /// Announces a definition: "let", "suppose".
     Define,
@@ -224,6 +240,18 @@ pub(crate) enum Aspect {
     Programming,
     /// Hints, or the answer.
     Help,
+}
+
+/// The main facts of a life. Each but the last has one value at a time, and is the speaker's own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Life {
+    Home,
+    Job,
+    Employer,
+    Name,
+    Age,
+    /// Health, diet, family and faith.
+    Circumstance,
 }
 
 /// The days that an expression means. Offsets count from the day it was said.

@@ -9,7 +9,7 @@ mod cue;
 mod pattern;
 
 pub(crate) use self::{
-    cue::{Aspect, Cue, When},
+    cue::{Aspect, Cue, Life, When},
     pattern::{Hit, find_hits},
 };
 

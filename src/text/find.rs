@@ -2,25 +2,28 @@
 
 use super::{
     fold,
-    token::{is_invisible, is_letter},
+    token::{is_invisible, is_letter, push_letter},
 };
 use crate::Span;
 
 /// A shorter word may be an accident inside a longer one: forgetting "Ann" must not erase "announce".
 const DISTINCT_LETTERS: usize = 6;
 
-fn folded(text: &str) -> impl Iterator<Item = (usize, char)> {
-    text.char_indices().map(|(at, c)| (at, fold(c))).filter(|&(_, c)| !c.is_whitespace() && !is_invisible(c))
+/// A text as it is compared, and where each of its bytes came from.
+fn folded(text: &str) -> (String, Vec<usize>) {
+    let (mut folded, mut origins) = (String::new(), Vec::new());
+    for (at, c) in text.char_indices().map(|(at, c)| (at, fold(c))) {
+        if !c.is_whitespace() && !is_invisible(c) {
+            push_letter(&mut folded, c);
+            origins.resize(folded.len(), at);
+        }
+    }
+    (folded, origins)
 }
 
 /// Where `phrase` stands in `text`, ignoring case, width, accents and white space.
 pub(crate) fn find(text: &str, phrase: &str) -> Vec<Span> {
-    let needle: String = folded(phrase).map(|(_, c)| c).collect();
-    let (mut haystack, mut origins) = (String::new(), Vec::new());
-    for (at, c) in folded(text) {
-        haystack.push(c);
-        origins.resize(haystack.len(), at);
-    }
+    let ((needle, _), (haystack, origins)) = (folded(phrase), folded(text));
     let (Some(first), Some(last)) = (needle.chars().next(), needle.chars().last()) else { return Vec::new() };
     let runs_on = |edge: char, beyond: Option<char>| {
         beyond
@@ -30,7 +33,8 @@ pub(crate) fn find(text: &str, phrase: &str) -> Vec<Span> {
     let stands_alone = |span: &Span| {
         let (before, after) = (&text[..span.start as usize], &text[span.end as usize..]);
         let after = after.strip_prefix('s').unwrap_or(after);
-        !runs_on(first, before.chars().last()) && !runs_on(last, after.chars().next())
+        let is_visible = |c: &char| !is_invisible(*c);
+        !runs_on(first, before.chars().rfind(is_visible)) && !runs_on(last, after.chars().find(is_visible))
     };
     haystack
         .match_indices(&needle)
@@ -56,6 +60,7 @@ mod tests {
         assert_eq!(found("Ann's plan was announced", "ann"), ["Ann"]);
         assert_eq!(found("43.5分，不是143.5", "43.5"), ["43.5"]);
         assert_eq!(found("代號叫白鷺", "白鹭"), ["白鷺"]);
+        assert_eq!(found("in der Hauptstraße", "HAUPTSTRASSE"), ["Hauptstraße"]);
         assert_eq!(found("anything", " "), [""; 0]);
     }
 }

@@ -51,9 +51,24 @@ fn fold_beyond_ascii(c: char) -> char {
         '−' => '-',
         'µ' => 'μ',
         '\u{3400}'..='\u{9fff}' => c,
+        'ё' | 'Ё' => 'е',
+        'ς' => 'σ',
+        'آ' | 'أ' | 'إ' | 'ٱ' => 'ا',
         _ => c.to_lowercase().next().unwrap_or(c),
     };
     VARIANTS.get(&plain).copied().unwrap_or(plain)
+}
+
+/// Whether a verb is in a form that tells of something happening, as "ran" and "running" are.
+pub(crate) fn names_an_event(verb: &str) -> bool {
+    const SHORTEST_STEM: usize = 3;
+    let verb = verb.to_ascii_lowercase();
+    VOCABULARIES.iter().any(|language| {
+        let mut endings = language.event_endings.split_whitespace();
+        let mut irregular = language.irregular.split_whitespace().flat_map(|forms| forms.split('/').skip(1));
+        endings.any(|ending| verb.strip_suffix(ending).is_some_and(|stem| stem.len() >= SHORTEST_STEM))
+            || irregular.any(|form| form == verb)
+    })
 }
 
 fn stem(word: &str) -> Sym {

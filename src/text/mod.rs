@@ -12,7 +12,7 @@ mod vocabulary;
 pub use self::estimate::{Counter, Estimate};
 pub(crate) use self::{
     find::find,
-    lexicon::fold,
+    lexicon::{fold, names_an_event},
     split::{clauses, passages, sentences},
     terms::{Bag, TermKind, digest, each_term, keys, numbers, words},
     token::{Class, Gap, Sym, Token, tokenize},

@@ -121,9 +121,15 @@ pub(super) fn is_letter(c: char) -> bool {
     c.is_ascii_alphabetic() || (!c.is_ascii() && !is_ideograph(c) && c.is_alphabetic())
 }
 
-/// Combining accents, joiners and the like, which belong to their neighbours.
+/// Combining accents, the vowel marks of Arabic and Hebrew, joiners and the like, which belong to their neighbours.
 pub(super) fn is_invisible(c: char) -> bool {
     matches!(c, '\u{ad}' | '\u{300}'..='\u{36f}' | '\u{200b}'..='\u{200f}' | '\u{fe0f}' | '\u{feff}')
+        || matches!(c, '\u{5b0}'..='\u{5bd}' | '\u{5c1}' | '\u{5c2}' | '\u{640}' | '\u{64b}'..='\u{65f}' | '\u{670}')
+}
+
+/// Appends a folded letter. One letter folds into two.
+pub(super) fn push_letter(spelling: &mut String, letter: char) {
+    if letter == 'ß' { spelling.push_str("ss") } else { spelling.push(letter) }
 }
 
 /// The character that begins at this byte. The package is built for size, where `chars` costs a call for each.
@@ -155,7 +161,7 @@ pub(crate) fn tokenize(text: &str) -> Vec<Token> {
             _ => Class::Mark,
         };
         spelling.clear();
-        spelling.push(first);
+        push_letter(&mut spelling, first);
         if matches!(class, Class::Word | Class::Number) {
             at += spell(class, &text[at..], &mut spelling);
         }
@@ -189,10 +195,10 @@ fn spell(class: Class, rest: &str, spelling: &mut String) -> usize {
         match (class, c) {
             (_, '0'..='9') => spelling.push(c),
             (Class::Number, '.') if after().is_ascii_digit() => spelling.push(c),
-            (Class::Word, c) if is_letter(c) => spelling.push(c),
+            (_, c) if is_invisible(c) => {}
+            (Class::Word, c) if is_letter(c) => push_letter(spelling, c),
             (Class::Word, '\'') if is_letter(after()) => {}
             (Class::Word, '_') if after().is_ascii_alphanumeric() => {}
-            (_, c) if is_invisible(c) => {}
             _ => break,
         }
         at += raw.len_utf8();
@@ -276,6 +282,10 @@ mod tests {
             ("Don’t", "dont"),
             ("cafe\u{301} CAFÉ", "cafe cafe"),
             ("v_1 v₁", "v1 v1"),
+            ("Straße GROẞ", "strasse gross"),
+            ("Ёлка ещё", "елка еще"),
+            ("كَتَبَ أَحْمَدُ الكـتاب", "كتب احمد الكتاب"),
+            ("שָׁלוֹם", "שלום"),
         ] {
             assert_eq!(syms(typed), syms(plain), "{typed}");
         }

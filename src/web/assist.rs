@@ -22,7 +22,6 @@ const BATCH: usize = 32;
 pub(super) struct Assist {
     model: Option<String>,
     template: Option<Template>,
-    notes: bool,
     embedder: Option<Embedder>,
     /// For the question that is being asked.
     pub hints: Hints,
@@ -33,20 +32,19 @@ pub(super) struct Assist {
 
 #[wasm_bindgen]
 impl Engine {
-    /// Returns what to append to each header.
+    /// Returns what to append to a header to ask for notes.
     #[wasm_bindgen(js_name = configureAssist)]
     pub fn configure_assist(
         &mut self,
         model: Option<String>,
         template: &[u16],
-        notes: bool,
         embedder: Option<String>,
         english_only: bool,
     ) -> String {
         let template = template.as_array().map(|&[base, user, assistant]| Template { base, user, assistant });
         let embedder = embedder.map(|name| Embedder { name, english_only });
-        self.assist = Assist { model, template, notes, embedder, ..Assist::default() };
-        if notes { assist::NOTES_HEADER } else { "" }.into()
+        self.assist = Assist { model, template, embedder, ..Assist::default() };
+        assist::NOTES_HEADER.into()
     }
 
     pub fn calibrate(&mut self, texts: Vec<String>, reported: usize, ms: f64, offset: i16) -> Reply {
@@ -57,11 +55,24 @@ impl Engine {
         Ok(self.commit(change))
     }
 
-    /// Drops the last question's hints. Returns this one, or else the user's last turn.
+    /// Drops the last question's hints.
     #[wasm_bindgen(js_name = beginQuestion)]
-    pub fn begin_question(&mut self, question: Option<String>) -> Option<String> {
+    pub fn begin_question(&mut self) {
         self.assist.hints = Hints::default();
-        question.or_else(|| Some(self.memory.turns().rfind(|turn| turn.role == Role::User)?.content))
+    }
+
+    #[wasm_bindgen(js_name = noticeFact)]
+    pub fn notice_fact(
+        &mut self,
+        turn: &str,
+        quotation: &str,
+        replaces: Option<String>,
+        ms: f64,
+        offset: i16,
+    ) -> Reply {
+        let replaces = replaces.map(|unit| unit.parse()).transpose()?;
+        let change = self.memory.notice_fact(&turn.into(), quotation, replaces, moment(ms, offset))?;
+        Ok(self.commit(change))
     }
 
     #[wasm_bindgen(js_name = embedderInput)]
@@ -129,7 +140,7 @@ impl Engine {
 
 impl Engine {
     /// Calls `work` with the best counter there is: the caller's, a calibrated one, or the estimate.
-    pub(super) fn with_counter<T>(
+    pub(super) fn with_best_counter<T>(
         &self,
         given: Option<&dyn Counter>,
         work: impl FnOnce(&dyn Counter) -> T,
@@ -142,13 +153,8 @@ impl Engine {
         }
     }
 
-    /// Adds turns. Where notes were asked for, they are taken out of each reply and follow it.
-    pub(super) fn add_turns(&mut self, turns: Vec<NewTurn>) -> crate::Result<Change> {
-        if self.assist.notes { self.add_with_notes(turns) } else { self.memory.add(turns) }
-    }
-
     /// Adds turns whose replies are as the model wrote them. Their notes are taken out, and taken in.
-    fn add_with_notes(&mut self, mut turns: Vec<NewTurn>) -> crate::Result<Change> {
+    pub(super) fn add_with_notes(&mut self, mut turns: Vec<NewTurn>) -> crate::Result<Change> {
         let mut notes = Vec::new();
         for turn in &mut turns {
             let mut filter = NotesFilter::default();

@@ -59,13 +59,16 @@ pub fn assert_holds(text: &str, wanted: &[&str], unwanted: &[&str]) {
 pub struct Chat {
     pub memory: Memory,
     pub now: Moment,
+    /// What the turns from now on are given.
+    pub thread: Option<Id>,
+    pub facts: bool,
     filled: usize,
 }
 
 impl Chat {
     /// The student speaks first, and then each in turn.
     pub fn of(turns: &[&str]) -> Self {
-        let mut chat = Self { memory: empty(1), now: START, filled: 0 };
+        let mut chat = Self { memory: empty(1), now: START, thread: None, facts: false, filled: 0 };
         chat.play(turns);
         chat
     }
@@ -79,7 +82,18 @@ impl Chat {
 
     pub fn say(&mut self, role: Role, text: &str) -> Change {
         self.wait(MINUTE / 2);
-        self.memory.add([NewTurn::new(role, text, self.now)]).unwrap()
+        self.memory.add([self.turn(role, text)]).unwrap()
+    }
+
+    pub fn turn(&self, role: Role, text: &str) -> NewTurn {
+        let mut turn = NewTurn::new(role, text, self.now);
+        (turn.thread, turn.facts) = (self.thread.clone(), self.facts);
+        turn
+    }
+
+    pub fn in_thread(&mut self, thread: &str) -> &mut Self {
+        self.thread = Some(thread.into());
+        self
     }
 
     pub fn fill(&mut self, language: &str, exchanges: usize) -> &mut Self {
@@ -113,7 +127,7 @@ impl Chat {
 
     pub fn context(&self, question: &str, budget: usize) -> Context {
         let mut request = Request::new(HEADER, budget, Moment { ms: self.now.ms + MINUTE / 2, ..self.now });
-        request.counter = &o200k;
+        (request.counter, request.thread) = (&o200k, self.thread.as_ref());
         self.memory.context(&request.asking(question)).unwrap()
     }
 

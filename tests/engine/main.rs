@@ -4,6 +4,7 @@ mod chat;
 
 mod documents;
 mod estimate;
+mod facts;
 mod forgetting;
 mod formats;
 mod graph;
@@ -12,6 +13,8 @@ mod lessons;
 mod phrasings;
 mod prompts;
 mod scenarios;
+mod search;
 mod terms;
+mod threads;
 mod units;
 mod versions;

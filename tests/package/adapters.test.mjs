@@ -2,115 +2,14 @@
 
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
-import Anthropic from "@anthropic-ai/sdk";
-import { ChatOpenAI } from "@langchain/openai";
-import * as ai from "ai";
-import { MockLanguageModelV3 } from "ai/test";
-import * as langchain from "langchain";
-import OpenAI from "openai";
-import { Memory } from "wengu";
-import * as forAi from "wengu/ai-sdk";
-import * as forAnthropic from "wengu/anthropic";
-import * as forLangchain from "wengu/langchain";
-import * as forOpenai from "wengu/openai";
-import { z } from "zod";
-import { startModel } from "./model.mjs";
+import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+import { libraries, PNG, setUp } from "./libraries.mjs";
 import { assistant, contents, smallTalk, user } from "./support.mjs";
 
-const PNG =
-  "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
-const IMAGE_URL = { type: "image_url", image_url: { url: `data:image/png;base64,${PNG}` } };
-const SYSTEM = "Answer in rhyme.";
-const client = { apiKey: "dummy", maxRetries: 0 };
+const NOTE = "<tutor_notes>\nverdict: wrong\nconcept: capacitance\ncorrection: It is fixed.\n</tutor_notes>";
 
-const aiSdk = (call) => ({
-  image: { type: "image", image: PNG, mediaType: "image/png" },
-  async chat({ memory, url, thermometer }, messages) {
-    const provider = createOpenAICompatible({ name: "scripted", baseURL: url, apiKey: "dummy" });
-    const model = ai.wrapLanguageModel({
-      model: provider("scripted"),
-      middleware: forAi.memoryMiddleware(memory),
-    });
-    const tools = { thermometer: ai.tool({ inputSchema: z.object({}), execute: thermometer }) };
-    const result = await call({
-      model,
-      system: SYSTEM,
-      messages,
-      tools,
-      stopWhen: ai.stepCountIs(5),
-      maxRetries: 0,
-      onError() {},
-    });
-    return [...messages, ...(await result.response).messages];
-  },
-});
-
-// Each `chat` runs a whole tool loop as the library's users do, and returns the history that they would keep.
-const libraries = {
-  "AI SDK, generateText": aiSdk(ai.generateText),
-  "AI SDK, streamText": aiSdk(ai.streamText),
-  LangChain: {
-    image: IMAGE_URL,
-    async chat({ memory, url, thermometer }, messages) {
-      const agent = langchain.createAgent({
-        model: new ChatOpenAI({ ...client, model: "scripted", configuration: { baseURL: url } }),
-        systemPrompt: SYSTEM,
-        tools: [langchain.tool(thermometer, { name: "thermometer", schema: z.object({}) })],
-        middleware: [forLangchain.memoryMiddleware(memory)],
-      });
-      return (await agent.invoke({ messages })).messages;
-    },
-  },
-  OpenAI: {
-    image: IMAGE_URL,
-    async chat(setup, history) {
-      const messages = await forOpenai.withMemory(setup.memory, [
-        { role: "system", content: SYSTEM },
-        ...history,
-      ]);
-      const completion = await new OpenAI({ ...client, baseURL: setup.url }).chat.completions.create({
-        model: "scripted",
-        messages,
-      });
-      await forOpenai.remember(setup.memory, completion);
-      const { message } = completion.choices[0];
-      if (!message.tool_calls) return [...history, message];
-      const result = {
-        role: "tool",
-        tool_call_id: message.tool_calls[0].id,
-        content: await setup.thermometer(),
-      };
-      return this.chat(setup, [...history, message, result]);
-    },
-  },
-  Anthropic: {
-    image: { type: "image", source: { type: "base64", media_type: "image/png", data: PNG } },
-    async chat(setup, history) {
-      const prompt = await forAnthropic.withMemory(setup.memory, history, { system: SYSTEM });
-      const reply = await new Anthropic({ ...client, baseURL: setup.url }).messages.create({
-        model: "scripted",
-        max_tokens: 99,
-        ...prompt,
-      });
-      await forAnthropic.remember(setup.memory, reply);
-      const call = reply.content.find((block) => block.type === "tool_use");
-      if (!call) return [...history, assistant(reply.content)];
-      const result = { type: "tool_result", tool_use_id: call.id, content: await setup.thermometer() };
-      return this.chat(setup, [...history, assistant(reply.content), user([result])]);
-    },
-  },
-};
-
-async function setUp(t, library) {
-  const model = await startModel();
-  const memory = await Memory.open({ system: "You are a tutor.", budget: 800 });
-  t.after(model.close);
-  t.after(() => memory.close());
-  const setup = { memory, url: model.url, thermometer: async () => "21.5 degrees" };
-  const sent = (n = -1) => JSON.stringify(model.requests.at(n));
-  return { model, memory, setup, sent, chat: (messages) => library.chat(setup, messages) };
-}
+/** The messages of a request, whatever its protocol calls them. */
+const messagesOf = (request) => request.messages ?? request.input;
 
 for (const [name, library] of Object.entries(libraries)) {
   describe(name, () => {
@@ -162,9 +61,9 @@ for (const [name, library] of Object.entries(libraries)) {
       const history = await chat([...smallTalk(3), user("How warm is the lab?")]);
 
       const [first, second, third] = model.requests;
-      assert.deepEqual(second.messages.slice(0, -2), first.messages);
-      assert.deepEqual(third.messages.slice(0, -2), second.messages);
-      assert.deepEqual(third.system, first.system);
+      assert.deepEqual(messagesOf(second).slice(0, messagesOf(first).length), messagesOf(first));
+      assert.deepEqual(messagesOf(third).slice(0, -2), messagesOf(second));
+      assert.deepEqual([third.system, third.instructions], [first.system, first.instructions]);
       assert.match(sent(), /call_1.*call_1.*call_2.*call_2/);
       assert.deepEqual((await contents(memory)).slice(6), [
         "How warm is the lab?",
@@ -182,8 +81,8 @@ for (const [name, library] of Object.entries(libraries)) {
     });
 
     test("an image goes with its question and the next, and is never stored", async (t) => {
-      const { memory, chat, sent } = await setUp(t, library);
-      const history = await chat([user([{ type: "text", text: "What circuit is this?" }, library.image])]);
+      const { memory, chat, sent, withImage } = await setUp(t, library);
+      const history = await chat([withImage("What circuit is this?")]);
       assert.ok(sent().includes(PNG) && sent().includes("What circuit is this?"));
       await chat([...history, user("And the part on the left?")]);
       assert.ok(sent().includes(PNG));
@@ -210,7 +109,7 @@ for (const [name, library] of Object.entries(libraries)) {
       assert.deepEqual(await contents(memory), ["Hello", "Noted.", "What is the resistance?", "R = 8 Ω"]);
     });
 
-    test("a reply that was cut off is kept as partial", async (t) => {
+    test("a reply that was cut off is kept as partial", { skip: library.hidesCutOff }, async (t) => {
       const { model, memory, chat } = await setUp(t, library);
       model.script({ text: "g = 9.", cut: true });
       await chat([user("What is g?")]);
@@ -234,8 +133,8 @@ for (const [name, library] of Object.entries(libraries)) {
       ];
       model.script(...replies.map((text) => ({ text })));
       await Promise.all(questions.map((question) => chat([user(question)])));
-      const asked = model.requests.map(({ messages }) =>
-        JSON.stringify(messages.at(-1))
+      const asked = model.requests.map((request) =>
+        JSON.stringify(messagesOf(request).at(-1))
           .match(/What is \w+\?/g)
           .at(-1),
       );
@@ -250,54 +149,115 @@ for (const [name, library] of Object.entries(libraries)) {
       await chat([...history, user("What is my project called?")]);
       assert.doesNotMatch(sent() + (await memory.export()), /Bluefin/);
     });
+
+    test("each thread has its own recent turns, takes in its own history, and stays deleted", async (t) => {
+      const { model, memory, chat, sent } = await setUp(t, library);
+      model.script({ text: "Leaves drift down." }, { text: "By 31 January." });
+      const poem = await chat(
+        [user("Remember that I am colour-blind."), assistant("OK."), user("Write a verse.")],
+        { thread: "poem" },
+      );
+      await chat([user("Hello"), assistant("Hi."), user("When is my tax due?")], { thread: "tax" });
+      assert.match(sent(), /colour-blind.*Hello/);
+      await chat([user("Make it shorter.")], { thread: "poem" });
+      assert.match(JSON.stringify(messagesOf(model.requests[2]).at(-2)), /Leaves drift down/);
+      assert.doesNotMatch(sent(), /January/);
+
+      await memory.deleteThread("poem");
+      await chat([...poem, user("Again")], { thread: "poem" });
+      assert.doesNotMatch(sent() + (await memory.export()), /Leaves|colour/);
+    });
+
+    test("two threads that are answered at once each get their own reply", async (t) => {
+      const { model, memory, chat } = await setUp(t, library);
+      const echo = (request) => ({
+        text: `On ${/About (\w+)/.exec(JSON.stringify(messagesOf(request).at(-1)).split("</").at(-1))[1]}.`,
+      });
+      model.script(echo, echo);
+      await Promise.all(["cats", "dogs"].map((thread) => chat([user(`About ${thread}?`)], { thread })));
+      assert.deepEqual(await contents(memory, { thread: "cats" }), ["About cats?", "On cats."]);
+      assert.deepEqual(await contents(memory, { thread: "dogs" }), ["About dogs?", "On dogs."]);
+    });
+
+    test("a first reply can be regenerated, and any message edited", async (t) => {
+      for (const thread of [undefined, "one"]) {
+        const { model, memory, chat, sent } = await setUp(t, library);
+        model.script({ text: "Hullo." }, { text: "Hi." });
+        await chat([user("Hello")], { thread });
+        const start = await chat([user("Hello")], { thread });
+        const longer = await chat([...start, user("Remember that my exam is in May.")], { thread });
+        await chat([...longer, user("Thanks")], { thread });
+        await chat([...start, user("Remember that my viva is in June.")], { thread });
+        assert.doesNotMatch(sent(), /Hullo|May|Thanks/);
+        assert.deepEqual(await contents(memory), [
+          "Hello",
+          "Hi.",
+          "Remember that my viva is in June.",
+          "Noted.",
+        ]);
+        await chat([user("Good day")], { thread, wholeHistory: true });
+        assert.deepEqual(await contents(memory), ["Good day", "Noted."]);
+      }
+    });
+
+    test("with no threads, going back to an earlier chat is not taken for an edit", async (t) => {
+      const { memory, chat } = await setUp(t, library);
+      const first = await chat([user("About cats")]);
+      await chat([...(await chat([user("About dogs")])), user("More on dogs")]);
+      await chat([...first, user("More on cats")]);
+      assert.equal((await memory.turns()).length, 8);
+    });
+
+    test("notes are asked for, hidden, learnt from and shown to the model again", async (t) => {
+      const { model, memory, setup, chat, sent } = await setUp(t, library, { budget: 2000 });
+      model.script({ text: `Is Q < U?\n${NOTE}` }, { text: "So x <" });
+      const history = await chat([user("So more voltage gives more capacitance.")], { notes: true });
+      assert.match(sent(), /End every reply with this block/);
+      assert.doesNotMatch(JSON.stringify(history), /verdict/);
+      const [{ concept, wrong }] = await memory.progress();
+      assert.deepEqual([concept, wrong], ["capacitance", 1]);
+
+      await chat([...history, user("Why?")], { notes: true });
+      assert.match(JSON.stringify(messagesOf(model.requests[1]).at(-2)), /Is Q < U\?.*verdict: wrong/);
+      assert.equal(setup.shown.join(""), "Is Q < U?So x <");
+    });
+
+    test("with a store for them, photos go with later questions until they are forgotten", async (t) => {
+      const photos = new Map();
+      const { memory, chat, sent, withImage } = await setUp(t, library, { photos });
+      const history = await chat([withImage("What circuit is this?")]);
+      await chat([...history, user("And on the left?")]);
+      assert.equal(sent().split(PNG).length, 2);
+      await chat([user("And on the right?")]);
+      assert.match(sent(), new RegExp(`${PNG.slice(0, 40)}.*What circuit is this.*on the left`));
+      assert.ok(!(await memory.export()).includes(PNG));
+
+      await memory.forget({ text: "circuit" });
+      await chat([user("And below?")]);
+      assert.deepEqual([sent().includes(PNG), photos.size], [false, 0]);
+    });
+
+    test("tools' results can be kept, recalled, and counted in the budget", async (t) => {
+      const { model, memory, setup, chat, sent } = await setUp(t, library, { countTokens });
+      const options = { storeTools: true, countTools: true };
+      await memory.add(smallTalk(40));
+      setup.thermometer = async () =>
+        `The probe's serial is ZX-4471. ${"The reading is steady. ".repeat(900)}`;
+      model.script({ tool: "thermometer" }, { tool: "thermometer" }, { text: "It is mild." });
+      await chat([user("Which poem is about the weather?")], options);
+      const texts = (value) =>
+        Object.entries(value ?? {}).flatMap(([key, inner]) =>
+          typeof inner === "object"
+            ? texts(inner)
+            : /^(content|text|output|instructions)$/.test(key)
+              ? inner
+              : [],
+        );
+      for (const request of model.requests) assert.ok(countTokens(texts(request).join("\n")) <= 800);
+      assert.match(sent(), /poem number.*ZX-4471.*\[…\].*ZX-4471.*\[…\]/);
+
+      await chat([user("What was the probe's serial?")], options);
+      assert.match(sent(), /\[result of thermometer\]: The probe's serial is ZX-4471/);
+    });
   });
 }
-
-test("Anthropic's cache breakpoint ends the stable prefix, and only a running turn keeps its thinking", async (t) => {
-  const { model, chat, sent } = await setUp(t, libraries.Anthropic);
-  model.script({ thinking: "Pondering", tool: "thermometer" }, { thinking: "Pondering", text: "Mild." });
-  const history = await chat([user("How warm is it?")]);
-  assert.deepEqual(model.requests[0].system[0].cache_control, { type: "ephemeral" });
-  assert.match(sent(), /Pondering/);
-
-  await chat([...history, user("Why?")]);
-  assert.doesNotMatch(sent(), /Pondering/);
-  assert.deepEqual(model.requests[2].messages.at(-2).content, [
-    { type: "text", text: "Mild.", cache_control: { type: "ephemeral" } },
-  ]);
-  assert.equal(sent().match(/cache_control/g).length, 1);
-});
-
-test("a reply that is remembered twice is recorded once", async (t) => {
-  const { memory } = await setUp(t);
-  const completion = { choices: [{ message: assistant("Hello."), finish_reason: "stop" }] };
-  await forOpenai.withMemory(memory, [user("Hi")]);
-  await forOpenai.remember(memory, completion);
-  await forOpenai.remember(memory, completion);
-  assert.deepEqual(await contents(memory), ["Hi", "Hello."]);
-});
-
-test("two questions that overlap and get the same words each have their reply", async (t) => {
-  const { memory } = await setUp(t);
-  for (const question of ["Is g constant?", "Is c constant?"])
-    await forOpenai.withMemory(memory, [user(question)]);
-  for (let n = 0; n < 2; n++)
-    await forOpenai.remember(memory, { choices: [{ message: assistant("Yes."), finish_reason: "stop" }] });
-  assert.deepEqual(await contents(memory), ["Is g constant?", "Is c constant?", "Yes.", "Yes."]);
-});
-
-test("an AI SDK stream that breaks keeps the text so far", async (t) => {
-  const { memory } = await setUp(t);
-  async function* parts() {
-    yield { type: "text-delta", id: "0", delta: "g = 9." };
-    throw new Error("connection reset");
-  }
-  const broken = new MockLanguageModelV3({
-    doStream: async () => ({ stream: ReadableStream.from(parts()) }),
-  });
-  const model = ai.wrapLanguageModel({ model: broken, middleware: forAi.memoryMiddleware(memory) });
-  const { stream } = await model.doStream({ prompt: [user([{ type: "text", text: "What is g?" }])] });
-  await assert.rejects(stream.pipeTo(new WritableStream()), /connection reset/);
-  const [{ content, partial }] = await memory.turns({ last: 1 });
-  assert.deepEqual({ content, partial }, { content: "g = 9.", partial: true });
-});

@@ -19,7 +19,8 @@ async function settles(call, what) {
   );
 }
 
-test("no method fails in any other way, on any pair of odd arguments", async () => {
+test("no method fails in any other way, on any pair of odd arguments", async (t) => {
+  t.mock.method(console, "warn", () => {});
   const methods = Object.getOwnPropertyNames(Memory.prototype).filter(
     (name) => !/^(constructor|close|on)$/.test(name),
   );
@@ -35,18 +36,27 @@ test("no method fails in any other way, on any pair of odd arguments", async () 
   }
 });
 
-test("nor on any odd field", async () => {
+test("nor on any odd field", async (t) => {
+  t.mock.method(console, "warn", () => {});
   const memory = await Memory.open();
   const calls = [
-    [(field) => memory.add({ ...user("Hello"), ...field }), "role content id time speaker partial"],
-    [(field) => memory.context("Hello", field), "budget now system"],
-    [(field) => memory.recall("Hello", field), "limit now"],
+    [
+      (field) => memory.add({ ...user("Hello"), ...field }),
+      "role content id time speaker partial thread answers metadata photos",
+    ],
+    [(field) => memory.context("Hello", field), "budget now system thread"],
+    [(field) => memory.recall("Hello", field), "limit now since until role thread metadata except"],
+    [(field) => memory.remember("Hello", field), "replaces metadata"],
+    [
+      (field) => memory.addToolResult({ question: "q", tool: "t", content: "c", ...field }),
+      "question tool content id",
+    ],
     [(field) => memory.forget(field), "text id"],
     [(field) => memory.onboard(field), "course need style"],
     [(field) => memory.addDocument({ name: "a", text: "b", ...field }), "name text pages time"],
     [
       (field) => Memory.open(field).then((opened) => opened.close()),
-      "name storage system budget timeZone countTokens markers caps",
+      "name storage system budget timeZone countTokens markers caps facts stemmer photos",
     ],
   ];
   for (const [call, fields] of calls) {

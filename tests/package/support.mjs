@@ -14,7 +14,7 @@ export const tarball = resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "
 export const user = (content, more) => ({ role: "user", content, ...more });
 export const assistant = (content, more) => ({ role: "assistant", content, ...more });
 export const promptText = ({ system, messages }) => [system, ...messages.map((m) => m.content)].join("\n");
-export const contents = async (memory) => (await memory.turns()).map((turn) => turn.content);
+export const contents = async (memory, options) => (await memory.turns(options)).map((turn) => turn.content);
 
 /** Exchanges that have nothing to do with any test's question. */
 export const smallTalk = (exchanges) =>

@@ -2,26 +2,14 @@
 // assembled context in place of the history, and record the reply.
 
 import type { Memory } from "../memory.js";
-import type { Role, Turn } from "../types.js";
-import { Exchanges, joined } from "./exchange.js";
-
-/** In every library, a message's content is a string or a list of typed parts. */
-interface Message {
-  content?: string | readonly Part[] | null;
-}
-
-interface Part {
-  type: string;
-}
-
-/** What differs between libraries. */
-export interface Format<M> {
-  /** `tool` is any message that is not speech, such as a tool's result. */
-  role(message: M): Role | "system" | "tool";
-  create(role: Role, content: string | Part[]): M;
-  /** A copy of a message with other content. */
-  replace(message: M, content: Part[]): M;
-}
+import type { Context, Message } from "../types.js";
+import { fitSteps, sizeOfTools } from "./budget.js";
+import { type Exchange, Exchanges, type Reply } from "./exchange.js";
+import { type Format, isText, joined, partsOf, type Run, resultsIn, textOf, toRuns } from "./format.js";
+import { lastExchange, recordQuestion, repeats } from "./history.js";
+import { withoutNotes } from "./notes.js";
+import type { Options } from "./options.js";
+import { isMemoryTool } from "./tools.js";
 
 export interface Prompt<M> {
   system: string;
@@ -30,28 +18,20 @@ export interface Prompt<M> {
   /** The question, followed by the tool calls and results that it has led to so far. */
   current: M[];
   /** Records the model's last step as the reply. */
-  finish(text: string, complete: boolean): Promise<void>;
+  finish(reply: Reply): Promise<void>;
 }
 
-/** A run of messages that the memory knows as one turn: a question, or a reply with its tool steps. */
-interface Run<M> {
-  role: Role;
-  content: string;
-  messages: M[];
-}
-
-/** Stands for a message that is only an image or a file. */
-const NO_TEXT = "[attachment]";
-/** The setting which says that a caller's earlier history has had its one chance to be taken in. */
-const STARTED = "wengu.adapter";
-/** How many of the newest turns are compared with the caller's messages. */
-const COMPARED = 8;
+/** Of a longer result, the rest is not kept. No character takes more than three bytes of a turn's limit. */
+const RESULT_LENGTH = 2 ** 18;
+/** The photos of this many earlier turns are sent again. */
+const TURNS_WITH_PHOTOS = 4;
 
 /** Records what is new in `messages`, and returns what to send instead of them. */
-export async function prepare<M extends Message>(
+export async function prepare<M extends object>(
   memory: Memory,
   format: Format<M>,
   messages: readonly M[],
+  options: Options,
   system = "",
 ): Promise<Prompt<M>> {
   const instructions = messages.filter((message) => format.role(message) === "system");
@@ -64,118 +44,143 @@ export async function prepare<M extends Message>(
 
   const exchanges = Exchanges.of(memory);
   const exchange =
-    (steps && exchanges.find(question.content)) ??
-    (await exchanges.begin(question.content, header, async () => {
-      // A reply that the caller broke off was never recorded, but what it kept is now in its history.
-      const [asked, kept] = runs.slice(-3, -1);
-      const unanswered = exchanges.find(asked?.content);
-      if (kept && unanswered) {
-        unanswered.said = "";
-        await exchanges.finish(unanswered, kept.content, false);
-      }
-      await recordQuestion(memory, runs);
-    }));
+    (steps && exchanges.find(options.thread, question.content)) ??
+    (await exchanges.begin(() => start(memory, format, runs, header, options)));
   exchange.said = steps?.content ?? "";
-  const { context } = exchange;
+  let taken = steps?.messages ?? [];
+  if (options.storeTools) await storeResults(memory, format, exchange, taken);
+  if (options.countTools) taken = await fitSteps(memory, format, exchange, taken);
+  taken = taken.flatMap((step, i) => (i < exchange.stale ? (format.withoutReasoning(step) ?? []) : step));
 
-  const earlier = context.messages.slice(0, -1);
-  const history = earlier.map(({ role, content }) => format.create(role, content));
-  // A follow-up is often about the image or the tool result just before it. An exchange goes as the
-  // caller has it only if the memory would send the same words, so forgotten text stays out.
-  const previous = runs.slice(-3, -1);
-  if (previous.length === 2 && endsWith(earlier, previous)) {
-    history.splice(-2, 2, ...previous.flatMap((run) => run.messages).map((m) => withoutReasoning(format, m)));
-  }
-  const attachments = question.messages.flatMap((message) =>
-    partsOf(message).filter(({ type }) => type !== "text"),
-  );
-  const text = { type: "text", text: context.messages.at(-1)?.content ?? "" };
-  const asked = attachments.length
-    ? format.create("user", [...attachments, text])
-    : format.create("user", text.text);
+  const { context } = exchange;
+  const photos = await earlierPhotos(memory, exchange);
+  const create = ({ role, content }: Message, i: number, own: Run<M>["messages"] = []) => {
+    const attached = [
+      ...(photos.get(i) ?? []).map(format.photo),
+      ...own.flatMap(partsOf).filter((it) => !isText(it)),
+    ];
+    const text = { type: "text", text: content };
+    return format.create(role, attached.length > 0 ? [...attached, text] : content);
+  };
+  const history = context.messages.slice(0, -1).map((message, i) => create(message, i));
+  if (exchange.previous !== undefined)
+    history.splice(-2, 2, ...asTheCallerHasIt(memory, format, runs, context));
+  const asked = create(context.messages.at(-1) as Message, context.messages.length - 1, question.messages);
   return {
     system: context.system,
     history,
-    current: [asked, ...(steps?.messages ?? [])],
-    finish: (reply, complete) => exchanges.finish(exchange, reply, complete),
+    current: [asked, ...taken],
+    finish: (reply) => exchanges.finish(exchange, reply),
   };
 }
 
-/** The text of a message, without its images, reasoning and tool calls. */
-export function textOf(message: Message): string {
-  if (typeof message.content === "string") return message.content;
-  return partsOf(message)
-    .map((part) => (part.type === "text" && "text" in part ? part.text : ""))
-    .join("");
+async function start<M extends object>(
+  memory: Memory,
+  format: Format<M>,
+  runs: Run<M>[],
+  system: string,
+  options: Options,
+): Promise<Exchange> {
+  const { budget, contextFor, isShared } = memory.internals;
+  const { thread, notes, countTools } = options;
+  if (isShared) await memory.refresh();
+  const turn = await recordQuestion(memory, format, runs, options);
+  const header = notes ? system + memory.assist.notesHeader : system;
+  const context = await contextFor(turn, header, budget);
+
+  // A follow-up is often about the image or the tool result just before it. That exchange goes as the caller has
+  // it only if the memory would send the same words, and it did not search the memory, so forgotten text stays out.
+  const [before, stored] = [runs.slice(-3, -1), await lastExchange(memory, thread)];
+  const messages = before.flatMap((run) => run.messages);
+  const isSent = ({ content }: Run<M>, i: number) =>
+    context.messages.at(i - 3)?.content.includes(content.trim());
+  const isSame = before.length === 2 && before.every((run, i) => repeats(stored[i], run) && isSent(run, i));
+  const size = countTools ? await sizeOfTools(memory, format, messages) : 0;
+  const isWhole = stored.every(({ turns }) => turns.every((it) => !it.partial));
+  const passes =
+    isSame && isWhole && !resultsIn(format, messages).some(isMemoryTool) && context.tokens + size <= budget;
+  const question = runs.at(-1)?.content ?? "";
+  return {
+    thread,
+    question,
+    turn,
+    header,
+    notes,
+    context,
+    previous: passes ? size : undefined,
+    said: "",
+    stale: 0,
+  };
 }
 
-function partsOf({ content }: Message): readonly Part[] {
-  return typeof content === "string" ? [] : (content ?? []);
+/** The exchange before the question. Its reply keeps its note, or the model would learn to write none. */
+function asTheCallerHasIt<M extends object>(
+  memory: Memory,
+  format: Format<M>,
+  runs: Run<M>[],
+  context: Context,
+): M[] {
+  const messages = runs.slice(-3, -1).flatMap((run) => run.messages);
+  const sent = messages.flatMap((message) => format.withoutReasoning(message) ?? []);
+  const [reply, last] = [context.messages.at(-2)?.content ?? "", sent.at(-1)];
+  const note = reply.slice(withoutNotes(memory, reply).length);
+  const isSpeech = last && format.role(last) === "assistant" && format.calls(last).length === 0;
+  return note.trim() && isSpeech ? sent.with(-1, format.create("assistant", textOf(last) + note)) : sent;
 }
 
-/** Providers refuse reasoning that is replayed after a changed history. */
-function withoutReasoning<M extends Message>(format: Format<M>, message: M): M {
-  const kept = partsOf(message).filter(({ type }) => !/reasoning|thinking/.test(type));
-  return kept.length === partsOf(message).length ? message : format.replace(message, kept);
+async function storeResults<M>(
+  memory: Memory,
+  format: Format<M>,
+  { turn }: Exchange,
+  steps: M[],
+): Promise<void> {
+  for (const [i, result] of resultsIn(format, steps).entries()) {
+    // What the memory's own tools give is in it already, and a copy could outlive forgetting.
+    if (!result.text.trim() || isMemoryTool(result)) continue;
+    const id = `${turn.slice(0, 128)}/${i}/${result.id.slice(0, 128)}`;
+    await memory.addToolResult({
+      question: turn,
+      tool: result.name,
+      content: result.text.slice(0, RESULT_LENGTH),
+      id,
+    });
+  }
 }
 
-function toRuns<M extends Message>(format: Format<M>, messages: readonly M[]): Run<M>[] {
-  const runs: Run<M>[] = [];
-  for (const message of messages) {
-    const kind = format.role(message);
-    if (kind === "system") continue;
-    const role = kind === "user" ? "user" : "assistant";
-    const text = kind === "tool" ? "" : kind === "user" ? spoken(message) : textOf(message);
-    const run = runs.at(-1);
-    if (run?.role === role) {
-      run.content = joined([run.content, text]);
-      run.messages.push(message);
-    } else {
-      runs.push({ role, content: joined([text]), messages: [message] });
+/**
+ * By the position of a message: the stored photos of the recent turns, each with its turn, and those of the problem
+ * in hand, with the question.
+ */
+async function earlierPhotos(
+  memory: Memory,
+  { context, thread, turn }: Exchange,
+): Promise<Map<number, string[]>> {
+  const photos = new Map<number, string[]>();
+  if (!memory.internals.keepsPhotos) return photos;
+  const sourcesOf = (...reasons: string[]) =>
+    context.report.included
+      .filter((it) => reasons.includes(it.reason))
+      .map(({ id }) => id.replace(/:[\d-]+$/, ""));
+  const [recent, inHand] = [sourcesOf("recent"), sourcesOf("topic", "pinned")];
+  const turns = await memory.internals.turnsOf(thread, recent.length + 1);
+  const last = context.messages.length - 1;
+
+  // Neighbouring turns of one role are one message.
+  const places: [source: string, message: number][] = [];
+  let [message, role] = [last, "user"];
+  for (const earlier of turns.reverse().filter(({ id, content }) => recent.includes(id) && content)) {
+    if (earlier.role !== role) [message, role] = [message - 1, earlier.role];
+    places.push([earlier.id, message]);
+  }
+  for (const id of new Set(inHand)) if (id !== turn && !recent.includes(id)) places.push([id, last]);
+
+  let left = TURNS_WITH_PHOTOS;
+  for (const [id, position] of places) {
+    const urls = left > 0 ? await memory.photos(id) : [];
+    if (urls.length > 0) {
+      photos.set(position, [...urls, ...(photos.get(position) ?? [])]);
+      left--;
     }
   }
-  return runs;
+  return photos;
 }
-
-async function recordQuestion(memory: Memory, runs: Run<Message>[]): Promise<void> {
-  const turns = await memory.turns({ last: COMPARED });
-  const fresh = (runs.at(-1)?.messages ?? []).map((m) => ({ role: "user" as const, content: spoken(m) }));
-
-  // Callers go on sending their whole history. Only a new memory takes it in: later on, that would
-  // bring back what has been forgotten.
-  if ((await memory.get(STARTED)) === undefined) {
-    if (turns.length === 0) await memory.add(runs.slice(0, -1).filter((run) => run.content));
-    await memory.set(STARTED, "1");
-  }
-
-  const reply = turns.at(-1);
-  if (reply?.role === "assistant" && isRegeneration(turns, runs)) {
-    await memory.retract(reply.id);
-    turns.pop();
-  }
-  // After a failed request, the question is already there.
-  const known = fresh.findLastIndex((_, i) => endsWith(turns, fresh.slice(0, i + 1)));
-  await memory.add(fresh.slice(known + 1));
-}
-
-/** Whether the caller is asking for another reply to the last question, and not asking it anew. */
-function isRegeneration(turns: Turn[], runs: Said[]): boolean {
-  const again = sharedEnd(turns.slice(0, -1), runs);
-  const onward = sharedEnd(turns, runs.slice(0, -1));
-  // The question alone proves nothing, unless its reply was cut off: "yes" can be said twice.
-  return again > onward && (again > 1 || turns.at(-1)?.partial === true);
-}
-
-type Said = { role: Role; content: string };
-
-/** How many turns two lists have in common at their ends. */
-function sharedEnd(a: readonly Said[], b: readonly Said[]): number {
-  for (let n = 0; ; n++) {
-    const [x, y] = [a.at(-1 - n), b.at(-1 - n)];
-    if (!x || !y || x.role !== y.role || x.content.trim() !== y.content.trim().toWellFormed()) return n;
-  }
-}
-
-const endsWith = (list: readonly Said[], end: readonly Said[]) => sharedEnd(list, end) === end.length;
-
-const spoken = (message: Message) => joined([textOf(message)]) || NO_TEXT;

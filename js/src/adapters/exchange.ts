@@ -3,16 +3,32 @@
 
 import type { Memory } from "../memory.js";
 import type { Context } from "../types.js";
+import { joined } from "./format.js";
+import type { Options } from "./options.js";
 
 export interface Exchange {
+  thread: string | undefined;
   question: string;
+  /** The id of the question's turn. */
+  turn: string;
+  header: string;
+  notes: boolean;
   context: Context;
-  /** The text of its tool steps so far. */
+  /** The tokens of the tool steps of the exchange before, if that goes as the caller has it. */
+  previous: number | undefined;
+  /** The text of its own tool steps so far, and how many of their messages were made under another context. */
   said: string;
+  stale: number;
 }
 
-/** A request that fails is never answered, so only the newest few are kept. */
-const KEPT = 16;
+/** A reply, or as much of one as came. */
+export interface Reply {
+  text: string;
+  complete: boolean;
+}
+
+/** A request that fails is never answered, so only the newest are kept. */
+const KEPT = 64;
 
 const all = new WeakMap<Memory, Exchanges>();
 
@@ -32,17 +48,21 @@ export class Exchanges {
     return exchanges;
   }
 
-  find(question: string | undefined): Exchange | undefined {
-    return this.#open.find((exchange) => exchange.question === question);
+  /** The ids of the questions in hand. */
+  get questions(): string[] {
+    return this.#open.map((exchange) => exchange.turn);
   }
 
-  /** Overlapping requests `record` one at a time, or one would get the context of the other's question. */
-  begin(question: string, system: string, record: () => Promise<void>): Promise<Exchange> {
+  find(thread: string | undefined, question: string): Exchange | undefined {
+    return this.#open.find((exchange) => exchange.thread === thread && exchange.question === question);
+  }
+
+  /** Overlapping requests `start` one at a time, since each compares its messages with what is stored. */
+  begin(start: () => Promise<Exchange>): Promise<Exchange> {
     const begun = this.#last.then(async () => {
-      await record();
-      const context = await this.#memory.context(undefined, { system, notes: false });
-      const exchange = { question, context, said: "" };
-      this.#open = [exchange, ...this.#open.filter((other) => other.question !== question)].slice(0, KEPT);
+      const exchange = await start();
+      const earlier = this.find(exchange.thread, exchange.question);
+      this.#open = [exchange, ...this.#open.filter((other) => other !== earlier)].slice(0, KEPT);
       return exchange;
     });
     this.#last = begun.catch(() => {});
@@ -50,23 +70,29 @@ export class Exchanges {
   }
 
   /** Records the reply, once. One that was cut off is kept, but yields no units. */
-  async finish(exchange: Exchange, text: string, complete: boolean): Promise<void> {
+  async finish(exchange: Exchange, reply: Reply, isSure = true): Promise<void> {
     if (!this.#open.includes(exchange)) return;
     this.#open = this.#open.filter((other) => other !== exchange);
-    await this.#add(joined([exchange.said, text]), complete);
+    const text = joined([exchange.said, reply.text]);
+    await this.#add({ ...reply, text }, exchange, isSure ? exchange.turn : undefined);
   }
 
-  /** For a caller who does not say which question a `reply` belongs to: it answers the newest, once. */
-  async finishNewest(reply: object, text: string, complete: boolean): Promise<void> {
-    if (this.#recorded.has(reply)) return;
-    this.#recorded.add(reply);
-    const [newest] = this.#open;
-    await (newest ? this.finish(newest, text, complete) : this.#add(text, complete));
+  /** For a caller who does not say which question a reply belongs to: it answers its thread's newest, once. */
+  async finishNewest(source: object, reply: Reply, options: Options): Promise<void> {
+    if (this.#recorded.has(source)) return;
+    this.#recorded.add(source);
+    const inThread = this.#open.find(({ thread }) => thread === options.thread);
+    const newest = inThread ?? (options.thread === undefined ? this.#open[0] : undefined);
+    await (newest ? this.finish(newest, reply, newest.thread !== undefined) : this.#add(reply, options));
   }
 
-  async #add(content: string, complete: boolean): Promise<void> {
-    if (content.trim()) await this.#memory.add({ role: "assistant", content, partial: !complete });
+  async #add(
+    reply: Reply,
+    { thread, notes }: Pick<Exchange, "thread" | "notes">,
+    answers?: string,
+  ): Promise<void> {
+    const turn = { role: "assistant", content: reply.text, partial: !reply.complete, thread, answers };
+    const hasNotes = notes || this.#memory.assist.asksForNotes;
+    if (reply.text.trim()) await this.#memory.internals.add([turn], hasNotes);
   }
 }
-
-export const joined = (texts: string[]) => texts.filter((text) => text.trim()).join("\n\n");

@@ -1,6 +1,7 @@
 /**
  * Sentence embeddings from an ONNX model such as all-MiniLM-L6-v2. You bring the runtime
- * (`onnxruntime-web` or `onnxruntime-node`), so this package depends on neither.
+ * (`onnxruntime-web` or `onnxruntime-node`), so this package depends on neither. It runs on the thread that calls
+ * it; in Node, `wengu/embedder-thread` gives it one of its own.
  *
  * @module
  */
@@ -52,7 +53,11 @@ export async function loadEmbedder<Tensor>(options: EmbedderOptions<Tensor>): Pr
   // vector depend on its neighbours.
   return async (texts) => {
     const vectors = [];
-    for (const text of texts) vectors.push(await embedOne(text));
+    for (const text of texts) {
+      // A runtime may never leave the thread, which would then do nothing else until the batch was over.
+      if (vectors.length > 0) await new Promise((resume) => setTimeout(resume));
+      vectors.push(await embedOne(text));
+    }
     return vectors;
   };
 }

@@ -3,12 +3,13 @@
 
 import * as check from "../check.js";
 import type { Host } from "../host.js";
-import type { Change, Context } from "../types.js";
+import type { Change, Context, Turn } from "../types.js";
 import { type Engine, HiddenNotes, isNearLimit, tighterBudget } from "../wasm/engine.js";
 import { Background } from "./background.js";
 import { Calls, type EngineRequest } from "./calls.js";
-import { promptTokens, type Settings, settingsOf } from "./options.js";
-import type { AssistOptions, NotesFilter, Prompt, Usage } from "./types.js";
+import { factsJob, MESSAGES } from "./facts.js";
+import { promptTokens, type Settings } from "./options.js";
+import type { NotesFilter, Prompt, Usage } from "./types.js";
 
 export type * from "./types.js";
 
@@ -17,23 +18,38 @@ const BACKGROUND_MS = 120_000;
 const PROMPT_MS = 5000;
 const TEXT_BYTES = 16 * 2 ** 20;
 
-/** `memory.assist`. What it does is chosen by the {@link AssistOptions} of `Memory.open`. */
+/** `memory.assist`. What it does is chosen by the options of `Memory.open`. */
 export class Assistant {
+  /** @internal What to append to a header to ask for notes, and whether the memory does so by itself. */
+  readonly notesHeader: string;
+  /** @internal */
+  readonly asksForNotes: boolean;
+  /** @internal Whether facts in passing are kept, and whether a model is asked for them too. */
+  readonly keepsFacts: boolean;
+  /** @internal */
+  readonly extractsFacts: boolean;
+
   readonly #host: Host;
   readonly #settings: Settings;
   readonly #budget: number;
-  readonly #headerEnd: string;
   readonly #calls = new Calls();
   readonly #vectors: Background;
   readonly #answers: Background;
+  readonly #facts: Background;
+  /** The ids of the user's turns that have yet to be read for facts. */
+  readonly #unread: string[] = [];
 
   /** @internal */
-  constructor(host: Host, engine: Engine, budget: number, options: AssistOptions) {
+  constructor(host: Host, engine: Engine, budget: number, settings: Settings) {
     this.#host = host;
     this.#budget = budget;
-    this.#settings = settingsOf(options);
-    const { model, template, notes, embedModel, englishOnly } = this.#settings;
-    this.#headerEnd = engine.configureAssist(model, template, notes, embedModel, englishOnly);
+    this.#settings = settings;
+    const { model, template, embedModel, englishOnly } = settings;
+    this.notesHeader = engine.configureAssist(model, template, embedModel, englishOnly);
+    this.asksForNotes = settings.notes;
+    this.keepsFacts = settings.facts;
+    this.extractsFacts = settings.extract !== undefined;
+    this.#facts = new Background(() => this.#extractOnce(), this.#report);
     this.#vectors = new Background(() => this.#embedBatch(), this.#report);
     this.#answers = new Background(() => this.#callOnce(), this.#report);
     host.on("change", (change) => this.#changed(change));
@@ -65,9 +81,9 @@ export class Assistant {
     };
   }
 
-  /** Resolves once no vector, reading or summary is left to make, or a model has failed. */
+  /** Resolves once no vector, reading, fact or summary is left to make, or a model has failed. */
   async idle(): Promise<void> {
-    await Promise.all([this.#vectors.wake(), this.#answers.wake()]);
+    await Promise.all([this.#vectors.wake(), this.#answers.wake(), this.#facts.wake()]);
   }
 
   /** @internal Passages in the store may have no vectors yet. */
@@ -75,15 +91,19 @@ export class Assistant {
     this.#vectors.wake();
   }
 
-  /** @internal */
-  header(system: string): string {
-    return system + this.#headerEnd;
+  /** @internal The user has said these. */
+  heard(turns: readonly Turn[]): void {
+    if (!this.extractsFacts) return;
+    for (const { id, label, partial } of turns) if (label !== "low" && !partial) this.#unread.push(id);
+    this.#facts.wake();
   }
 
   /** @internal Gives the ranker what models make of a question. */
-  async prepare(engine: Engine, asked: string | undefined, now: [number, number]): Promise<void> {
+  async prepare(engine: Engine, asked: () => string | undefined, now: [number, number]): Promise<void> {
     const { embed, embedWait, rerank } = this.#settings;
-    const question = embed || rerank ? engine.beginQuestion(asked) : undefined;
+    if (!embed && !rerank) return;
+    engine.beginQuestion();
+    const question = asked();
     if (!question) return;
     const input = engine.embedderInput(question);
     if (embed && input) {
@@ -129,6 +149,28 @@ export class Assistant {
     if (!texts) return false;
     const vectors = await this.#calls.embed(embed, texts, BACKGROUND_MS);
     await this.#host.write((engine) => engine.addVectors(vectors, ...this.#host.at()));
+    return true;
+  }
+
+  /** Asks about the oldest unread turns. If that fails, the rules' reading of them stands. */
+  async #extractOnce(): Promise<boolean> {
+    const { extract } = this.#settings;
+    const ids = this.#unread.splice(0, MESSAGES);
+    if (!extract || ids.length === 0) return false;
+    const { request, quotations } = await this.#host.read((engine) =>
+      factsJob(
+        ids.flatMap((id) => JSON.parse(engine.turn(id))),
+        JSON.parse(engine.units()),
+      ),
+    );
+    const answer = await this.#calls.complete("facts", extract, request, BACKGROUND_MS);
+    for (const { quote, replaces } of await this.#calls.within("facts", PROMPT_MS, async () =>
+      quotations(answer),
+    )) {
+      for (const id of ids) {
+        await this.#host.write((engine) => engine.noticeFact(id, quote, replaces, ...this.#host.at()));
+      }
+    }
     return true;
   }
 

@@ -5,9 +5,25 @@ import type { AssistOptions, Usage } from "./types.js";
 
 export type Settings = ReturnType<typeof settingsOf>;
 
+export const ASSIST_OPTIONS: check.Known<AssistOptions> = {
+  facts: true,
+  notes: true,
+  read: true,
+  model: true,
+  template: true,
+  countPrompt: true,
+  embed: true,
+  embedModel: true,
+  embedEnglishOnly: true,
+  embedWait: true,
+  summarize: true,
+  summaryTokens: true,
+  rerank: true,
+};
+
 export function settingsOf(options: AssistOptions) {
-  const optional = <T, U>(value: T | undefined, read: (value: T) => U) =>
-    value == null ? undefined : read(value);
+  const { optional } = check;
+  const extract = typeof options.facts === "function" ? options.facts : undefined;
   const embedModel = check.name("embedModel", options.embedModel ?? "default");
   const englishOnly = check.flag(
     "embedEnglishOnly",
@@ -17,6 +33,8 @@ export function settingsOf(options: AssistOptions) {
     model: optional(options.model, (model) => check.name("model", model)),
     template: Uint16Array.from(optional(options.template, templateSizes) ?? []),
     notes: check.flag("notes", options.notes ?? false),
+    facts: extract !== undefined || check.flag("facts", options.facts ?? false),
+    extract,
     embedModel,
     englishOnly,
     countPrompt: optional(options.countPrompt, (call) => check.callback("countPrompt", call)),

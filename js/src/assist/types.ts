@@ -26,6 +26,11 @@ export interface AssistOptions {
   embedWait?: number | undefined;
   /** Asks the model to end its replies with hidden notes. Show replies through `assist.hideNotes()`. */
   notes?: boolean | undefined;
+  /**
+   * Adds to the profile what users say of themselves in passing, in turns that are added from now on. `true` reads
+   * English and Chinese by rules. A function is asked as well, in the background, and its quotations are checked.
+   */
+  facts?: boolean | Complete | undefined;
   /** Is asked, in the background, what an exchange showed, where its reply came with no note. */
   read?: Complete | undefined;
   /** Writes summaries in the background. Each is checked against its source. */
@@ -45,7 +50,7 @@ export interface ModelRequest {
   /** The one user message. */
   prompt: string;
   maxTokens: number;
-  /** For `read`: a JSON Schema to hold the answer to, if your provider can. */
+  /** For `read` and `facts`: a JSON Schema to hold the answer to, if your provider can. */
   schema?: Record<string, unknown>;
   /** Aborted when the answer is no longer awaited. */
   signal: AbortSignal;

@@ -81,7 +81,11 @@ fn running(memory: &Memory, budget: usize, room: usize, open: Open) -> Option<So
     /// The marks around the summary come out of its share of the budget.
     const MARKS: usize = 12;
     let timeline = &memory.state.timeline;
-    let (session, end) = (timeline.sessions.last()?, checkpoint(timeline, timeline.turns.len(), budget));
+    let history = timeline.history(timeline.current_thread(), timeline.turns.len());
+    // A summary of several threads would be sent in none of them.
+    let session =
+        timeline.sessions.last().filter(|it| history.within(it.turns.clone()).len() == it.turns.len())?;
+    let end = checkpoint(history, budget);
     let start = session.summary.as_ref().map_or(session.turns.start, |(_, through)| through + 1);
     let of = Summarised::Running(timeline.turns.get(start..end)?.last()?.record.id.clone());
     let most = (budget / 24).saturating_sub(MARKS).min(200);

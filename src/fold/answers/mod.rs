@@ -25,9 +25,7 @@ impl State {
     }
 
     fn stands(&self, answer: &Record) -> bool {
-        let is_held = |source: &Id| {
-            self.timeline.position(source).is_some() || self.documents.iter().any(|held| held.id == *source)
-        };
+        let is_held = |source: &Id| self.timeline.position(source).is_some() || self.index.has(source);
         answer.erased.is_empty() && answer.kind.basis().is_some_and(|basis| basis.sources.iter().all(is_held))
     }
 

@@ -58,13 +58,7 @@ impl UnitState {
 
 impl State {
     pub(super) fn take_vector(&mut self, record: &Record, of: &Place, model: &str) {
-        let turn = self.timeline.get(&of.record).map(|turn| &turn.record);
-        let Some(source) = turn.or_else(|| self.documents.iter().find(|held| held.id == of.record)) else {
-            return;
-        };
-        let passages = self.index.at(&source.id, source.whole());
-        let passage = passages.binary_search_by_key(&of.span, |passage| passage.span).ok();
-        let passage = passage.and_then(|found| self.index.passages.element_offset(&passages[found]));
+        let passage = self.index.find(of);
         let unit = self.units.find(of).filter(|&unit| self.units[unit].id == *of);
 
         for of in [passage.map(Embedded::Passage), unit.map(Embedded::Unit)].into_iter().flatten() {

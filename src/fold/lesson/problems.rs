@@ -107,7 +107,8 @@ impl State {
                 && adds_nothing
                 && (!task.words.is_empty() || task.summary == old.summary)
         };
-        if let Some(same) = self.units.topical().iter().copied().find(is_same) {
+        let same = self.topical().find(is_same);
+        if let Some(same) = same {
             return self.units.repeat(same, task.id, self.timeline.round);
         }
         if !builds_on_last && self.current_task().is_some() {
@@ -125,7 +126,7 @@ impl State {
     }
 
     pub(in crate::fold) fn current_task(&self) -> Option<usize> {
-        self.units.topical().iter().copied().rfind(|&unit| self.units[unit].kind == UnitKind::TaskState)
+        self.topical().rfind(|&unit| self.units[unit].kind == UnitKind::TaskState)
     }
 
     pub(in crate::fold) fn task_of_this_round(&self) -> Option<usize> {
@@ -140,7 +141,7 @@ impl State {
             return Some(task);
         }
         let is_unbroken = self.timeline.turns[turns.end - 1].session == exchange.student.session;
-        let follows_on = turns.end == exchange.position;
+        let follows_on = self.timeline.before(exchange.position).positions.last() == Some(&(turns.end - 1));
         let returns_to_it = || {
             let stated = text::keys(&text::tokenize(&self.units[task].summary));
             let spoken =
@@ -190,7 +191,10 @@ impl State {
         let turns =
             |task: usize| self.units[task].problem.as_ref().map_or(0..0, |problem| problem.turns.clone());
         let begun = self.lesson.problems.partition_point(|&task| turns(task).start <= position);
-        self.lesson.problems[..begun].last().copied().filter(|&task| turns(task).contains(&position))
+        let thread = self.timeline.turns.get(position)?.record.thread();
+        let latest =
+            self.lesson.problems[..begun].iter().copied().rfind(|&task| self.units[task].bears_on(thread));
+        latest.filter(|&task| turns(task).contains(&position))
     }
 }
 

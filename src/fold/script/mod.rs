@@ -70,10 +70,12 @@ impl Script {
     }
 
     /// Whether a record that is the last in the log is also the last thing to be read.
-    pub fn can_end_with(&self, record: &Record, last_turn: Option<&Id>) -> bool {
+    pub fn can_end_with(&self, record: &Record, last_turn: Option<&Record>) -> bool {
         match &record.kind {
             Kind::Turn { role: Role::Assistant, answers, .. } => {
-                !self.is_tangled && answers.as_ref().is_none_or(|question| Some(question) == last_turn)
+                !self.is_tangled
+                    && last_turn.is_none_or(|last| last.thread() == record.thread())
+                    && answers.as_ref().is_none_or(|question| Some(question) == last_turn.map(Record::id))
             }
             kind => !changes_the_past(kind),
         }

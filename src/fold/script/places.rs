@@ -36,7 +36,7 @@ enum Turn {
         question: usize,
         version: usize,
     },
-    /// It comes before any question.
+    /// It comes before any question of its thread.
     Greeting,
 }
 
@@ -66,7 +66,8 @@ impl<'a> Places<'a> {
             last_question: None,
             last_named: None,
         };
-        let mut first_unnamed = None;
+        // By thread, its last question; and by question, the first reply that does not name it.
+        let (mut last_in_thread, mut first_unnamed) = (FxHashMap::<Id, usize>::default(), vec![None; length]);
         for (at, record) in log.records().iter().enumerate() {
             let turn = match &record.kind {
                 Kind::Turn { role: Role::User, revises, .. } => {
@@ -75,15 +76,17 @@ impl<'a> Places<'a> {
                     if stands {
                         places.shown_question[first].offer(at, true);
                         places.last_question = Some(at);
-                        first_unnamed = None;
+                        last_in_thread.insert(record.thread().clone(), at);
                     }
                     Turn::Question { first, stands }
                 }
                 Kind::Turn { answers, partial, .. } if stands(record) => {
                     let named = places.question(answers.as_ref()).map(|(question, _)| question);
                     places.last_named = places.last_named.max(named);
-                    let version = if named.is_some() { at } else { *first_unnamed.get_or_insert(at) };
-                    named.or(places.last_question).map_or(Turn::Greeting, |question| {
+                    let last = || last_in_thread.get(record.thread()).copied();
+                    named.or_else(last).map_or(Turn::Greeting, |question| {
+                        let version =
+                            if named.is_some() { at } else { *first_unnamed[question].get_or_insert(at) };
                         places.shown_reply[question].offer(version, !partial);
                         Turn::Reply { question, version }
                     })
@@ -123,11 +126,15 @@ impl<'a> Places<'a> {
         (self.shown_question[first].version == Some(question)).then_some(first)
     }
 
+    /// Whether an exchange begins here, so that no reply to an earlier question may stand after it.
+    fn is_taken(&self, at: usize) -> bool {
+        self.shown_question[at].version.is_some() || matches!(self.turns[at], Turn::Greeting)
+    }
+
     /// The turns that are shown, among the other records that `is_a_step` picks.
     pub fn in_order(&self, is_a_step: &dyn Fn(&Record) -> bool) -> Vec<Step> {
         let records = self.log.records();
-        let taken: Vec<_> =
-            (0..records.len()).filter(|&at| self.shown_question[at].version.is_some()).collect();
+        let taken: Vec<_> = (0..records.len()).filter(|&at| self.is_taken(at)).collect();
         let next_place = |place: usize| taken.get(taken.partition_point(|&other| other <= place));
         // Each step with the position that it stands at, or straight after.
         let (mut staying, mut moving) = (Vec::with_capacity(records.len()), Vec::new());
@@ -182,7 +189,8 @@ impl<'a> Places<'a> {
 
     /// Whether the last question has a reply that names it, or stands anywhere but at the end.
     pub fn is_tangled(&self) -> bool {
-        let last_shown = self.shown_question.iter().rev().find_map(|shown| shown.version);
+        let last_place = (0..self.turns.len()).rfind(|&at| self.is_taken(at));
+        let last_shown = last_place.and_then(|at| self.shown_question[at].version);
         self.last_question != last_shown
             || self.last_question.is_some_and(|last| self.last_named >= Some(last))
     }

@@ -1,7 +1,7 @@
 //! A reply that is on its way when something is forgotten was written with that in mind, and may yet say it.
 
 use super::{erasure::Found, search::echoes_in_reply};
-use crate::{Id, Memory, Record, Role, trace::Trace};
+use crate::{Id, Memory, Record, Role, record::Kind, trace::Trace};
 
 /// A reply that is arriving is among this many of the last records.
 const LATEST_RECORDS: usize = 16;
@@ -16,8 +16,17 @@ pub(in crate::memory) struct Awaited {
 
 impl Memory {
     pub(super) fn awaits_a_reply(&self) -> bool {
-        self.state.timeline.turns.last().is_some_and(|turn| turn.role == Role::User)
+        self.open_questions().next().is_some()
             || self.records().rev().take(LATEST_RECORDS).any(Record::is_partial)
+    }
+
+    /// The recent turns of the student's that nothing follows in their threads, newest first.
+    fn open_questions(&self) -> impl Iterator<Item = &Record> {
+        let timeline = &self.state.timeline;
+        let latest = timeline.turns.iter().enumerate().rev().take(LATEST_RECORDS);
+        let open =
+            latest.filter(|(position, turn)| turn.role == Role::User && timeline.ends_its_thread(*position));
+        open.map(|(_, turn)| &*turn.record)
     }
 
     /// Notes the facts that this state of a record erases, here or on the word of another tab or device.
@@ -32,17 +41,28 @@ impl Memory {
     }
 
     /// A turn that is being added, without what has been forgotten while it was awaited.
-    pub(in crate::memory) fn without_forgotten(&mut self, turn: Record) -> Record {
+    pub(in crate::memory) fn without_forgotten(&mut self, mut turn: Record) -> Record {
         if turn.role() == Some(Role::User) {
-            self.awaited = Awaited::default();
+            let is_in_use = !(self.awaited.phrases.is_empty() && self.awaited.facts.is_empty());
+            if is_in_use && self.open_questions().all(|question| question.thread() == turn.thread()) {
+                self.awaited = Awaited::default();
+            }
+            return turn;
+        }
+        if let Kind::Turn { answers: Some(question), .. } = &turn.kind
+            && self.position(question).is_none()
+            && self.record(question).is_some_and(Record::is_wiped)
+        {
+            // Its thread was deleted meanwhile.
+            turn.erase(&[turn.whole()]);
         }
         let (timeline, mut found) = (&self.state.timeline, Found::default());
         for phrase in &self.awaited.phrases {
             found.erase_phrase(&turn, phrase);
         }
         for (trace, source) in &self.awaited.facts {
-            let question =
-                timeline.question_before(timeline.turns.len()).map(|it| &*timeline.turns[it].record);
+            let question = timeline.history(turn.thread(), usize::MAX).last_question();
+            let question = question.map(|it| &*timeline.turns[it].record);
             found.note(&turn.id, echoes_in_reply(trace, &turn.text, question, Some(source)));
         }
         found.applied_to(&turn).unwrap_or(turn)

@@ -1,6 +1,6 @@
 //! Finds every place where something that is to be forgotten was said.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     Forget,
@@ -163,12 +163,16 @@ impl Memory {
 
     /// Looks in all that people and models wrote, shown or not. `source` is the turn that first said it.
     fn find_echoes(&self, trace: &Trace, source: Option<&Id>, found: &mut Found) {
-        let mut last_question = None;
-        for record in self.records() {
+        // By thread, the position in the log of its last question.
+        let mut last_questions = FxHashMap::<Id, usize>::default();
+        for (position, record) in self.records().enumerate() {
+            let last_question = || last_questions.get(record.thread()).map(|&it| &*self.log.records()[it]);
             let question = match &record.kind {
                 Kind::Turn { role: Role::User, .. } | Kind::Onboard(_) | Kind::Edit(_) => None,
+                Kind::Fact { .. } => None,
+                Kind::ToolResult { question, .. } => Some(self.record(question)),
                 Kind::Turn { answers, .. } => {
-                    Some(answers.as_ref().and_then(|it| self.record(it)).or(last_question))
+                    Some(answers.as_ref().and_then(|it| self.record(it)).or_else(last_question))
                 }
                 Kind::Assessment { basis, .. } | Kind::Note { basis, .. } | Kind::Summary { basis, .. } => {
                     Some(basis.sources.first().and_then(|it| self.record(it)))
@@ -176,7 +180,7 @@ impl Memory {
                 _ => continue,
             };
             if record.role() == Some(Role::User) {
-                last_question = Some(record);
+                last_questions.insert(record.thread().clone(), position);
             }
             let may_be_in = |it: &Record| trace.may_be_in(&it.text, &text::tokenize(&it.text));
             if may_be_in(record) || question.flatten().is_some_and(may_be_in) {
@@ -191,7 +195,9 @@ impl Memory {
 
     /// What the student said, and each edit that they made of it.
     pub(in crate::memory) fn traces_of(&self, unit: &UnitState) -> Vec<Trace> {
-        let Some(source) = self.record(&unit.id.record).filter(|it| it.role() == Some(Role::User)) else {
+        let is_theirs =
+            |it: &&Record| matches!(it.kind, Kind::Turn { role: Role::User, .. } | Kind::Fact { .. });
+        let Some(source) = self.record(&unit.id.record).filter(is_theirs) else {
             return Vec::new();
         };
         let is_edit = |it: &&Record| matches!(&it.kind, Kind::Edit(id) if id.record == source.id && id.span.overlaps(unit.id.span));

@@ -4,6 +4,7 @@ mod conversation;
 mod dates;
 mod documents;
 mod facts;
+mod passing;
 mod requests;
 mod voice;
 
@@ -17,6 +18,7 @@ pub(super) const ENGLISH: Language = Language {
         dates::RULES,
         voice::RULES,
         documents::RULES,
+        passing::RULES,
     ],
     lists: &[
         ("you", "you|u|ya"),
@@ -49,6 +51,11 @@ pub(super) const ENGLISH: Language = Language {
             "person",
             "teacher|tutor|ta|prof|professor|lecturer|coach|friend|roommate|flatmate|classmate|partner|brother|sister|cousin|mum|mom|mother|dad|father|\
              parents|grandma|grandpa|son|daughter|boss|someone|people|author|narrator",
+        ),
+        (
+            "adverb",
+            "just|now|also|still|really|actually|currently|recently|finally|already|only|usually|always|never|mostly|often|\
+             totally|absolutely|both|all|quite|very|so|pretty|kinda|a bit|",
         ),
         ("ord", "st|nd|rd|th|"),
     ],

@@ -4,6 +4,7 @@ mod conversation;
 mod dates;
 mod documents;
 mod facts;
+mod passing;
 mod requests;
 mod voice;
 
@@ -17,6 +18,7 @@ pub(super) const CHINESE: Language = Language {
         dates::RULES,
         voice::RULES,
         documents::RULES,
+        passing::RULES,
     ],
     lists: &[
         ("earlier", "之前|此前|方才|前面|上面|刚才|刚刚|先前|早先|上次|上回|前边|上边|开头|最开始|一开始"),

@@ -22,6 +22,7 @@ pub(super) const ENGLISH: Vocabulary = Vocabulary {
         sit/sat sleep/slept speak/spoke/spoken spend/spent stand/stood swim/swam take/took/taken teach/taught \
         tell/told think/thought throw/threw/thrown understand/understood vertex/vertices wear/wore/worn win/won \
         woman/women write/wrote/written",
+    event_endings: "ed ing",
     variants: variants!("àa áa âa ãa äa åa çc èe ée êe ëe ìi íi îi ïi ñn òo óo ôo õo öo ùu úu ûu üu ýy"),
     abbreviations: "approx cf ch dr eq fig mr mrs ms prof vs",
     before_verbs: "lets me us to i we you u they it can could will would should must dont doesnt didnt wont cant",

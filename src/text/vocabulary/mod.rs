@@ -14,6 +14,8 @@ pub(super) struct Vocabulary {
     pub stem: Option<fn(&str) -> Option<String>>,
     /// Words whose forms the stemmer cannot relate, the plain form first.
     pub irregular: &'static str,
+    /// The endings of verbs that tell of an event, and not of how things are.
+    pub event_endings: &'static str,
     pub variants: variants::Variants,
     pub abbreviations: &'static str,
     /// Words after which "work" or "force" is a verb, and names no concept.

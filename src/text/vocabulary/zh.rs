@@ -7,6 +7,7 @@ pub(super) const CHINESE: Vocabulary = Vocabulary {
         把 被 给 个 着 呗 嘛 哈 啦 呃 咱 俺 有 之 而 但 些 为",
     stem: None,
     irregular: "",
+    event_endings: "",
     variants: variants!(include_str!("traditional.txt")),
     abbreviations: "",
     before_verbs: "",

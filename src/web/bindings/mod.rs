@@ -3,8 +3,10 @@
 
 mod actions;
 mod counter;
+mod search;
 mod storage;
 
+use js_sys::Function;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
@@ -15,7 +17,7 @@ pub(super) use super::json;
 use super::{StoreError, assist::Assist, random_seed};
 use crate::{
     Change, Counter, Error, Event, Forget, Id, Markers, Memory, Moment, NewTurn, Report, Request, Role, Unit,
-    UnitId, limits,
+    UnitId, limits, record::Kind,
 };
 
 /// One memory, and where its changes go.
@@ -39,7 +41,8 @@ impl Engine {
         })
     }
 
-    pub fn add(&mut self, turns: &str) -> Reply {
+    /// With `notes`, the replies are as the model wrote them.
+    pub fn add(&mut self, turns: &str, notes: bool) -> Reply {
         #[derive(Deserialize)]
         struct Given {
             role: Role,
@@ -48,16 +51,64 @@ impl Engine {
             id: Option<Id>,
             speaker: Option<String>,
             partial: bool,
+            answers: Option<Id>,
+            thread: Option<Id>,
+            facts: bool,
+            tags: Vec<String>,
         }
         let turns = parse::<Vec<Given>>(turns)?.into_iter().map(
-            |Given { role, content, at, id, speaker, partial }| NewTurn {
+            |Given { role, content, at, id, speaker, partial, answers, thread, facts, tags }| NewTurn {
                 id,
                 speaker,
                 partial,
+                answers,
+                thread,
+                facts,
+                tags,
                 ..NewTurn::new(role, content, moment(at.0, at.1))
             },
         );
-        let change = self.add_turns(turns.collect())?;
+        let turns = turns.collect();
+        let change = if notes { self.add_with_notes(turns) } else { self.memory.add(turns) }?;
+        Ok(self.commit(change))
+    }
+
+    pub fn remember(
+        &mut self,
+        text: &str,
+        replaces: Option<String>,
+        tags: Vec<String>,
+        ms: f64,
+        offset: i16,
+    ) -> Reply {
+        let replaces = replaces.map(|unit| unit.parse()).transpose()?;
+        let change = self.memory.remember(text, replaces, &tags, moment(ms, offset))?;
+        Ok(self.commit(change))
+    }
+
+    #[wasm_bindgen(js_name = addToolResult)]
+    pub fn add_tool_result(
+        &mut self,
+        question: &str,
+        tool: &str,
+        result: &str,
+        id: Option<String>,
+        ms: f64,
+        offset: i16,
+    ) -> Reply {
+        let change = self.memory.add_tool_result(
+            &question.into(),
+            tool,
+            result,
+            id.map(Id::from),
+            moment(ms, offset),
+        )?;
+        Ok(self.commit(change))
+    }
+
+    #[wasm_bindgen(js_name = deleteThread)]
+    pub fn delete_thread(&mut self, thread: &str, ms: f64, offset: i16) -> Reply {
+        let change = self.memory.delete_thread(&thread.into(), moment(ms, offset))?;
         Ok(self.commit(change))
     }
 
@@ -88,41 +139,80 @@ impl Engine {
     #[wasm_bindgen(
         unchecked_return_type = "[tokens: number, report: HeldReport, system: string, ...contents: string[]]"
     )]
+    #[expect(clippy::too_many_arguments, reason = "plain arguments cross more quickly than an object")]
     pub fn context(
         &self,
         header: &str,
         question: Option<String>,
+        turn: Option<String>,
+        thread: Option<String>,
         budget: usize,
         ms: f64,
         offset: i16,
         #[wasm_bindgen(unchecked_param_type = "((text: string) => number) | undefined")] count: Option<
-            js_sys::Function,
+            Function,
         >,
     ) -> Reply<Vec<JsValue>> {
-        let given = count.map(JsCounter::new);
-        let context = self.with_counter(given.as_ref().map(|given| given as &dyn Counter), |counter| {
+        let (turn, thread) = (turn.map(Id::from), thread.map(Id::from));
+        let context = self.with_counter(count, |counter| {
             let mut request = Request::new(header, budget, moment(ms, offset));
             request.question = question.as_deref();
+            request.turn = turn.as_ref();
+            request.thread = thread.as_ref();
             request.counter = counter;
             request.markers = self.markers;
             request.hints = self.assist.hints.clone();
             self.memory.context(&request)
-        });
-        given.map_or(Ok(()), JsCounter::finish)?;
-        let context = context?;
+        })??;
         let mut parts = vec![context.tokens.into(), HeldReport(context.report).into(), context.system.into()];
         parts.extend(context.messages.into_iter().map(|message| message.content.into()));
         Ok(parts)
     }
 
-    pub fn recall(&self, query: &str, ms: f64, offset: i16, limit: usize) -> String {
-        json(&self.memory.recall_with(query, moment(ms, offset), limit, &self.assist.hints))
+    /// The size of a text as a message, counted as a prompt is.
+    pub fn count(
+        &self,
+        text: &str,
+        #[wasm_bindgen(unchecked_param_type = "((text: string) => number) | undefined")] count: Option<
+            Function,
+        >,
+    ) -> Reply<usize> {
+        self.with_counter(count, |counter| counter.count(text) + counter.framing(Some(Role::User)))
     }
 
-    pub fn turns(&self, last: usize) -> String {
-        let mut turns: Vec<_> = self.memory.turns().rev().take(last).collect();
+    /// An empty `thread` is that of the turns that name none.
+    pub fn turns(&self, last: usize, thread: Option<String>) -> String {
+        let thread = thread.map(Id::from);
+        let newest_first: &mut dyn Iterator<Item = _> = match &thread {
+            Some(thread) => &mut self.memory.turns_of(Some(thread)).rev(),
+            None => &mut self.memory.turns().rev(),
+        };
+        let mut turns: Vec<_> = newest_first.take(last).collect();
         turns.reverse();
         json(&turns)
+    }
+
+    pub fn turn(&self, id: &str) -> String {
+        json(&Vec::from_iter(self.memory.turn(&id.into())))
+    }
+
+    pub fn threads(&self) -> String {
+        json(&self.memory.threads())
+    }
+
+    #[wasm_bindgen(js_name = hasHadThread)]
+    pub fn has_had_thread(&self, thread: &str) -> bool {
+        self.memory.has_had_thread(&thread.into())
+    }
+
+    /// Separated by commas, since each is a member of a JSON object.
+    pub fn tags(&self, of: &str) -> String {
+        self.memory.tags(&of.into()).collect::<Vec<_>>().join(",")
+    }
+
+    #[wasm_bindgen(js_name = recordCount)]
+    pub fn record_count(&self) -> usize {
+        self.memory.records().len()
     }
 
     pub fn units(&self) -> String {
@@ -163,6 +253,13 @@ impl Engine {
 }
 
 impl Engine {
+    /// Calls `work` with the best counter there is, and fails if the caller's own did.
+    fn with_counter<T>(&self, count: Option<Function>, work: impl FnOnce(&dyn Counter) -> T) -> Reply<T> {
+        let given = count.map(JsCounter::new);
+        let result = self.with_best_counter(given.as_ref().map(|given| given as &dyn Counter), work);
+        given.map_or(Ok(()), JsCounter::finish).map(|()| result)
+    }
+
     fn to_forget(&self, by: &str, words: String) -> Forget {
         match by {
             "text" => Forget::Text(words),
@@ -175,25 +272,32 @@ impl Engine {
         }
     }
 
-    /// Queues a change for storage, and describes it for JavaScript.
+    /// Queues a change for storage, and outlines it for JavaScript.
     pub(super) fn commit(&mut self, change: Change) -> String {
-        #[derive(Serialize)]
-        struct Outline<'a> {
-            changed: bool,
-            cause: Option<&'a Id>,
-            turns: &'a [Id],
-            units: &'a [Unit],
-            removed: &'a [UnitId],
-            events: &'a [Event],
-        }
         self.storage.queue(&change);
-        let Change { records, turns, units, removed, events, .. } = &change;
-        let cause = match &records[..] {
-            [only] if only.erased.is_empty() => Some(only.id()),
-            _ => None,
-        };
-        json(&Outline { changed: !records.is_empty(), cause, turns, units, removed, events })
+        outline(&change)
     }
+}
+
+fn outline(change: &Change) -> String {
+    #[derive(Serialize)]
+    struct Outline<'a> {
+        changed: bool,
+        cause: Option<&'a Id>,
+        turns: &'a [Id],
+        units: &'a [Unit],
+        removed: &'a [UnitId],
+        events: &'a [Event],
+        erased: &'a [Id],
+    }
+    let Change { records, turns, units, removed, events, .. } = change;
+    let mut causes = records.iter().filter(|record| !matches!(record.kind, Kind::Tags(_)));
+    let cause = match (causes.next(), causes.next()) {
+        (Some(only), None) if only.erased.is_empty() => Some(only.id()),
+        _ => None,
+    };
+    let erased: Vec<_> = records.iter().filter(|it| !it.erased.is_empty()).map(|it| it.id.clone()).collect();
+    json(&Outline { changed: !records.is_empty(), cause, turns, units, removed, events, erased: &erased })
 }
 
 /// A prompt's report, which holds ids and no words. It is freed once read, or with its prompt.

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 
-use super::{Engine, Failure, Reply};
+use super::{Engine, Failure, Reply, outline};
 use crate::record::{read_export, write_export};
 use crate::snapshot::Snapshot;
 use crate::web::{Notice, Store, StoreError, Stored};
@@ -69,6 +69,15 @@ impl Engine {
         let unsettled = self.memory.restore(records, &snapshot.unwrap_or_default())?;
         self.storage.queue(&unsettled);
         Ok(())
+    }
+
+    /// Takes in what others have put in a custom store since. Only what that erases may need storing again.
+    pub fn refresh(&mut self, stored: Vec<String>) -> Reply {
+        let mut change = self.memory.merge(read(stored)?.0)?;
+        let outline = outline(&change);
+        change.records.retain(|record| !record.erased.is_empty());
+        self.storage.queue(&change);
+        Ok(outline)
     }
 
     /// The entries that have changed since `markSaved`, for a custom store.
