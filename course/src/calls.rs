@@ -3,13 +3,13 @@
 
 use std::marker::PhantomData;
 
-use wengu::class::Share;
+use wengu::class::{Efforts, Share};
 use wengu::sync::{Bookmark, Secret};
 use wengu::{Action, Document, Forget, Id, Place, Progress, Session, UnitId};
 use wengu_protocol::{class, info};
 
 use crate::album::{Album, Photo};
-use crate::commands::class::{following, sharing as deciding, teaching};
+use crate::commands::class::{assigned, following, joining, sharing as deciding, teaching};
 use crate::commands::{assist, edit, exchange, importing, sync};
 use crate::views::{
     chat, documents, forgetting, graph, insight, mistakes, overview, photos, search, sharing, units,
@@ -78,6 +78,14 @@ calls! { View,
     sharing::undecided(student: String) -> usize;
     sharing::is_automatic(student: String) -> bool;
     sharing::share(student: String) -> Share;
+    joining::former_nickname(class: String) -> Option<String>;
+    joining::seat_key(class: String) -> Option<String>;
+    joining::has_decided(student: String) -> bool;
+    assigned::problem_in_hand() -> Option<String>;
+    assigned::efforts() -> Efforts;
+    assigned::shared_efforts() -> Efforts;
+    assigned::start_of_assigned(ids: [String; 2]) -> Option<Id>;
+    sync::has_any_of(secret: Secret, names: Vec<String>) -> bool;
     sync::standing() -> Option<sync::Standing>;
 }
 
@@ -111,13 +119,18 @@ calls! { Command,
     following::take_class_settings(name: String, concepts: Vec<String>) -> Result<()>;
     following::follow_class_documents(listed: Vec<String>) -> Result<Vec<String>>;
     following::add_class_document(id: String, document: class::Document) -> Result<()>;
+    following::restore_class_document(document: Id) -> Result<()>;
+    joining::take_seat(seated: joining::Seated) -> Result<()>;
+    assigned::take_up_assigned(ids: [String; 2], opening: String, answer: String) -> Result<Id>;
     deciding::decide(student: String, decision: deciding::Decision) -> Result<()>;
     deciding::owed(student: String, held: class::Held, photos: Option<deciding::Jpegs>) -> deciding::Owed;
     deciding::outgoing_share() -> Share;
-    teaching::sample_class(in_chinese: bool) -> Vec<(String, Share)>;
+    teaching::sample_class(in_chinese: bool) -> teaching::Sample;
     teaching::share_of_export(export: String) -> Result<Share>;
 
     sync::pair(secret: Secret, bookmark: Option<Bookmark>) -> ();
+    sync::space_of(secret: Secret) -> String;
+    sync::ensure_a_record() -> Result<()>;
     sync::share_seat(token: String) -> Result<()>;
     sync::take_pull(after: Option<String>, body: String) -> Result<()>;
     sync::take_conflict(after: Option<String>, body: String) -> Result<()>;

@@ -10,6 +10,7 @@ mod wire;
 
 pub mod album;
 pub mod pictures;
+pub mod teaching;
 
 pub mod commands;
 pub mod views;

@@ -255,6 +255,70 @@ fn a_withdrawn_class_document_goes_unless_the_student_had_it_already() {
     assert_eq!(names, ["mine.txt"]);
 }
 
+impl Page {
+    /// Follows a class that has these documents, each an id and its text. Gives the ids of those that were fetched.
+    fn follow(&mut self, documents: &[(&str, &str)]) -> Vec<String> {
+        let listed = documents.iter().map(|it| it.0.to_owned()).collect();
+        let wanted = self.run(calls::follow_class_documents(listed)).unwrap();
+        for (id, text) in documents.iter().filter(|it| wanted.iter().any(|id| id == it.0)) {
+            let document = Document { name: format!("{id}.txt"), pages: vec![text.to_string()] };
+            self.run(calls::add_class_document(id.to_string(), document)).unwrap();
+        }
+        wanted
+    }
+
+    fn exports(&self, words: &str) -> bool {
+        self.look(calls::export()).contains(words)
+    }
+}
+
+#[test]
+fn a_class_document_stays_while_any_copy_is_listed_and_then_leaves_the_export() {
+    let (mut page, text) = (Page::new(1), "The red spring has 37 N/m.");
+    assert_eq!(page.follow(&[("a", text), ("b", text)]), ["a", "b"]);
+    assert!(page.follow(&[("b", text)]).is_empty());
+    assert!(page.look(calls::documents(9))[0].is_handed_out);
+    page.follow(&[]);
+    assert!(page.look(calls::documents(9)).is_empty() && !page.exports("red spring"));
+    assert_eq!(page.follow(&[("c", text)]), ["c"]);
+    assert!(page.exports("red spring"));
+}
+
+#[test]
+fn a_class_document_that_was_forgotten_comes_back() {
+    let (mut page, listed) = (Page::new(1), [("a", "The red spring has 37 N/m. Wear goggles.")]);
+    let id = |page: &Page| page.look(calls::documents(9)).remove(0).document.id;
+    page.follow(&listed);
+    page.run(calls::forget(Forget::Turn(id(&page)), vec![], None)).unwrap();
+    assert_eq!(page.follow(&listed), ["a"]);
+
+    page.run(calls::forget(Forget::Text("goggles".into()), vec![], None)).unwrap();
+    assert!(page.follow(&listed).is_empty() && page.look(calls::documents(9))[0].has_gaps);
+    page.run(calls::restore_class_document(id(&page))).unwrap();
+    assert_eq!(page.follow(&listed), ["a"]);
+    assert!(page.exports("goggles") && page.look(calls::documents(9)).len() == 1);
+}
+
+#[test]
+fn a_restored_course_has_its_seats_key_and_a_new_seat_shares_nothing_from_before() {
+    use wengu_course::commands::class::joining::Seated;
+    let seated = |is_returning, shares| {
+        let [class, key, student, nickname] = ["c", "secret", "s", "Sea Otter"].map(String::from);
+        calls::take_seat(Seated { class, key, student, nickname, is_returning, shares })
+    };
+    let shared = |page: &Page| page.look(calls::share("s".into())).units.len();
+    let [mut page, mut restored] = [1, 2].map(Page::new);
+    page.run(seated(false, Some(true))).unwrap();
+    page.err();
+    restored.run(calls::import(page.look(calls::export()))).unwrap();
+    assert_eq!(restored.look(calls::seat_key("c".into())).unwrap(), "secret");
+    assert_eq!(restored.look(calls::former_nickname("c".into())).unwrap(), "Sea Otter");
+    assert_eq!(restored.look(calls::seat_key("another".into())), None);
+    restored.run(seated(true, None)).unwrap();
+    page.run(seated(false, None)).unwrap();
+    assert_eq!([shared(&restored), shared(&page)], [1, 0]);
+}
+
 #[test]
 fn what_one_device_pushes_another_takes_in_with_the_seat() {
     let pull = |records: &Value| {

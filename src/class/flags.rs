@@ -8,6 +8,11 @@ const PATTERN: usize = 3;
 /// A reason to look in on a student. Concepts are indices into [`Class::concepts`](super::Class::concepts).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Flag {
+    /// The student could not answer in their last session, and has got nothing right in it since.
+    Stuck {
+        /// How often, over that session and those just before it of which the same is true.
+        times: usize,
+    },
     /// A mistake came back after it was corrected.
     Recurred {
         /// What it was about.
@@ -40,7 +45,8 @@ pub enum Flag {
 impl Flag {
     pub(super) fn urgency(&self) -> usize {
         match self {
-            Self::Recurred { .. } | Self::Repeated { .. } => 3,
+            Self::Stuck { times: 1 } => 2,
+            Self::Stuck { .. } | Self::Recurred { .. } | Self::Repeated { .. } => 3,
             Self::ManyOpen { .. } | Self::Unsolved { .. } => 2,
             Self::Disputed { .. } => 1,
         }
@@ -50,6 +56,11 @@ impl Flag {
 pub(super) fn flags(row: &Row, mistakes: &[(usize, &SharedUnit)], sessions: &[&SharedSession]) -> Vec<Flag> {
     let held = || mistakes.iter().filter(|(_, unit)| Standing::of(unit).is_held());
     let mut flags = Vec::new();
+    let stuck = sessions.iter().rev().take_while(|session| session.stuck > 0 && !session.solved);
+    let times = stuck.fold(0_usize, |times, session| times.saturating_add(session.stuck as usize));
+    if times > 0 {
+        flags.push(Flag::Stuck { times });
+    }
     for &(concept, standing) in row.cells.iter().filter(|cell| cell.1.is_held()) {
         let times = held().filter(|mistake| mistake.0 == concept).count();
         if standing == Standing::Recurred {
@@ -58,8 +69,9 @@ pub(super) fn flags(row: &Row, mistakes: &[(usize, &SharedUnit)], sessions: &[&S
             flags.push(Flag::Repeated { concept, times });
         }
     }
-    if row.held() >= PATTERN {
-        flags.push(Flag::ManyOpen { concepts: row.held() });
+    let concepts = row.cells.iter().filter(|cell| cell.1 >= Standing::Open).count();
+    if concepts >= PATTERN {
+        flags.push(Flag::ManyOpen { concepts });
     }
     // Many students never mark anything, so unsolved sessions alone say nothing.
     let unsolved = sessions.iter().rev().take_while(|session| !session.solved).count();

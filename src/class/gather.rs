@@ -11,11 +11,11 @@ use super::{
     screen::Screen,
     share::{MAX_EDGES, MAX_PREFERENCES, MAX_SESSIONS, MAX_UNITS},
 };
-use crate::{EdgeKind, Graph, Memory, MistakeState, Origin, Role, Status, Unit, UnitKind};
+use crate::{EdgeKind, Graph, Memory, MistakeState, Origin, Role, Session, Status, Unit, UnitKind};
 
 // With the limits on its counts, these keep the share of a very busy term below the 4 MiB that the relay takes.
 const QUOTE_CHARS: usize = 300;
-const SUBJECT_CHARS: usize = 60;
+pub(super) const SUBJECT_CHARS: usize = 60;
 const EXCHANGE_CHARS: usize = 2_000;
 const EXCHANGES_BYTES: usize = 1 << 20;
 
@@ -33,9 +33,15 @@ impl Share {
     /// The sessions, learning units and links of a graph, for its owner's eyes: they may quote the profile.
     pub fn of_graph(graph: &Graph) -> Self {
         let mut share = Self::default();
-        share.sessions = (graph.sessions.iter())
-            .map(|it| SharedSession { id: it.id.clone(), start: it.start, end: it.end, solved: it.solved })
-            .collect();
+        let session = |&Session { ref id, start, end, solved, .. }: &Session| SharedSession {
+            id: id.clone(),
+            start,
+            end,
+            solved,
+            stuck: 0,
+            unread: false,
+        };
+        share.sessions = graph.sessions.iter().map(session).collect();
         share.units = learning_units(&graph.units);
         share.edges = (graph.edges.iter().filter(|edge| edge.kind != EdgeKind::HasMemory))
             .map(|edge| SharedEdge { kind: edge.kind, from: edge.from.clone(), to: edge.to.clone() })
@@ -51,6 +57,7 @@ impl Share {
     ) -> Self {
         let graph = memory.graph();
         let mut share = Self::of_graph(&graph);
+        share.note_trouble(memory);
         share.preferences = graph.units.iter().filter_map(preference).collect();
         keep_newest(&mut share.preferences, MAX_PREFERENCES);
         keep_newest(&mut share.sessions, MAX_SESSIONS);
@@ -129,6 +136,7 @@ fn learning_units(units: &[Unit]) -> Vec<SharedUnit> {
                 session: unit.session.clone(),
                 time: unit.time,
                 mistake,
+                stuck: false,
             });
         }
     }

@@ -7,9 +7,9 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Curation, Share, SharedUnit, clip};
+use super::{Curation, Evidence, Share, SharedUnit, clip};
 use crate::{
     sort::Sort,
     text::{keys, tokenize},
@@ -34,6 +34,8 @@ pub struct Class {
     pub concepts: Vec<Concept>,
     /// For each student and each of their units, the concept it is about.
     pub(super) about: Vec<Vec<Option<usize>>>,
+    /// Likewise, the wording that it is filed under.
+    filed: Vec<Vec<u64>>,
 }
 
 /// One student's share, analysed once so that an update from someone else costs little.
@@ -57,15 +59,21 @@ pub struct Concept {
     pub dismissed: bool,
     /// Whether the teacher changed it in any way.
     pub curated: bool,
+    /// Whether it is on the class's list.
+    pub listed: bool,
     pub(super) wordings: Vec<String>,
 }
 
-/// A unit's hashed words. Only a mistake has terms.
+/// A unit's hashed words. Only a mistake, or a problem that the student is stuck on, has terms.
 #[derive(Debug, Default)]
 struct Words {
     wording: u64,
+    /// The wording that it becomes if the teacher moves it.
+    alone: u64,
     subject: Vec<u64>,
     all: Vec<u64>,
+    /// Those and the question's.
+    with_question: Vec<u64>,
 }
 
 #[derive(Default)]
@@ -73,13 +81,15 @@ struct Wording<'a> {
     hash: u64,
     name: &'a str,
     listed: bool,
+    /// It is one mistake that the teacher moved, and draws no others after it.
+    is_moved: bool,
     mistakes: Vec<&'a Words>,
 }
 
 impl Student {
     /// Analyses `share`.
     pub fn new(id: &str, name: &str, share: Share) -> Self {
-        let words = share.units.iter().map(Words::of).collect();
+        let words = share.units.iter().map(|unit| Words::of(id, unit)).collect();
         Self { id: id.to_owned(), name: name.to_owned(), share, words }
     }
 }
@@ -88,18 +98,48 @@ impl Class {
     /// Groups the students' mistakes, first by the teacher's `curation`, then by the `listed` concepts.
     pub fn new(students: Vec<Arc<Student>>, listed: &[String], curation: &Curation) -> Self {
         let list = List::new(listed);
-        let filed: Vec<Vec<u64>> =
-            students.iter().map(|s| s.words.iter().map(|words| list.file(words)).collect()).collect();
+        let placed = curation.groups.iter().flat_map(|group| &group.wordings);
+        let placed: FxHashSet<u64> = placed.filter_map(|key| u64::from_str_radix(key, 16).ok()).collect();
+        let file = |words: &Words| if placed.contains(&words.alone) { words.alone } else { list.file(words) };
+        let filed: Vec<Vec<u64>> = students.iter().map(|s| s.words.iter().map(file).collect()).collect();
         let (concepts, concept_of) = cluster(&wordings(&students, &filed, listed), curation);
         let about = (filed.iter())
             .map(|units| units.iter().map(|wording| concept_of.get(wording).copied()).collect())
             .collect();
-        Self { students, concepts, about }
+        Self { students, concepts, about, filed }
     }
 
     /// The index of the concept that now holds the mistakes once known by [`Concept::key`].
     pub fn concept(&self, key: &str) -> Option<usize> {
         self.concepts.iter().position(|concept| concept.wordings.iter().any(|wording| wording == key))
+    }
+
+    /// The index of the concept that holds the mistakes with this subject.
+    pub fn concept_called(&self, name: &str) -> Option<usize> {
+        let renamed = || self.concepts.iter().position(|concept| hash_name(&concept.name) == hash_name(name));
+        self.concept(&key(hash_name(name))).or_else(renamed)
+    }
+
+    /// What to move for these mistakes of a concept to move. A wording that they make up goes whole, so that later
+    /// mistakes follow it, unless it is the one that names the concept.
+    pub(super) fn wordings_of(&self, concept: &Concept, mistakes: &[Evidence]) -> Vec<String> {
+        let mut staying = FxHashSet::default();
+        for (student, (filed, it)) in self.filed.iter().zip(&self.students).enumerate() {
+            let stays = |&unit: &usize| {
+                is_trouble(&it.share.units[unit]) && !mistakes.contains(&Evidence { student, unit })
+            };
+            staying.extend((0..filed.len()).filter(stays).map(|unit| filed[unit]));
+        }
+        let mut wordings = Vec::new();
+        for &Evidence { student, unit } in mistakes {
+            let filed = self.filed[student][unit];
+            let goes_alone = staying.contains(&filed) || key(filed) == concept.key();
+            let wording = key(if goes_alone { self.students[student].words[unit].alone } else { filed });
+            if !wordings.contains(&wording) {
+                wordings.push(wording);
+            }
+        }
+        wordings
     }
 }
 
@@ -111,17 +151,28 @@ impl Concept {
 }
 
 impl Words {
-    fn of(unit: &SharedUnit) -> Self {
+    fn of(student: &str, unit: &SharedUnit) -> Self {
         let wording = hash_name(label(unit));
-        match &unit.mistake {
-            Some(mistake) => Self {
-                wording,
-                subject: hash_terms(&unit.subject),
-                all: hash_terms(&format!("{}\n{}\n{}", unit.subject, unit.summary, mistake.correction)),
-            },
-            None => Self { wording, ..Self::default() },
+        if !is_trouble(unit) {
+            return Self { wording, ..Self::default() };
         }
+        let [question, correction] =
+            unit.mistake.as_ref().map_or([""; 2], |it| [&it.question, &it.correction]);
+        let all = hash_terms(&format!("{}\n{}\n{correction}", unit.subject, unit.summary));
+        let mut with_question = [hash_terms(question), all.clone()].concat();
+        with_question.sort_unstable();
+        let alone = hash_name(&format!("{student}/{}", unit.id));
+        Self { wording, alone, subject: hash_terms(&unit.subject), all, with_question }
     }
+}
+
+/// A problem that a student is stuck on counts with the mistakes, if it has a subject to go by.
+fn is_trouble(unit: &SharedUnit) -> bool {
+    unit.mistake.is_some() || unit.stuck && !unit.subject.is_empty()
+}
+
+fn key(wording: u64) -> String {
+    format!("{wording:016x}")
 }
 
 /// A mistake with no subject goes by the student's own words.
@@ -140,24 +191,29 @@ impl List {
         for name in names {
             let all = hash_terms(name);
             if let Some(&first) = all.first() {
-                by_term.entry(first).or_default().push(Words {
-                    wording: hash_name(name),
-                    all,
-                    subject: vec![],
-                });
+                let words = Words { wording: hash_name(name), all, ..Words::default() };
+                by_term.entry(first).or_default().push(words);
             }
         }
         Self { by_term }
     }
 
     /// The fullest listed concept that the subject names, else that the quotations name, else its own wording.
+    ///
+    /// A subject may be from an earlier list, and its student offline. So a listed name that narrows it is looked
+    /// for in all that was shared, as is any name that is too long to be in the question by chance.
     fn file(&self, words: &Words) -> u64 {
-        let named_in = |terms: &[u64]| {
+        let named_in = |terms: &[u64], fits: &dyn Fn(&Words) -> bool| {
             (terms.iter().filter_map(|term| self.by_term.get(term)).flatten())
-                .filter(|listed| holds(terms, &listed.all))
+                .filter(|listed| holds(terms, &listed.all) && fits(listed))
                 .max_by_key(|listed| (listed.wording == words.wording, listed.all.len()))
         };
-        named_in(&words.subject).or_else(|| named_in(&words.all)).unwrap_or(words).wording
+        let narrows = |listed: &Words| holds(&listed.all, &words.subject);
+        let found = named_in(&words.with_question, &narrows)
+            .or_else(|| named_in(&words.subject, &|_| true))
+            .or_else(|| named_in(&words.all, &|_| true))
+            .or_else(|| named_in(&words.with_question, &|listed| listed.all.len() > 1));
+        found.unwrap_or(words).wording
     }
 }
 
@@ -166,12 +222,13 @@ fn wordings<'a>(students: &'a [Arc<Student>], filed: &[Vec<u64>], listed: &'a [S
     let mut found = FxHashMap::default();
     for name in listed {
         let hash = hash_name(name);
-        found.insert(hash, Wording { hash, name, listed: true, mistakes: Vec::new() });
+        found.insert(hash, Wording { hash, name, listed: true, ..Wording::default() });
     }
     for (student, filed) in students.iter().zip(filed) {
         for ((unit, words), &hash) in student.share.units.iter().zip(&student.words).zip(filed) {
-            if unit.mistake.is_some() {
-                let new = || Wording { hash, name: label(unit), ..Wording::default() };
+            if is_trouble(unit) {
+                let is_moved = hash == words.alone;
+                let new = || Wording { hash, name: label(unit), is_moved, ..Wording::default() };
                 found.entry(hash).or_insert_with(new).mistakes.push(words);
             }
         }
@@ -183,7 +240,7 @@ fn wordings<'a>(students: &'a [Arc<Student>], filed: &[Vec<u64>], listed: &'a [S
 
 fn cluster(wordings: &[Wording], curation: &Curation) -> (Vec<Concept>, FxHashMap<u64, usize>) {
     let vectors = vectors(wordings);
-    let names: Vec<String> = wordings.iter().map(|wording| format!("{:016x}", wording.hash)).collect();
+    let names: Vec<String> = wordings.iter().map(|wording| key(wording.hash)).collect();
     let by_key: FxHashMap<&str, usize> = names.iter().map(String::as_str).zip(0..).collect();
     let mut concepts = Vec::new();
     let mut concept_of = FxHashMap::default();
@@ -195,12 +252,15 @@ fn cluster(wordings: &[Wording], curation: &Curation) -> (Vec<Concept>, FxHashMa
         let Some(&first) = present.first() else { continue };
         for &index in &present {
             concept_of.insert(wordings[index].hash, concepts.len());
-            leaders.add(&wordings[index], &vectors[index], concepts.len());
+            if !wordings[index].is_moved {
+                leaders.add(&wordings[index], &vectors[index], concepts.len());
+            }
         }
         concepts.push(Concept {
             name: group.name.clone().unwrap_or_else(|| clip(wordings[first].name, NAME_CHARS)),
             dismissed: group.dismissed,
             curated: true,
+            listed: present.iter().any(|&index| wordings[index].listed),
             wordings: present.iter().map(|&index| names[index].clone()).collect(),
         });
     }
@@ -212,7 +272,8 @@ fn cluster(wordings: &[Wording], curation: &Curation) -> (Vec<Concept>, FxHashMa
         let concept = alike.unwrap_or_else(|| {
             leaders.add(wording, vector, concepts.len());
             let name = clip(wording.name, NAME_CHARS);
-            concepts.push(Concept { name, dismissed: false, curated: false, wordings: Vec::new() });
+            let listed = wording.listed;
+            concepts.push(Concept { name, dismissed: false, curated: false, listed, wordings: Vec::new() });
             concepts.len() - 1
         });
         concepts[concept].wordings.push(key.clone());

@@ -20,9 +20,12 @@ mod chains;
 mod consent;
 mod csv;
 mod curation;
+mod documents;
+mod effort;
 mod flags;
 mod gather;
 mod grouping;
+mod likeness;
 mod preferences;
 mod report;
 pub mod sample;
@@ -31,11 +34,14 @@ mod share;
 #[cfg(test)]
 mod tests;
 mod trend;
+mod trouble;
 
 pub use chains::{Chain, chains};
 pub use consent::{Choice, Consent};
 pub use csv::csv;
 pub use curation::Curation;
+pub use documents::CLASS_DOCUMENTS;
+pub use effort::{Effort, Efforts, Stage};
 pub use flags::Flag;
 pub use grouping::{Class, Concept, Student};
 pub use preferences::{Outcome, PreferenceOutcomes};
@@ -54,6 +60,3 @@ fn clip(text: &str, limit: usize) -> String {
         None => text.to_owned(),
     }
 }
-
-/// The setting that lists the teacher's documents: on each line an id in the class, a slash, and a record's id.
-pub const CLASS_DOCUMENTS: &str = "wengu.class/documents";

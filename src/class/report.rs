@@ -29,15 +29,17 @@ pub struct Report {
 pub struct Finding {
     /// An index into [`Class::concepts`].
     pub concept: usize,
-    /// Students with a mistake on it that is open or came back.
+    /// Students with a mistake on it that is open or came back, or who are stuck on it.
     pub holding: usize,
     /// Students who have resolved all their mistakes on it.
     pub resolved: usize,
     /// Mistakes that came back, then open ones, then the rest; the newest of each first.
     pub evidence: Vec<Evidence>,
+    /// The problems on it that students are stuck on.
+    pub stuck: Vec<Evidence>,
 }
 
-/// Points at one mistake; [`Class::mistake`] looks it up.
+/// Points at one mistake or problem; [`Class::unit`] looks it up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Evidence {
     /// An index into [`Class::students`].
@@ -70,6 +72,8 @@ pub enum Standing {
     Resolved,
     /// The student does not accept the tutor's correction.
     Disputed,
+    /// The student could not do a problem on it.
+    Stuck,
     /// A mistake was corrected, and nothing shows yet that the correction took.
     Open,
     /// The mistake came back after it was corrected.
@@ -93,6 +97,7 @@ impl Standing {
     /// What a unit says about its concept.
     pub fn of(unit: &SharedUnit) -> Self {
         match unit.mistake.as_ref().map(|mistake| mistake.state) {
+            None if unit.stuck => Self::Stuck,
             None => Self::Studied,
             Some(MistakeState::Resolved) => Self::Resolved,
             Some(MistakeState::Disputed) => Self::Disputed,
@@ -103,7 +108,7 @@ impl Standing {
 
     /// Whether the student still holds the misconception, as far as anyone knows.
     pub fn is_held(self) -> bool {
-        self >= Self::Open
+        self >= Self::Stuck
     }
 }
 
@@ -140,6 +145,8 @@ impl Class {
                 if unit.mistake.is_some() {
                     findings[concept].evidence.push(Evidence { student: index, unit: at });
                     mistakes.push((concept, unit));
+                } else if unit.stuck {
+                    findings[concept].stuck.push(Evidence { student: index, unit: at });
                 }
             }
             for &(concept, standing) in &row.cells {
@@ -153,7 +160,7 @@ impl Class {
             rows.push(row);
         }
 
-        findings.retain(|finding| !finding.evidence.is_empty());
+        findings.retain(|finding| !finding.evidence.is_empty() || !finding.stuck.is_empty());
         for finding in &mut findings {
             finding.evidence.sort_on(|&evidence| {
                 let (unit, _) = self.mistake(evidence);
@@ -168,12 +175,27 @@ impl Class {
         Report { findings, rows }
     }
 
+    /// The unit that `evidence` points at.
+    pub fn unit(&self, evidence: Evidence) -> &SharedUnit {
+        &self.students[evidence.student].share.units[evidence.unit]
+    }
+
+    /// Whether a student had got `concept` wrong, or been stuck on it, before `time`.
+    pub fn had_trouble(&self, student: usize, concept: usize, time: i64) -> bool {
+        let mut units = self.students[student].share.units.iter().zip(&self.about[student]);
+        units.any(|(unit, &about)| {
+            about == Some(concept)
+                && unit.time < time
+                && !matches!(Standing::of(unit), Standing::Studied | Standing::Disputed)
+        })
+    }
+
     /// The unit that `evidence` points at, and its mistake.
     ///
     /// # Panics
     /// If `evidence` comes from the report of another class.
     pub fn mistake(&self, evidence: Evidence) -> (&SharedUnit, &SharedMistake) {
-        let unit = &self.students[evidence.student].share.units[evidence.unit];
+        let unit = self.unit(evidence);
         (unit, unit.mistake.as_ref().expect("a report's evidence points at mistakes"))
     }
 }

@@ -12,21 +12,24 @@ pub(super) struct Screen<'a> {
 impl<'a> Screen<'a> {
     /// A screen for the words of this share.
     pub fn new(memory: &'a Memory, share: &Share) -> Self {
-        let handed_out = memory.setting(CLASS_DOCUMENTS).unwrap_or_default();
-        let is_the_teachers = |it: &&Record| {
-            handed_out.lines().any(|line| line.split_once('/').is_some_and(|(_, id)| id == it.id.as_str()))
-        };
-        let (teachers, own): (Vec<_>, Vec<_>) =
-            memory.state.documents.iter().map(|it| &**it).partition(is_the_teachers);
         let of_units = share.units.iter().flat_map(|unit| {
             let parts = unit.mistake.iter().flat_map(|mistake| [&mistake.question, &mistake.correction]);
             parts.chain([&unit.summary, &unit.subject])
         });
-        let texts = of_units.chain(share.preferences.iter().map(|it| &it.text)).map(String::as_str);
+        Self::of_texts(memory, of_units.chain(share.preferences.iter().map(|it| &it.text)))
+    }
+
+    pub fn of_texts<'b>(memory: &'a Memory, texts: impl Iterator<Item = &'b String>) -> Self {
+        let handed_out = memory.setting(CLASS_DOCUMENTS).unwrap_or_default();
+        let is_the_teachers = |it: &&Record| {
+            handed_out.lines().any(|line| line.rsplit_once('/').is_some_and(|(_, id)| id == it.id.as_str()))
+        };
+        let (teachers, own): (Vec<_>, Vec<_>) =
+            memory.state.documents.iter().map(|it| &**it).partition(is_the_teachers);
         Self {
             memory,
             profile: memory.profile(),
-            quotations: Quotations::new(texts, &own).except_from(&teachers),
+            quotations: Quotations::new(texts.map(String::as_str), &own).except_from(&teachers),
         }
     }
 

@@ -39,6 +39,12 @@ pub struct SharedSession {
     pub end: i64,
     /// Whether the student marked it solved.
     pub solved: bool,
+    /// How often the student could not answer, since their last right answer in it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub stuck: u32,
+    /// Whether it had several replies, and no model read any of them for mistakes.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub unread: bool,
 }
 
 /// A definition, a mistake or a task.
@@ -63,6 +69,9 @@ pub struct SharedUnit {
     pub time: i64,
     /// Present on a correction.
     pub mistake: Option<SharedMistake>,
+    /// Of a problem: the student could not do it, and has got nothing right on its subject since.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub stuck: bool,
 }
 
 /// How the tutor corrected a claim.
@@ -164,6 +173,10 @@ impl Share {
     pub fn exchange(&self, turn: &Id) -> Option<&SharedExchange> {
         self.exchanges.iter().find(|exchange| exchange.turn == *turn)
     }
+}
+
+pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 /// The version is read first, so that a newer format is not mistaken for damage.

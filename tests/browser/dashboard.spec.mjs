@@ -35,6 +35,11 @@ test("the sample says what to teach again and who is stuck, on its first screen"
     /^None.*\d%/,
   ]);
   await expect(page.getByText("completed when the student marks it solved")).toBeVisible();
+  await expect(page.locator(".stuck").nth(1)).toHaveText(/^PuffinCould not answer 4 times in a row/);
+  await page.setViewportSize({ width: 1280, height: 400 });
+  await page.locator(".heat").scrollIntoViewIfNeeded();
+  await page.locator(".heat").evaluate((it) => it.scrollTo(0, it.scrollHeight));
+  await expect(link(page.locator(".heat thead"), "Capacitance")).toBeInViewport();
   await page.getByLabel("Find a student").fill("her");
   await expect(page.locator(".heat tbody th")).toHaveText(["Heron"]);
 
@@ -76,6 +81,26 @@ test("groups are merged, dismissed and taken apart again", async ({ page }) => {
   await button(page, "Undo my changes").click();
   await link(page, "Dashboard").click();
   await expect(ranking(page)).toHaveText(before);
+});
+
+test("a mistake is moved, a group is split, and a second name is offered for merging", async ({ page }) => {
+  await openSample(page);
+  await link(card(page, "Teach again"), "Resistance").click();
+  const evidence = page.locator(".evidence");
+  await expect(evidence).toHaveCount(6);
+  await button(evidence.filter({ hasText: "Ember" }), "Move…").click();
+  await confirm(page, "Current");
+  await expect(evidence).toHaveCount(5);
+  await button(page, "Split…").click();
+  for (const choice of await page.getByRole("dialog").getByLabel("thicker wire").all()) await choice.check();
+  await page.getByLabel("Name of a new concept").fill("Field strength");
+  await confirm(page, "Split");
+  await expect(evidence).toHaveCount(2);
+  await link(page, "Dashboard").click();
+  const offer = page.locator(".banner", { hasText: "the same as" });
+  await expect(offer).toContainText("“Field strength”");
+  await button(offer, "Keep apart").click();
+  await expect(offer).toHaveCount(0);
 });
 
 test("exported files open with no class, and their text stays text on the page and in CSV", async ({
@@ -144,6 +169,10 @@ for (const look of LOOKS) {
     await check("exchange", ".exchange");
 
     await page.keyboard.press("Escape");
+    await page.goto("/#/teacher/sample/assignments/sample");
+    await check("results", ".stages");
+    await page.goto("/#/teacher/sample/assignments/sample/edit");
+    await check("editor", ".problems");
     await page.goto("/#/teacher/new");
     await page.locator("[name=course]").fill("大学物理 Physics");
     await page.keyboard.press("Enter");

@@ -437,7 +437,8 @@ test("it all works on plain http, behind an access key", async ({ provider, guar
     await expect(page.locator(".toast")).toHaveText("Copied");
 
     await other.goto(`/#access=${accessKey}`);
-    await expect(other).toHaveURL(`${site}/#/`);
+    await expect(other).toHaveURL(`${site}/#/teacher`);
+    await other.goto("/#/");
     await upload(other, "notes.pdf", pdf(["Springs obey Hooke's law."]));
     await expect(units(page)).toContainText(["Hooke", "diagrams"]);
     expect(await exportCourse(page)).toContain("Hooke");

@@ -22,6 +22,7 @@ mod sync;
 mod talk;
 
 // The pages, and the shell around them.
+mod assignment;
 mod chat;
 mod documents;
 mod evidence;

@@ -1,5 +1,7 @@
 //! A paired course's side of its traffic with the relay. The page carries the bodies, and never looks inside.
 
+use std::collections::HashSet;
+
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use wengu::Action;
@@ -11,6 +13,7 @@ use crate::{OpenCourse, Refusal, Result};
 
 /// The setting that carries the student's class token. It is sealed, because settings are also exported.
 const SEAT: &str = "wengu.seat";
+const PAIRED: &str = "wengu.paired";
 
 /// Where syncing stands.
 #[derive(Clone, Serialize, Deserialize)]
@@ -50,6 +53,25 @@ pub(crate) fn pair(course: &mut OpenCourse, secret: Secret, bookmark: Option<Boo
     let replica = Replica::new(keys.clone(), &course.memory, bookmark);
     course.pairing = Some(Pairing { keys, replica, push: None });
     course.is_stale = true;
+}
+
+/// What the relay would know this pairing by.
+pub(crate) fn space_of(_: &mut OpenCourse, secret: Secret) -> String {
+    Keys::new(&secret).space()
+}
+
+/// Whether any of the records that the relay has under these names is this course's.
+pub(crate) fn has_any_of(course: &OpenCourse, secret: Secret, names: Vec<String>) -> bool {
+    let (keys, names) = (Keys::new(&secret), HashSet::<String>::from_iter(names));
+    course.memory.records().any(|record| names.contains(&keys.name(record.id().as_str())))
+}
+
+/// A pairing with nothing in it would look like one that has ended.
+pub(crate) fn ensure_a_record(course: &mut OpenCourse) -> Result<()> {
+    if course.memory.records().len() > 0 {
+        return Ok(());
+    }
+    course.act(Action::Set { key: PAIRED.into(), value: "yes".into() })
 }
 
 /// Leaves the class token for the other devices.

@@ -19,6 +19,7 @@ fn share_of(slips: &[Slip]) -> Share {
         session: None,
         time: NOW.ms - days * DAY_MS,
         mistake: Some(SharedMistake { question: String::new(), correction: correction.into(), state }),
+        stuck: false,
     };
     let mut share = Share::default();
     share.units = slips.iter().enumerate().map(unit).collect();
@@ -52,7 +53,14 @@ fn ranking(class: &Class, period: Period) -> Vec<(&str, usize)> {
 
 fn session(days: i64, solved: bool) -> SharedSession {
     let start = NOW.ms - days * DAY_MS;
-    SharedSession { id: format!("d{days}").as_str().into(), start, end: start + 600_000, solved }
+    SharedSession {
+        id: format!("d{days}").as_str().into(),
+        start,
+        end: start + 600_000,
+        solved,
+        stuck: 0,
+        unread: false,
+    }
 }
 
 #[test]
@@ -151,6 +159,98 @@ fn merges_names_and_dismissals_outlast_new_students_and_keep_no_words() {
     assert_eq!(ranking(&renamed, Period::ALL), [("Hot things", 3)]);
     curation.reset(&named(&renamed, "Hot things"));
     assert_eq!(ranking(&class(&shares, &curation), Period::ALL), [("heat", 2), ("temperature", 1)]);
+}
+
+fn named(class: &Class, name: &str) -> Concept {
+    class.concepts[class.concept_called(name).unwrap()].clone()
+}
+
+#[test]
+fn one_mistake_is_moved_and_those_worded_like_it_stay() {
+    let mut shares = vec![share_of(&[open("heat")]), share_of(&[open("heat")]), share_of(&[open("work")])];
+    let class = |shares: &[Share], curation: &Curation| Class::new(students(shares.to_vec()), &[], curation);
+    let mut curation = Curation::default();
+    let (first, one) = (class(&shares, &curation), [Evidence { student: 1, unit: 0 }]);
+    curation.move_to(&first, &named(&first, "heat"), &one, &named(&first, "work"));
+    shares.extend([share_of(&[open("heat")]), share_of(&[open("heat")])]);
+    let moved = class(&shares, &curation);
+    assert_eq!(ranking(&moved, Period::ALL), [("heat", 3), ("work", 2)]);
+
+    curation.move_to(&moved, &named(&moved, "work"), &one, &named(&moved, "heat"));
+    assert_eq!(ranking(&class(&shares, &curation), Period::ALL), [("heat", 4), ("work", 1)]);
+}
+
+#[test]
+fn a_group_is_split_and_later_mistakes_follow_their_wording() {
+    let slip =
+        |subject| share_of(&[(subject, "It is used up", "It is the same all round", MistakeState::Open, 0)]);
+    let mut shares = vec![slip("current"), slip("current"), slip("series current")];
+    let class = |shares: &[Share], curation: &Curation| Class::new(students(shares.to_vec()), &[], curation);
+    let mut curation = Curation::default();
+    let whole = class(&shares, &curation);
+    assert_eq!(ranking(&whole, Period::ALL), [("current", 3)]);
+    curation.split(&whole, &named(&whole, "current"), &[Evidence { student: 2, unit: 0 }], "The current");
+    shares.extend([slip("series current"), slip("current")]);
+    let split = class(&shares, &curation);
+    assert_eq!(ranking(&split, Period::ALL), [("current", 3), ("The current", 2)]);
+    assert_eq!(split.likely_merges(&split.report(Period::ALL), &curation, &|_| None), []);
+    curation.reset(&named(&split, "The current"));
+    assert_eq!(ranking(&class(&shares, &curation), Period::ALL), [("current", 5)]);
+}
+
+#[test]
+fn two_names_of_one_thing_are_offered_for_merging_and_neighbours_are_not() {
+    let offered = |listed: &str, other: &str, meanings: Option<[[f32; 2]; 2]>| {
+        let mut curation = Curation::default();
+        // A mistake that the teacher has named stays apart, however like the other it is.
+        let first = Class::new(students([share_of(&[open("?")])]), &[], &curation);
+        curation.rename(&first.concepts[0], other);
+        let class = Class::new(first.students, &[listed.into()], &curation);
+        let meaning = |name: &str| Some(&meanings.as_ref()?[usize::from(name == listed)][..]);
+        let pairs = class.likely_merges(&class.report(Period::ALL), &curation, &meaning);
+        curation.keep_apart(&class.concepts[1], &class.concepts[0]);
+        assert_eq!(class.likely_merges(&class.report(Period::ALL), &curation, &meaning), []);
+        pairs == [(0, 1)]
+    };
+    let (near, far) = (Some([[1.0, 0.2], [1.0, 0.0]]), Some([[1.0, 2.0], [1.0, 0.0]]));
+    for (one, other) in [
+        ("Lowest common multiple", "LCM"),
+        ("Prime factorisation", "prime factorization"),
+        ("Electric field strength", "electric fields"),
+        ("Pythagoras' theorem", "Pythagorus theorem"),
+        ("电容器", "电容"),
+    ] {
+        assert!(offered(one, other, None), "{one}");
+    }
+    for (one, other) in [
+        ("Newton's second law", "Newton's third law"),
+        ("Series circuits", "Parallel circuits"),
+        ("串联电路", "并联电路"),
+        ("电流", "电压"),
+    ] {
+        assert!(!offered(one, other, near), "{one}");
+    }
+    assert!(!offered("SN1", "SN2", None) && !offered("Energy", "Kinetic energy", None));
+    assert_eq!([None, far, near].map(|it| offered("Capacitance", "电容", it)), [false, false, true]);
+}
+
+#[test]
+fn a_changed_list_refiles_what_was_shared_under_the_old_one() {
+    let asked = |subject, question: &str| {
+        let mut share = share_of(&[(subject, "0.2 A", "It is 0.4 A.", MistakeState::Open, 0)]);
+        share.units[0].mistake.as_mut().unwrap().question = question.into();
+        share
+    };
+    let shares = [
+        asked("Current", "Two bulbs are in series. Find what the second ammeter reads."),
+        asked("Current", "Two bulbs are in parallel, with a voltage of 6 V across them."),
+        asked("Unit 3", "Use Ohm's law, given the voltage."),
+    ];
+    let listed = ["Current in series", "Current in parallel", "Ohm's law", "Voltage"].map(String::from);
+    let class = Class::new(students(shares), &listed, &Curation::default());
+    let mut names: Vec<_> = ranking(&class, Period::ALL).into_iter().map(|it| it.0).collect();
+    names.sort_unstable();
+    assert_eq!(names, ["Current in parallel", "Current in series", "Ohm's law"]);
 }
 
 #[test]
@@ -253,6 +353,8 @@ fn the_sample_tells_the_same_story_in_both_languages() {
         let report = class.report(Period::ALL);
         assert!(report.findings[0].resolved > 0);
         assert!(report.rows[0].flags.iter().any(|flag| matches!(flag, Flag::Recurred { .. })));
+        let stuck = report.rows.iter().find(|row| row.flags.contains(&Flag::Stuck { times: 4 })).unwrap();
+        assert_eq!(stuck.cells, [(report.findings[0].concept, Standing::Stuck)]);
         assert!(class.preferences(Period::ALL).iter().all(|outcomes| outcomes.total.sessions > 0));
 
         let share = &class.students[0].share;

@@ -1,4 +1,5 @@
 mod analysis;
+mod efforts;
 mod sharing;
 
 use crate::Moment;

@@ -48,7 +48,11 @@ pub(crate) fn tools(course: Course) -> AnyView {
         vec![solve_toggle(course, "quiet small solve shrinks", latest), new].into_any()
     };
     let is_past_guide = move || onboarding::stage(course) == Stage::Chat;
-    ui::group("tools", vec![ui::when(has_turns, session_tools), ui::when(is_past_guide, ui::side::toggle)])
+    let class = crate::classes::beside_chat(course);
+    ui::group(
+        "tools",
+        vec![class, ui::when(has_turns, session_tools), ui::when(is_past_guide, ui::side::toggle)],
+    )
 }
 
 /// `session` is a session's id, and whether it is solved.

@@ -1,20 +1,27 @@
-//! A student's place in a class: joining, taking in what the teacher sets, and sharing what they choose.
+//! A student's place in a class: joining, taking in what the teacher sets, sharing what they choose, and asking.
 
 use wengu_protocol::class::View;
 
-use crate::course::seat::{CLASS, CODE, REFUSED};
+use crate::course::seat::{CLASS, REFUSED};
 use crate::prelude::*;
 use crate::relay::{Error, Request};
 use crate::sync;
 
+pub mod asking;
+pub mod assigned;
 mod follow;
 mod join;
 mod panel;
 mod sharing;
+mod today;
 
 pub use join::join_page;
 pub use panel::{badge, panel};
 pub use sharing::{resume as resume_sharing, student};
+pub use today::{beside_chat, today};
+
+/// A token that was refused is tried again this often, and whenever the tab comes to the front.
+const RECLAIM_MS: u32 = 60_000;
 
 pub fn rules(course: Course) -> Option<String> {
     Some(untrack(|| described(course))?.rules).filter(|rules| !rules.trim().is_empty())
@@ -28,15 +35,21 @@ pub fn nickname(course: Course) -> Option<String> {
 pub fn attach(course: Course) {
     follow::attach(course);
     sharing::attach(course);
-    spawn_local(reclaim_seat(course));
+    asking::attach(course);
+    relay::listen(
+        Box::new(move || course.local(REFUSED)),
+        std::rc::Rc::new(move |_| Box::pin(reclaim_seat(course))),
+    );
 }
 
-async fn reclaim_seat(course: Course) {
-    let Some(token) = untrack(|| course.local::<String>(REFUSED)) else { return };
+async fn reclaim_seat(course: Course) -> Result<(), Error> {
+    let token = untrack(|| course.local::<String>(REFUSED)).ok_or_else(Error::default)?;
     let is_good = Request::new("GET", "/api/class").bearer(Some(token.clone())).send().await.is_ok();
     if is_good && untrack(|| seat::token(course)).is_none() {
         seat::take(course, &token);
     }
+    browser::sleep(RECLAIM_MS).await;
+    Ok(())
 }
 
 /// Takes back what was shared before the course is deleted, and says whether the teacher is rid of it.
@@ -61,7 +74,7 @@ fn request(course: Course, method: &str, path: &str) -> Request {
     Request::new(method, &format!("/api/class{path}")).bearer(untrack(|| seat::token(course)))
 }
 
-/// A 401 means that the student has left on another device or was removed, or that the class is gone.
+/// A 401 means that the student has left on another device, was removed or took their seat elsewhere, or that the class is gone.
 async fn call(course: Course, request: Request) -> Result<relay::Response, Error> {
     let token = untrack(|| seat::token(course));
     request.send().await.inspect_err(|error| {

@@ -6,10 +6,9 @@ use wengu_course::commands::class::sharing::Decision;
 use wengu_course::views::sharing::{Item, Offer, Shelf};
 
 use super::sharing::{self, Delivery, delivery, student};
-use super::{call, described, join, request, rules};
-use crate::evidence;
-use crate::photos;
+use super::{asking, call, described, join, request, rules, today};
 use crate::prelude::*;
+use crate::{evidence, photos, sync};
 
 /// While the page is open, the relay is asked this often what the teacher has.
 const CHECK_MS: u32 = 5000;
@@ -34,18 +33,26 @@ pub fn panel(course: Course) -> AnyView {
             "" => ui::card(t!("Join a class", "加入班级"), vec![join::form("", Some(course))]),
             student => {
                 let member = Member { course, student: StoredValue::new(student.to_owned()) };
-                vec![ui::live(move || about(course)), controls(member), items(member)].into_any()
+                let about = ui::live(move || about(course));
+                let work = [today(course), messages(course), today::earlier(course)];
+                [about]
+                    .into_iter()
+                    .chain(work)
+                    .chain([controls(member), items(member)])
+                    .collect::<Vec<_>>()
+                    .into_any()
             }
         },
     )
 }
 
-/// How many mistakes wait for the student's decision, for the sidebar.
+/// For the sidebar: that the teacher has replied, or else how many mistakes wait for the student's decision.
 pub fn badge(course: Course) -> AnyView {
     ui::live(move || {
         let Some(student) = student(course) else { return ui::nothing() };
         let undecided = course.watch(move || calls::undecided(student.clone()));
         ui::live(move || match undecided.get().unwrap_or(0) {
+            _ if !asking::unread(course).is_empty() => ui::span("tag accent", t!("Reply", "有回复")),
             0 => ui::nothing(),
             count => ui::span("tag info", &tf!("{count} new", "{count} 条新内容")),
         })
@@ -69,14 +76,32 @@ fn about(course: Course) -> AnyView {
     ui::card(if name.is_empty() { &subject } else { &name }, parts)
 }
 
+fn messages(course: Course) -> AnyView {
+    // All of it is in view here.
+    Effect::new(move || {
+        if !asking::unread(course).is_empty() {
+            asking::mark_read(course);
+        }
+    });
+    let ask = ui::button(t!("Ask my teacher", "问老师"), "", move || asking::ask(course, None));
+    ui::card(
+        t!("You and your teacher", "和老师的消息"),
+        vec![asking::thread(course), ui::group("row", vec![ask])],
+    )
+}
+
 async fn leave(course: Course) {
     let warning = t!(
-        "All that you shared is removed from the server and from your teacher's dashboard. Your own history and memory stay.",
-        "你分享过的内容都会从服务器和老师的面板中删除。你自己的历史和记忆会保留。"
+        "All that you shared, your messages and your assignment results are removed from the server and from your teacher's dashboard. Your own history and memory stay.",
+        "你分享过的内容、消息和作业结果都会从服务器和老师的面板中删除。你自己的历史和记忆会保留。"
     );
     if ui::confirm(t!("Leave the class?", "退出班级？"), warning, t!("Leave", "退出")).await {
         match call(course, request(course, "DELETE", "/me")).await {
-            Ok(_) => seat::give_up(course),
+            Ok(_) => {
+                let token = untrack(|| seat::token(course).filter(|_| sync::is_paired(course)));
+                seat::give_up(course);
+                course.set_local(seat::REFUSED, token.as_ref());
+            }
             Err(error) => ui::alert(&error.sentence()),
         }
     }
@@ -85,8 +110,8 @@ async fn leave(course: Course) {
 fn controls(member: Member) -> AnyView {
     let Member { course, student } = member;
     let promise = t!(
-        "Only what is ticked below goes to your teacher, just as you see it here. A whole exchange goes only if you tick that too. Untick or forget something, and it is taken back.",
-        "只有下面勾选的内容会发给老师，和你在这里看到的一样。完整的对话要另外勾选才会发送。取消勾选或让导师忘掉，即可撤回。"
+        "Only what is ticked below goes to your teacher, just as you see it here. A whole exchange goes only if you tick that too. Untick or forget something, and it is taken back. Your results on an assignment go apart from this, once you begin it.",
+        "只有下面勾选的内容会发给老师，和你在这里看到的一样。完整的对话要另外勾选才会发送。取消勾选或让导师忘掉，即可撤回。作业的结果不在此列：开始作答后就会发给老师。"
     );
     let share_new = move || member.decide(Decision::AllThatIsNew);
     let withdraw = move || member.decide(Decision::TakeAllBack);
@@ -100,8 +125,8 @@ fn controls(member: Member) -> AnyView {
         move |is_on| member.decide(Decision::Automatic(is_on)),
     );
     let guesses = t!(
-        "That also shares when you studied, and the teaching style that you chose at the start. Definitions, other wishes and Wengu's guesses still wait for your tick.",
-        "学习时间和你在开始时选择的讲解方式也会一并分享。定义、其他偏好和自动识别的内容，仍需你勾选。"
+        "That also shares when you studied, how often you were stuck, and the teaching style that you chose at the start. Definitions, other wishes and Wengu's guesses still wait for your tick.",
+        "学习时间、卡住的次数和你在开始时选择的讲解方式也会一并分享。定义、其他偏好和自动识别的内容，仍需你勾选。"
     );
     sharing::check(course);
     StoredValue::new_local(Interval::new(CHECK_MS, move || sharing::check(course)));
@@ -153,7 +178,10 @@ fn items(member: Member) -> AnyView {
         (t!("Mistakes", "错题"), Shelf::Mistakes),
         (t!("Definitions and tasks", "定义与任务"), Shelf::DefinitionsAndTasks),
         (t!("How you like to be taught", "教学偏好"), Shelf::Preferences),
-        (t!("Sessions: when, and whether solved", "学习记录：时间及是否解决"), Shelf::Sessions),
+        (
+            t!("Sessions: when, and whether solved or stuck", "学习记录：时间，是否解决或卡住"),
+            Shelf::Sessions,
+        ),
     ];
     let list = |(title, shelf)| {
         let offers =

@@ -10,7 +10,7 @@ use std::rc::Rc;
 use wengu_course::commands::class::sharing::{Decision, Jpegs, Owed};
 use wengu_protocol::class::Held;
 
-use super::{call, described, request};
+use super::{assigned, call, described, request};
 use crate::course::catalog;
 use crate::course::pictures::Pictures;
 use crate::prelude::*;
@@ -31,9 +31,10 @@ pub enum Delivery {
 /// A course's local value, set while the relay may have more than the student agrees to.
 const OWED: &str = "class-share-unsent";
 
-/// Opens the courses that were closed with their share unsent, which then send it.
+/// Opens the courses that were closed with their share or a message unsent, which then send it.
 pub fn resume() {
-    for id in Course::ids_where(OWED, |owed: bool| owed) {
+    let has_messages = Course::ids_where(seat::OUTBOX, |_: serde::de::IgnoredAny| true);
+    for id in Course::ids_where(OWED, |owed: bool| owed).into_iter().chain(has_messages) {
         catalog::open(&id);
     }
 }
@@ -61,6 +62,7 @@ pub fn attach(course: Course) {
     let send = relay::sender(Box::new(move || {
         Box::pin(async move {
             let outcome = send(course).await;
+            let outcome = assigned::report(course).await.and(outcome);
             note(course, outcome.clone().unwrap_or_else(|error| Delivery::Failed(error.sentence())));
             outcome.map(drop)
         })
@@ -69,6 +71,7 @@ pub fn attach(course: Course) {
     Effect::new(move || {
         if student(course).is_some() && course.is_loaded() {
             course.revision();
+            assigned::all(course);
             note(course, Delivery::Waiting);
             check(course);
         }

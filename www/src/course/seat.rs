@@ -6,7 +6,12 @@ use crate::prelude::*;
 pub const TOKEN: &str = "class-token";
 pub const CLASS: &str = "class";
 pub const CODE: &str = "class-code";
-/// A token that the relay refused. It may be good again once a lost store has been restored.
+/// The student's assignments, what the relay has of their work on each, and the messages that it has yet to get.
+pub const ASSIGNMENTS: &str = "class-assignments";
+pub const REPORTED: &str = "class-work-sent";
+pub const OUTBOX: &str = "class-outbox";
+/// A token that the relay refused. It may be good again once a lost store has been restored, or a paired device
+/// has joined again.
 pub const REFUSED: &str = "class-token-refused";
 
 /// Tracked.
@@ -23,7 +28,7 @@ pub fn take(course: Course, token: &str) {
 }
 
 pub fn give_up(course: Course) {
-    for key in [TOKEN, CLASS, CODE, REFUSED] {
+    for key in [TOKEN, CLASS, CODE, ASSIGNMENTS, REPORTED, OUTBOX, REFUSED] {
         course.set_local::<String>(key, None);
     }
 }

@@ -68,7 +68,7 @@ pub(crate) fn page(course: Course) -> AnyView {
     let chosen = RwSignal::new(Vec::<Id>::new());
     let cards = course.list(30, calls::documents).draw(
         t!("No documents yet.", "还没有资料。"),
-        |it| ui::digest(&(&it.document.id, &it.document.name, &it.summary)),
+        |it| ui::digest(&(&it.document.id, &it.document.name, &it.summary, it.is_handed_out, it.has_gaps)),
         move |shelved, _| card(course, shelved, chosen),
     );
     vec![
@@ -99,7 +99,8 @@ fn comparison(course: Course, documents: &[Document], chosen: &[Id]) -> AnyView 
     }
 }
 
-fn card(course: Course, Shelved { document, summary }: Shelved, chosen: RwSignal<Vec<Id>>) -> AnyView {
+fn card(course: Course, shelved: Shelved, chosen: RwSignal<Vec<Id>>) -> AnyView {
+    let Shelved { document, summary, is_handed_out, has_gaps } = shelved;
     let Document { id, name, pages, time, .. } = document;
     let (path, date) = (format!("documents/1/{id}"), ui::date(time));
     let id = StoredValue::new(id);
@@ -125,13 +126,22 @@ fn card(course: Course, Shelved { document, summary }: Shelved, chosen: RwSignal
     } else {
         tf!("{pages} pages · {date}", "{pages} 页 · {date}")
     };
+    let removal = match (is_handed_out, has_gaps) {
+        (true, true) => {
+            ui::button(t!("Restore what was forgotten", "恢复被忘掉的部分"), "small", move || {
+                course.request(calls::restore_class_document(id.get_value()))
+            })
+        }
+        (true, false) => ui::span("tag info", t!("From your teacher", "来自老师")),
+        (false, _) => ui::tool(Icon::Trash, t!("Forget", "忘掉"), move || {
+            memory::forget(course, Forget::Turn(id.get_value()))
+        }),
+    };
     let actions = vec![
         ui::span("muted small grow", &facts),
         ui::toggle(None, t!("Compare", "比较"), "quiet small", is_chosen, choose),
         ui::link("button small", &path, t!("Open", "打开")),
-        ui::tool(Icon::Trash, t!("Forget", "忘掉"), move || {
-            memory::forget(course, Forget::Turn(id.get_value()))
-        }),
+        removal,
     ];
     ui::card(&name, vec![summary, ui::group("row", actions)])
 }

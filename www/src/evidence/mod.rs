@@ -5,8 +5,10 @@ use wengu::class::{SharedSession, SharedUnit, Standing};
 
 use crate::prelude::*;
 
+mod assigned;
 mod graph;
 
+pub use assigned::{due, message, stage, stage_tag};
 pub use graph::{Source, graph};
 
 /// A standing's name, its sign in the heat map, and its class in the style sheet.
@@ -14,6 +16,7 @@ pub fn standing(standing: Standing) -> (&'static str, &'static str, &'static str
     match standing {
         Standing::Recurred => (t!("Recurring", "反复出错"), "‼", "recurred"),
         Standing::Open => (t!("Still open", "未解决"), "✕", "open"),
+        Standing::Stuck => (t!("Stuck", "卡住了"), "…", "halted"),
         Standing::Disputed => (t!("Disputed", "有异议"), "?", "disputed"),
         Standing::Resolved => (t!("Resolved", "已改正"), "✓", "resolved"),
         Standing::Studied => (t!("Studied", "学过"), "·", "studied"),
@@ -29,6 +32,9 @@ pub fn unit(unit: &SharedUnit) -> AnyView {
 /// A unit's words, under its kind or standing and a `note`.
 pub fn said(unit: &SharedUnit, note: AnyView) -> AnyView {
     let (label, words) = match &unit.mistake {
+        None if unit.stuck => {
+            (ui::span("tag halted", standing(Standing::Stuck).0), vec![ui::quotation(&unit.summary)])
+        }
         None => (ui::span("tag", ui::kind_name(unit.kind)), vec![ui::quotation(&unit.summary)]),
         Some(mistake) => {
             let (name, _, class) = standing(Standing::of(unit));
@@ -68,5 +74,9 @@ pub fn session(session: &SharedSession) -> AnyView {
     let minutes = ((session.end - session.start) / 60_000).max(1);
     let when = tf!("{}, {minutes} min", "{}，{minutes} 分钟", ui::date_time(session.start));
     let solved = if session.solved { ui::span("tag good", t!("Solved", "已解决")) } else { ui::nothing() };
-    ui::group("row", vec![ui::span("", &when), solved])
+    let stuck = match session.stuck {
+        0 => ui::nothing(),
+        times => ui::span("tag halted", &tf!("Stuck ×{times}", "卡住 {times} 次")),
+    };
+    ui::group("row", vec![ui::span("", &when), solved, stuck])
 }

@@ -52,23 +52,27 @@ fn explain_blindness() {
 
 async fn add_one(course: Course, file: &File) -> Result<(), String> {
     let tray = Tray::of(course);
-    if file.size() > FILE_BYTES as f64 {
-        return Err(ui::over_limit(FILE_BYTES));
-    }
     if untrack(|| tray.len()) == MOST_PHOTOS {
         return Err(tf!(
             "A message takes {MOST_PHOTOS} photos at most.",
             "一条消息最多带 {MOST_PHOTOS} 张照片。"
         ));
     }
-    let prepared = browser::lazy("photo", "prepare", &[file.into(), cropping_words().into()]).await;
-    let refusal = |error| refusal(&browser::property(&error, "code").as_string().unwrap_or_default(), file);
-    if let Some(json) = prepared.map_err(refusal)?.as_string() {
-        let (jpeg, width, height) = calls::parse(&json);
+    if let Some((jpeg, width, height)) = crop(file).await? {
         tray.add(jpeg, width, height);
         route::go("");
     }
     Ok(())
+}
+
+/// The JPEG and its size, unless the cropping is cancelled.
+pub async fn crop(file: &File) -> Result<Option<(String, u32, u32)>, String> {
+    if file.size() > FILE_BYTES as f64 {
+        return Err(ui::over_limit(FILE_BYTES));
+    }
+    let prepared = browser::lazy("photo", "prepare", &[file.into(), cropping_words().into()]).await;
+    let refusal = |error| refusal(&browser::property(&error, "code").as_string().unwrap_or_default(), file);
+    Ok(prepared.map_err(refusal)?.as_string().map(|json| calls::parse(&json)))
 }
 
 fn cropping_words() -> String {

@@ -6,9 +6,9 @@ mod choosing;
 mod shown;
 mod tray;
 
-pub use choosing::{add, button, is_a_picture};
+pub use choosing::{add, button, crop, is_a_picture};
 pub use shown::{gallery, in_hand, page, shared};
-pub use tray::Tray;
+pub use tray::{Tray, transcription};
 
 /// Whether any model of this server's can read a photo. Tracked.
 pub fn can_be_read() -> bool {

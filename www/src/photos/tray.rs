@@ -147,17 +147,21 @@ fn text_field(label: &str, draft: &Draft) -> AnyView {
     .into_any()
 }
 
+#[derive(Deserialize)]
+pub struct Transcription {
+    pub text: String,
+    #[serde(default)]
+    pub truncated: bool,
+}
+
+pub async fn transcription(jpeg: &str, credential: Option<String>) -> Result<Transcription, relay::Error> {
+    let request = relay::Request::new("POST", "/api/transcribe").bearer(credential);
+    request.json(&json!({ "mediaType": "image/jpeg", "data": jpeg })).send().await?.json().await
+}
+
 async fn transcribe(course: Course, Draft { jpeg, text, reading, .. }: Draft) {
-    #[derive(Deserialize)]
-    struct Transcription {
-        text: String,
-        #[serde(default)]
-        truncated: bool,
-    }
     reading.set(Reading::UnderWay);
-    let request = seat::model_request(course, "/api/transcribe")
-        .json(&json!({ "mediaType": "image/jpeg", "data": jpeg }));
-    match async { request.send().await?.json::<Transcription>().await }.await {
+    match transcription(&jpeg, untrack(|| seat::credential(course))).await {
         Ok(transcription) => {
             text.set(transcription.text);
             reading.set(Reading::Done);

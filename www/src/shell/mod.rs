@@ -19,7 +19,7 @@ pub fn app() -> AnyView {
     Effect::new(|| {
         if let Some(key) = route::path().strip_prefix("access=") {
             relay::set_access_key(Some(key));
-            route::replace("");
+            route::replace("teacher");
         }
     });
     catalog::equip_with(|course| {
@@ -114,6 +114,7 @@ fn page(course: Course, path: &str) -> AnyView {
         ("documents", place) => (t!("Documents", "资料"), documents::viewer(course, place)),
         ("mistakes", "review") => (t!("Review", "复习"), mistakes::review(course)),
         ("mistakes", _) => (t!("Mistakes", "错题本"), mistakes::page(course)),
+        ("assignment", id) => (t!("Assignment", "作业"), crate::assignment::page(course, id)),
         ("class", _) => (t!("Class", "班级"), classes::panel(course)),
         ("settings", _) => (t!("Settings", "设置"), settings::page(course)),
         _ => {

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use crate::prelude::*;
 
+mod arrival;
 mod link;
 mod pairing;
 mod photos;

@@ -42,6 +42,7 @@ async fn invite(course: Course) {
         secret
     });
     let credential = js_sys::encode_uri_component(&credential().unwrap_or_default());
+    course.request(calls::ensure_a_record());
     let path = format!("pair/{secret}/{}", String::from(credential));
     ui::show_dialog(t!("Pair a device", "配对设备"), move || {
         let how = t!(
@@ -105,6 +106,9 @@ pub fn pair_page(link: &str, who: AnyView) -> AnyView {
 }
 
 async fn pair(secret: String, credential: String) {
+    if let Err(why) = super::arrival::prepare(&secret, &credential).await {
+        return ui::alert(&why);
+    }
     let course = match Course::enter_where(SECRET, |held: String| held == secret) {
         Some(course) => course,
         None => Course::for_newcomer().await,

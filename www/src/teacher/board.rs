@@ -1,15 +1,23 @@
-//! The class on screen: its shares, the teacher's curation and dates, and the report that follows from them.
+//! The class on screen: what the relay holds of it, the teacher's dates, and the figures that follow from them.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use wengu::class::{Class, Concept, Curation, Flag, Report, Share, Student};
+use wengu::class::{Class, Concept, Curation, Finding, Flag, Report, Row, Stage, Student};
+use wengu_course::commands::class::teaching::{Sample, SampleStudent};
+use wengu_course::teaching::results::{Handed, Results};
+use wengu_protocol::assignments::Plan;
 use wengu_protocol::class::View;
+use wengu_protocol::messages::Message;
 
 use super::dates::Dates;
 use crate::course::Worker;
 use crate::i18n::Lang;
 use crate::prelude::*;
 use crate::relay::Request;
+
+/// A student who was stuck on an assignment longer ago than this is no longer listed for it.
+const STUCK_MS: i64 = 14 * 86_400_000;
 
 pub static BOARD: Global<Board> = global();
 
@@ -23,6 +31,13 @@ pub struct Board {
     pub curation: Curation,
     pub dates: Dates,
     pub report: Report,
+    /// By the student's id.
+    pub threads: HashMap<String, Vec<Message>>,
+    /// Newest first, and the results of each in the same order.
+    pub plans: Vec<Plan>,
+    pub results: Vec<Results>,
+    /// By the assignment's id.
+    pub work: HashMap<String, Handed>,
     /// The ids and names of students whose share could not be read.
     pub unreadable: Vec<(String, String)>,
     pub trouble: Option<String>,
@@ -74,12 +89,9 @@ pub fn open_sample() {
     }
     change(|board| *board = Board { source: Source::Sample(language), ..Board::default() });
     spawn_local(async move {
-        let played = Worker::run_once(calls::sample_class(language == Lang::Zh)).await;
-        let student = |((name, share), id): ((String, Share), usize)| {
-            Student::new(&id.to_string(), &name, share).into()
-        };
+        let sample = Worker::run_once(calls::sample_class(language == Lang::Zh)).await;
         if BOARD.with_untracked(|board| board.source == Source::Sample(language)) {
-            open(Source::Sample(language), played.into_iter().zip(1..).map(student).collect());
+            change(|board| board.take_sample(sample));
         }
     });
 }
@@ -123,6 +135,10 @@ pub async fn call(request: Request) -> bool {
 
 /// Takes in the relay's description of a class, unless the teacher has gone on to another.
 pub fn describe(about: View) {
+    if BOARD.with_untracked(|board| (&board.about.code, board.about.version) == (&about.code, about.version))
+    {
+        return;
+    }
     change(|board| {
         if board.id() == about.id {
             super::home::remember(&board.token().unwrap_or_default(), &about);
@@ -136,6 +152,35 @@ impl Board {
         let students = std::mem::take(&mut self.class.students);
         self.class = Class::new(students, &self.about.concepts, &self.curation);
         self.report = self.class.report(self.dates.period());
+        self.plans.sort_unstable_by_key(|plan| std::cmp::Reverse(plan.set));
+        for plan in &self.plans {
+            self.work.entry(plan.id.clone()).or_default();
+        }
+        self.results =
+            self.plans.iter().map(|plan| Results::of(plan, &self.class, &self.work[&plan.id])).collect();
+    }
+
+    fn take_sample(&mut self, Sample { students, mut plan }: Sample) {
+        let handed = self.work.entry(plan.id.clone()).or_default();
+        for (SampleStudent { nickname, share, efforts, messages }, id) in students.into_iter().zip(1_usize..)
+        {
+            self.class.students.push(Student::new(&id.to_string(), &nickname, share).into());
+            self.threads.insert(id.to_string(), messages);
+            handed.insert(id.to_string(), efforts);
+        }
+        self.analyse();
+        let concept = self.class.concept_called(&plan.concept);
+        plan.concept = concept.map(|at| self.class.concepts[at].key().to_owned()).unwrap_or_default();
+        (self.plans, self.is_loaded) = (vec![plan], true);
+    }
+
+    /// An assignment, with what came of it.
+    pub fn assignment(&self, id: &str) -> Option<(&Plan, &Results)> {
+        self.plans.iter().zip(&self.results).find(|(plan, _)| plan.id == id)
+    }
+
+    pub fn finding(&self, concept: usize) -> Option<&Finding> {
+        self.report.findings.iter().find(|finding| finding.concept == concept)
     }
 
     pub fn id(&self) -> &str {
@@ -184,8 +229,33 @@ impl Board {
             .unwrap_or(t!("Unnamed", "未命名"))
     }
 
-    pub fn reason(&self, flag: &Flag) -> String {
+    /// Why a student may need the teacher.
+    pub fn reasons(&self, row: &Row) -> Vec<String> {
+        let stuck =
+            self.stuck_on(row.student).map(|it| tf!("Stuck on the assignment {it}", "作业卡住了：{it}"));
+        row.flags.iter().map(|flag| self.reason(flag)).chain(stuck).collect()
+    }
+
+    /// The titles of the assignments that a student has lately been stuck on.
+    pub fn stuck_on(&self, student: usize) -> impl Iterator<Item = &str> {
+        let (id, period) = (&self.class.students[student].id, self.dates.period());
+        let times = period.from.max(period.to.min(browser::now().ms).saturating_sub(STUCK_MS))..period.to;
+        let is_stuck = move |plan: &&Plan| {
+            let efforts = self.work[&plan.id].get(id).filter(|_| plan.is_for(id));
+            let mut efforts = plan.assignment.problems.iter().filter_map(|problem| efforts?.get(&problem.id));
+            efforts.any(|effort| effort.stage == Stage::Stuck && times.contains(&effort.time))
+        };
+        self.plans.iter().filter(is_stuck).map(|plan| plan.assignment.title.as_str())
+    }
+
+    fn reason(&self, flag: &Flag) -> String {
         match *flag {
+            Flag::Stuck { times: 1 } => {
+                t!("Could not answer, and has nothing right since", "答不上来，之后也没有答对过").into()
+            }
+            Flag::Stuck { times } => {
+                tf!("Could not answer {times} times in a row", "连续 {times} 次答不上来")
+            }
             Flag::Recurred { concept } => {
                 tf!("Wrong again after a correction: {}", "纠正后再次出错：{}", self.name(concept))
             }

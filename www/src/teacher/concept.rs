@@ -1,10 +1,10 @@
-//! One concept: every mistake on it, and the teacher's means to rename, merge or dismiss it.
+//! One concept: every mistake on it, whether assignments helped, and what the teacher can do about it.
 
 use wengu::class::Evidence;
 
-use super::board::{self, BOARD, Board, curate};
+use super::board::{self, Board, Source, curate};
 use super::overview::{Shown, tally};
-use super::student;
+use super::{assignments, model, regroup, student};
 use crate::evidence;
 use crate::prelude::*;
 
@@ -17,7 +17,7 @@ pub fn page(key: &str) -> AnyView {
                 t!("No mistake on this concept is shared any longer.", "这个概念下已经没有分享的错题了。"),
             );
         };
-        let finding = board.report.findings.iter().find(|it| it.concept == at);
+        let finding = board.finding(at);
         let summary = match finding {
             Some(finding) => format!("{} · {}", tally(finding), board.dates.describe()),
             None if board.class.concepts[at].dismissed => {
@@ -27,22 +27,39 @@ pub fn page(key: &str) -> AnyView {
                 t!("No mistakes have been shared for these dates.", "这段时间内还没有学生分享错题。").into()
             }
         };
-        let all = finding.map_or(&[][..], |it| &it.evidence);
-        let mut parts = vec![ui::group("row spread", vec![ui::span("", &summary), actions(board, at, &key)])];
-        parts.extend(all.iter().take(shown.count()).map(|&it| mistake(board, it)));
+        let all: Vec<Evidence> =
+            finding.iter().flat_map(|it| it.stuck.iter().chain(&it.evidence)).copied().collect();
+        let mut parts = vec![
+            ui::group("row spread", vec![ui::span("", &summary), actions(board, at, &key)]),
+            teaching(board, &key),
+            assignments::on_concept(board, at),
+        ];
+        parts.extend(all.iter().take(shown.count()).map(|&it| mistake(board, &key, it)));
         parts.push(shown.more(all.len()));
         ui::card(board.name(at), parts)
     })
 }
 
-fn mistake(board: &Board, evidence: Evidence) -> AnyView {
-    let (unit, _) = board.class.mistake(evidence);
+/// The buttons that set work on a concept and draft a plan for it.
+pub fn teaching(board: &Board, key: &str) -> AnyView {
+    let (path, key) = (board.path(&format!("assignments/new/{key}")), key.to_owned());
+    let set = (board.source != Source::Files)
+        .then(|| ui::link("button primary", &path, t!("Set problems on this", "就此布置作业")));
+    let plan = ui::button(t!("Draft a reteaching plan", "起草重讲方案"), "", move || model::plan(&key));
+    ui::group("row no-print", set.into_iter().chain([plan]).collect())
+}
+
+fn mistake(board: &Board, key: &str, evidence: Evidence) -> AnyView {
+    let unit = board.class.unit(evidence);
     let (id, turn) = (board.class.students[evidence.student].id.clone(), unit.turn.clone());
     let open = move || student::show(&id, evidence::Source::Turn(turn.clone()));
     let mut note = vec![board.student_link(evidence.student), ui::span("muted grow", &ui::date(unit.time))];
     if board.class.students[evidence.student].share.exchange(&unit.turn).is_some() {
         note.push(ui::button(t!("Open the exchange", "查看对话"), "quiet small no-print", open));
     }
+    let (key, mistake) = (key.to_owned(), regroup::identify(&board.class, evidence));
+    let move_it = move || regroup::move_one(key.clone(), mistake.clone());
+    note.push(ui::button(t!("Move…", "移到…"), "quiet small no-print", move_it));
     evidence::said(unit, note.into_any())
 }
 
@@ -57,8 +74,9 @@ fn actions(board: &Board, at: usize, key: &str) -> AnyView {
             curate(&key, &|it, concept, _| it.dismiss(concept, false))
         })],
         false => vec![
-            action(t!("Rename", "重命名"), |key| spawn_local(rename(key))),
-            action(t!("Merge into…", "合并到…"), merge),
+            action(t!("Rename", "重命名"), regroup::rename),
+            action(t!("Merge into…", "合并到…"), regroup::merge),
+            action(t!("Split…", "拆分…"), regroup::split),
             action(t!("Dismiss", "忽略"), |key| curate(&key, &|it, concept, _| it.dismiss(concept, true))),
         ],
     };
@@ -68,40 +86,4 @@ fn actions(board: &Board, at: usize, key: &str) -> AnyView {
         }));
     }
     ui::group("row no-print", actions)
-}
-
-async fn rename(key: String) {
-    let name = BOARD
-        .with_untracked(|board| Some(board.name(board.class.concept(&key)?).to_owned()))
-        .unwrap_or_default();
-    if let Some(name) =
-        ui::Question::line(t!("Rename the concept", "重命名概念"), t!("Name", "名称"), &name).ask().await
-    {
-        curate(&key, &|curation, concept, _| curation.rename(concept, &ui::clip(&name, 200)));
-    }
-}
-
-fn merge(key: String) {
-    ui::show_dialog(t!("Merge into…", "合并到…"), move || {
-        BOARD.with_untracked(|Board { class, .. }| {
-            let own = class.concept(&key);
-            let others =
-                (0..class.concepts.len()).filter(|&at| Some(at) != own && !class.concepts[at].dismissed);
-            let choice = |at: usize| {
-                let (key, into) = (key.clone(), class.concepts[at].key().to_owned());
-                ui::button(&class.concepts[at].name, "small", move || {
-                    ui::close_dialog();
-                    curate(&key, &|curation, concept, class| {
-                        class.concept(&into).inspect(|&into| curation.merge(concept, &class.concepts[into]));
-                    });
-                })
-            };
-            match others.map(choice).collect::<Vec<_>>() {
-                none if none.is_empty() => {
-                    ui::paragraph("empty", t!("There is no other concept yet.", "还没有其他概念。"))
-                }
-                choices => ui::group("row", choices),
-            }
-        })
-    });
 }

@@ -23,7 +23,7 @@ pub fn trend(board: &Board) -> AnyView {
     let title = t!("Mistakes over time", "错误趋势");
     let trend = board.class.trend(&board.report.findings, browser::now());
     let (Some(first), Some(last)) = (trend.points.first(), trend.points.last()) else {
-        return ui::card(title, vec![ui::paragraph("empty", t!("Nothing here yet.", "这里还没有内容。"))]);
+        return ui::nothing();
     };
     // Noon is on the same day whether or not the clocks have changed since.
     let day = |point: &TrendPoint| ui::date(point.start + 12 * 3_600_000);
@@ -72,7 +72,12 @@ pub fn preferences(board: &Board) -> AnyView {
     };
     let head = t!(["Preference", "Students", "Completed", "Share"], ["偏好", "学生数", "完成次数", "完成率"]);
     let mut lines = vec![ui::element("tr", &[], head.map(|it| ui::text("th", &[], it)).into())];
-    for outcomes in board.class.preferences(board.dates.period()) {
+    let all = board.class.preferences(board.dates.period());
+    // With no preference there is nothing to compare.
+    if all.iter().all(|outcomes| outcomes.source.is_none() || outcomes.total.sessions == 0) {
+        return ui::nothing();
+    }
+    for outcomes in all.iter().filter(|outcomes| outcomes.total.sessions > 0) {
         let name = match outcomes.source {
             Some(Origin::Guided) => t!("Guided: given in the onboarding", "引导所得：在开场问答中给出"),
             Some(_) => t!("Discovered: said in conversation", "对话发现：在对话中提出"),

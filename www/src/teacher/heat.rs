@@ -18,11 +18,13 @@ pub fn card() -> AnyView {
     let key = |standing| {
         ui::group("key", vec![cell("span", standing), ui::span("", evidence::standing(standing).0)])
     };
-    let legend = ui::group("row small", [Recurred, Open, Disputed, Resolved, Studied].map(key).into());
-    let table = board::live(move |board| table(board, &wanted.get(), shown));
+    let legend = ui::group("row small", [Recurred, Open, Stuck, Disputed, Resolved, Studied].map(key).into());
+    // The frame outlasts each update of the table, and so stays where it was scrolled to.
+    let table = ui::group("heat", vec![board::live(move |board| table(board, &wanted.get(), shown))]);
+    let more = board::live(move |board| shown.more(rows(board, &wanted.get()).count()));
     ui::card(
         t!("Students by concept", "学生与概念"),
-        vec![ui::group("row spread", vec![legend, search.into_any()]), table],
+        vec![ui::group("row spread", vec![legend, search.into_any()]), table, more],
     )
 }
 
@@ -40,23 +42,25 @@ fn table(board: &Board, wanted: &str, shown: Shown) -> AnyView {
         let mut cells = vec![ui::element("th", &[("scope", "row")], vec![board.student_link(row.student)])];
         cells.extend(standings().map(|it| it.map_or_else(|| ui::text("td", &[], ""), |it| cell("td", it))));
         cells.extend(has_more.then(|| ui::text("td", &[], &elsewhere.to_string())));
-        cells.push(ui::text("td", &[], &format!("{} / {}", row.completed, row.sessions)));
+        cells.push(match board.class.students[row.student].share.items().next() {
+            Some(_) => ui::text("td", &[], &format!("{} / {}", row.completed, row.sessions)),
+            None => ui::text("td", &[("class", "muted")], t!("Not sharing", "未分享")),
+        });
         ui::element("tr", &[], cells)
     };
-    let is_wanted = |row: &&Row| board.class.students[row.student].name.to_lowercase().contains(wanted);
-    let rows = || board.report.rows.iter().filter(is_wanted);
     let parts = vec![
         ui::element("thead", &[], vec![ui::element("tr", &[], head)]),
-        ui::element("tbody", &[], rows().take(shown.count()).map(line).collect()),
+        ui::element("tbody", &[], rows(board, wanted).take(shown.count()).map(line).collect()),
     ];
-    vec![
-        ui::group(
-            "heat",
-            vec![ui::element("table", &[("style", &format!("--concepts:{}", concepts.len()))], parts)],
-        ),
-        shown.more(rows().count()),
-    ]
-    .into_any()
+    ui::element("table", &[("style", &format!("--concepts:{}", concepts.len()))], parts)
+}
+
+fn rows<'a>(board: &'a Board, wanted: &'a str) -> impl Iterator<Item = &'a Row> {
+    board
+        .report
+        .rows
+        .iter()
+        .filter(move |row| board.class.students[row.student].name.to_lowercase().contains(wanted))
 }
 
 fn cell(tag: &'static str, standing: Standing) -> AnyView {

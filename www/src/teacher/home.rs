@@ -57,25 +57,42 @@ pub fn page() -> AnyView {
     ui::lone_page(t!("For teachers", "教师入口"), parts)
 }
 
-/// The page of `#/teacher/recover/TOKEN`. The token leaves the address at once.
+/// The page of `#/teacher/recover/TOKEN`. The token leaves the address once the relay has answered.
 pub fn recovery() -> AnyView {
     let token = untrack(route::path).rsplit('/').next().map(String::from);
-    spawn_local(async move {
-        let request = Request::new("GET", "/api/class").bearer(token.clone());
-        let path = match async { request.send().await?.json::<View>().await }.await {
-            Ok(about) if about.code.is_some() => remember(&token.unwrap_or_default(), &about),
-            Err(error) if error.status != 401 => return ui::alert(&error.sentence()),
-            _ => {
-                ui::alert(t!(
-                    "This recovery link is incomplete, or its class was deleted.",
-                    "这个恢复链接不完整，或者班级已被删除。"
-                ));
-                "teacher".into()
-            }
-        };
-        route::replace(&path);
+    let trouble = RwSignal::new(None);
+    let open = move |signal: web_sys::AbortSignal| {
+        let token = token.clone();
+        Box::pin(async move {
+            let request = Request::new("GET", "/api/class").bearer(token.clone()).signal(&signal);
+            let path = match async { request.send().await?.json::<View>().await }.await {
+                Ok(about) if about.code.is_some() => remember(&token.unwrap_or_default(), &about),
+                Err(error) if error.status != 401 => {
+                    trouble.try_set(Some(error.sentence()));
+                    return Err(error);
+                }
+                _ => {
+                    ui::alert(t!(
+                        "This recovery link is incomplete or has been replaced, or its class was deleted.",
+                        "这个恢复链接不完整、已被新链接取代，或者班级已被删除。"
+                    ));
+                    "teacher".into()
+                }
+            };
+            route::replace(&path);
+            std::future::pending().await
+        }) as _
+    };
+    relay::listen(Box::new(|| Some(String::new())), std::rc::Rc::new(open));
+    let notice = ui::live(move || match trouble.get() {
+        Some(why) => ui::text(
+            "p",
+            &[("class", "banner warn"), ("role", "alert")],
+            &tf!("{why} Still trying.", "{why}正在重试。"),
+        ),
+        None => ui::nothing(),
     });
-    ui::lone_page(t!("Opening the class…", "正在打开班级…"), Vec::new())
+    ui::lone_page(t!("Opening the class…", "正在打开班级…"), vec![notice])
 }
 
 /// Lists a class on this computer, and returns the path of its dashboard.
@@ -88,6 +105,7 @@ pub fn remember(token: &str, class: &View) -> String {
 }
 
 pub fn forget(id: &str) {
+    super::drafts::discard_all(id);
     local::set::<Held>(&format!("{FOLDER}{id}"), None);
 }
 

@@ -1,10 +1,10 @@
 //! Inviting students, and looking after the class: its settings, documents, members and recovery link.
 
 use web_sys::File;
-use wengu_protocol::class::{Document, Listing};
+use wengu_protocol::class::{Document, Joining, Listing};
 
-use super::board::{self, BOARD, Board, call, request};
-use super::{home, settings};
+use super::board::{BOARD, Board, call, request};
+use super::{home, members, merges, settings};
 use crate::documents;
 use crate::prelude::*;
 
@@ -25,13 +25,18 @@ pub fn page() -> AnyView {
         };
     let left = vec![
         part(|board| board.about.code.clone().unwrap_or_default(), invitation),
+        members::card(),
         part(|_| String::new(), recovery),
-        board::live(members),
     ];
     let right = vec![
         part(
             |_| String::new(),
-            |board| ui::card(t!("Course and rules", "课程与规则"), vec![settings::editing(&board.about)]),
+            |_| {
+                ui::card(
+                    t!("Course and rules", "课程与规则"),
+                    vec![untrack(settings::editing), merges::switch()],
+                )
+            },
         ),
         part(|board| board.about.documents.iter().map(|it| it.id.as_str()).collect(), course_documents),
         ui::group(
@@ -53,7 +58,18 @@ fn invitation(board: &Board) -> AnyView {
             _ = confirmed(t!("Change the code", "更换班级码"), warning, "POST", "/code").await
         });
     });
-    let parts = vec![ui::group("row spread", vec![ui::span("join-code", code), change])];
+    let set = |closed| {
+        spawn_local(async move {
+            if !call(request("PUT", "/joining").json(&Joining { closed })).await {
+                // The box goes back to how it was.
+                BOARD.notify();
+            }
+        })
+    };
+    let label =
+        ui::span("", t!("Close joining. Those who are in stay in.", "停止加入（已加入的学生不受影响）"));
+    let closing = ui::checkbox(label, || BOARD.with(|board| board.about.closed), set);
+    let parts = vec![ui::group("row spread", vec![ui::span("join-code", code), change]), closing];
     ui::card(
         t!("Invite students", "邀请学生"),
         vec![ui::invitation(t!("Join link", "加入链接"), &format!("join/{code}"), parts)],
@@ -78,19 +94,6 @@ fn recovery(board: &Board) -> AnyView {
             ),
         ],
     )
-}
-
-fn members(board: &Board) -> AnyView {
-    let mut names: Vec<_> = (0..board.class.students.len()).map(|at| board.student_link(at)).collect();
-    let note = match names.is_empty() {
-        true => t!("Students appear here as they join.", "学生加入后会显示在这里。"),
-        false => t!(
-            "Open a student to see their work, or to remove them.",
-            "点击昵称可查看学习情况，或将其移出班级。"
-        ),
-    };
-    names = vec![ui::paragraph("muted", note), ui::group("names", names)];
-    ui::card(t!("Students", "学生"), names)
 }
 
 fn course_documents(board: &Board) -> AnyView {
@@ -133,8 +136,8 @@ async fn add_documents(files: Vec<File>) {
 
 async fn delete() {
     let warning = t!(
-        "The class and all that its students shared are erased from the server. They keep their own memories. This cannot be undone.",
-        "班级及学生分享的全部内容将从服务器删除，无法恢复。学生自己的记忆不受影响。"
+        "The class and all that its students shared, synced or backed up are erased from the server. They keep the memories on their own devices. This cannot be undone.",
+        "班级以及学生分享、同步和备份的全部内容将从服务器删除，无法恢复。学生自己设备上的记忆不受影响。"
     );
     let id = BOARD.with_untracked(|board| board.id().to_owned());
     if confirmed(t!("Delete the class", "删除班级"), warning, "DELETE", "").await {

@@ -6,15 +6,22 @@ use board::{BOARD, Source};
 
 use crate::prelude::*;
 
+mod assignments;
 mod board;
 mod concept;
 mod dates;
+mod drafts;
 mod export;
 mod figures;
 mod heat;
 mod home;
+mod inbox;
 mod manage;
+mod members;
+mod merges;
+mod model;
 mod overview;
+mod regroup;
 mod roster;
 mod settings;
 mod student;
@@ -36,12 +43,14 @@ fn dashboard(name: &str) -> AnyView {
         _ if let Some(token) = home::token(name) => roster::follow(name, token),
         _ => return home::page(),
     }
+    merges::follow_names();
     let within = || route::path().splitn(3, '/').nth(2).unwrap_or_default().to_owned();
     let body = ui::switch(within, |path| {
         window().scroll_to_with_x_and_y(0.0, 0.0);
         match route::split(path) {
             ("concept", key) => concept::page(key),
             ("student", id) => student::page(id),
+            ("assignments", rest) => assignments::page(rest),
             ("manage", _) => manage::page(),
             _ => overview::page(),
         }
@@ -77,21 +86,24 @@ fn heading() -> AnyView {
             _ => ui::nothing(),
         };
         let here = route::path();
-        let is_here = |page| board.path(page).trim_end_matches('/') == here.trim_end_matches('/');
-        let tab = |page, words| {
-            let current = if is_here(page) { "page" } else { "false" };
-            ui::text("a", &[("href", &format!("#/{}", board.path(page))), ("aria-current", current)], words)
+        let page = route::split(here.strip_prefix(&board.path("")).unwrap_or_default()).0;
+        let tab = |own, words| {
+            let current = if own == page { "page" } else { "false" };
+            ui::text("a", &[("href", &format!("#/{}", board.path(own))), ("aria-current", current)], words)
         };
-        // With no class to manage there is one page, and a tab is needed only as the way back to it.
-        let tabs = match board.token() {
-            Some(_) => vec![
-                tab("", t!("Dashboard", "学情面板")),
-                tab("manage", t!("Invite and manage", "邀请与管理")),
-            ],
-            None if is_here("") => Vec::new(),
-            None => vec![tab("", t!("Dashboard", "学情面板"))],
+        let mut tabs = vec![tab("", t!("Dashboard", "学情面板"))];
+        tabs.extend((board.source != Source::Files).then(|| tab("assignments", t!("Assignments", "作业"))));
+        tabs.extend(board.token().map(|_| tab("manage", t!("Invite and manage", "邀请与管理"))));
+        let waiting = match inbox::waiting(board).len() {
+            count if count == 0 || page.is_empty() => ui::nothing(),
+            count => ui::link(
+                "tag accent",
+                &board.path(""),
+                &tf!("Waiting for you: {count}", "{count} 人在等你回复"),
+            ),
         };
-        let title = vec![ui::text("h1", &[], &board.title()), label, ui::span("muted small grow", &count)];
+        let title =
+            vec![ui::text("h1", &[], &board.title()), label, ui::span("muted small grow", &count), waiting];
         ui::group("heading", vec![ui::group("row", title), ui::group("tabs no-print", tabs)])
     })
 }

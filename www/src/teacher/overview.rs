@@ -2,8 +2,8 @@
 
 use wengu::class::{Finding, Row};
 
-use super::board::{self, Board};
-use super::{dates, export, figures, heat};
+use super::board::{self, BOARD, Board, Source};
+use super::{assignments, dates, export, figures, heat, inbox, merges};
 use crate::prelude::*;
 
 pub fn page() -> AnyView {
@@ -17,10 +17,12 @@ pub fn page() -> AnyView {
         "This is evidence, never a grade. The tutor can be wrong, students choose what to share, and those who ask more are corrected more.",
         "这些是线索，不是成绩。导师可能出错，分享与否由学生决定，而且问得越多，被纠正的次数也越多。"
     );
-    let (findings, students) = (Shown::new(4), Shown::new(6));
+    let (findings, students, questions) = (Shown::new(4), Shown::new(6), Shown::new(3));
     vec![
         ui::group("row toolbar no-print", tools),
         board::live(|board| ui::paragraph("print-only", &board.dates.describe())),
+        board::live(unread),
+        board::live(move |it| inbox::card(it, questions)),
         ui::group(
             "columns leading",
             vec![
@@ -28,7 +30,8 @@ pub fn page() -> AnyView {
                 board::live(move |it| stuck(it, students)),
             ],
         ),
-        heat::card(),
+        board::live(assignments::latest),
+        ui::when(|| BOARD.with(|board| !board.report.findings.is_empty()), heat::card),
         ui::group("columns", vec![board::live(figures::trend), board::live(figures::preferences)]),
         ui::paragraph("muted small", caveat),
     ]
@@ -65,8 +68,32 @@ impl Shown {
     }
 }
 
+/// Without notes the dashboard is thin, and the teacher should not take that for a class with no mistakes.
+fn unread(board: &Board) -> AnyView {
+    let is_off = matches!(board.source, Source::Relay { .. })
+        && relay::info().is_some_and(|it| it.status == relay::Status::Ready && !it.notes && !it.reading);
+    let latest = || board.class.students.iter().filter_map(|student| student.share.sessions.last());
+    let (unread, all) = (latest().filter(|session| session.unread).count(), latest().count());
+    let cause = match unread {
+        _ if is_off => {
+            t!("This server's model writes no notes on lessons.", "这台服务器的模型不会为学习过程写笔记。")
+                .into()
+        }
+        _ if 2 * unread > all => tf!(
+            "The model wrote no notes on the last lesson of {unread} of the {all} students who share.",
+            "在 {all} 名分享了学习记录的学生中，有 {unread} 名的最近一次学习没有得到模型的笔记。"
+        ),
+        _ => return ui::nothing(),
+    };
+    let words = tf!(
+        "{cause} Mistakes and marks are then only guesses, and a mistake is shared only if its student ticks it, so this page shows less than there is. Ask whoever runs the server for a model that writes notes.",
+        "{cause}此时错题和判分都只是猜测，错题要学生勾选后才会分享，所以这里显示的比实际的少。请让服务器管理员换用会写笔记的模型。"
+    );
+    ui::paragraph("banner warn", &words)
+}
+
 fn teach_again(board: &Board, shown: Shown) -> AnyView {
-    let findings = &board.report.findings;
+    let (findings, settled): (Vec<_>, Vec<_>) = board.report.findings.iter().partition(|it| it.holding > 0);
     let most = findings.iter().map(|it| it.holding + it.resolved).max().unwrap_or(0);
     let mut parts: Vec<_> = findings.iter().take(shown.count()).map(|it| finding(board, it, most)).collect();
     if findings.is_empty() {
@@ -78,11 +105,21 @@ fn teach_again(board: &Board, shown: Shown) -> AnyView {
                 "No students yet. Invite them with the class code.",
                 "还没有学生，请用班级码邀请他们加入。"
             ),
+            _ if !settled.is_empty() => t!("No shared mistake is still open.", "分享的错题都已经改正了。"),
+            _ if board.class.students.iter().all(|it| it.share.items().next().is_none()) => t!(
+                "Nobody has shared anything yet. Students are asked when they join, and can change their answer under Class. Assignments show results either way.",
+                "还没有学生分享内容。学生加入时会被问到，之后也可以在“班级”页更改。无论是否分享，作业的结果都会显示。"
+            ),
             _ => t!("No mistakes have been shared for these dates.", "这段时间内还没有学生分享错题。"),
         };
         parts.push(ui::paragraph("empty", why));
     }
     parts.push(shown.more(findings.len()));
+    parts.push(merges::offers(board));
+    if !settled.is_empty() {
+        let names = settled.iter().map(|it| board.concept_link(it.concept)).collect();
+        parts.push(ui::folded(t!("No longer open", "已不再出错"), vec![ui::group("names", names)]));
+    }
     let dismissed = (0..board.class.concepts.len()).filter(|&at| board.class.concepts[at].dismissed);
     let dismissed: Vec<_> = dismissed.map(|at| board.concept_link(at)).collect();
     if !dismissed.is_empty() {
@@ -118,6 +155,8 @@ fn finding(board: &Board, finding: &Finding, most: usize) -> AnyView {
 
 pub fn tally(Finding { holding, resolved, .. }: &Finding) -> String {
     let holders = match holding {
+        0 if *resolved == 0 => return t!("Only disputed", "仅有异议").into(),
+        0 => return tf!("{resolved} resolved", "{resolved} 人已改正"),
         1 => t!("1 student", "1 人未解决").into(),
         _ => tf!("{holding} students", "{holding} 人未解决"),
     };
@@ -129,20 +168,23 @@ pub fn tally(Finding { holding, resolved, .. }: &Finding) -> String {
 }
 
 fn stuck(board: &Board, shown: Shown) -> AnyView {
-    let flagged = || board.report.rows.iter().filter(|row| !row.flags.is_empty());
-    let student = |row: &Row| ui::group("stuck", vec![board.student_link(row.student), reasons(board, row)]);
-    let mut parts: Vec<_> = flagged().take(shown.count()).map(student).collect();
+    // Whoever is stuck on an assignment can be helped today, and may share nothing else.
+    let is_stuck = |row: &&Row| board.stuck_on(row.student).next().is_some();
+    let (mut flagged, others): (Vec<_>, Vec<_>) = board.report.rows.iter().partition(is_stuck);
+    flagged.extend(others.into_iter().filter(|row| !row.flags.is_empty()));
+    let student = |row: &&Row| ui::group("stuck", vec![board.student_link(row.student), reasons(board, row)]);
+    let mut parts: Vec<_> = flagged.iter().take(shown.count()).map(student).collect();
     if parts.is_empty() {
         parts.push(ui::paragraph(
             "empty",
             t!("Nothing shared suggests that anyone is stuck.", "从已分享的内容看，没有学生卡住。"),
         ));
     }
-    parts.push(shown.more(flagged().count()));
+    parts.push(shown.more(flagged.len()));
     ui::card(t!("Who needs you", "谁需要帮助"), parts)
 }
 
 pub fn reasons(board: &Board, row: &Row) -> AnyView {
-    let reasons = row.flags.iter().map(|flag| ui::text("li", &[], &board.reason(flag))).collect();
+    let reasons = board.reasons(row).iter().map(|reason| ui::text("li", &[], reason)).collect();
     ui::element("ul", &[("class", "reasons")], reasons)
 }

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use serde_json::Value;
 use web_sys::AbortSignal;
 use wengu::class::{Curation, Share, Student};
+use wengu_protocol::assignments::Work;
 use wengu_protocol::class::{Changes, Row};
 
 use super::board::{self, BOARD, Board, Source, request};
@@ -20,6 +21,17 @@ const REST_MS: u32 = 1000;
 
 pub fn follow(id: &str, token: String) {
     board::open(Source::Relay { id: id.into(), token }, Vec::new());
+    // The teacher's other computer may change the code, the rules or the documents.
+    relay::listen(
+        Box::new(|| BOARD.with(|board| (board.is_loaded && board.trouble.is_none()).then(String::new))),
+        Rc::new(|signal| {
+            Box::pin(async move {
+                let query = format!("?after={}&wait=true", BOARD.with_untracked(|board| board.about.version));
+                board::describe(request("GET", &query).signal(&signal).send().await?.json().await?);
+                Ok(())
+            })
+        }),
+    );
     let cursor = Rc::new(Cell::new(None));
     relay::listen(
         Box::new(|| Some(String::new())),
@@ -33,7 +45,7 @@ pub fn follow(id: &str, token: String) {
                         board::change(|board| {
                             board.trouble = trouble;
                             if error.status == 401 {
-                                board.class.students.clear();
+                                board.clear();
                             }
                         });
                     }
@@ -61,8 +73,7 @@ async fn round(cursor: &Cell<Option<u64>>, signal: &AbortSignal) -> Result<(), E
         board::change(|board| {
             (board.is_loaded, board.trouble) = (true, None);
             if !is_settled {
-                board.class.students.clear();
-                board.unreadable.clear();
+                board.clear();
             }
             pages.into_iter().for_each(|page| board.take(page));
         });
@@ -73,13 +84,40 @@ async fn round(cursor: &Cell<Option<u64>>, signal: &AbortSignal) -> Result<(), E
 
 fn explain(error: &Error) -> String {
     match error.status {
-        401 => t!("This class is no longer on the server.", "服务器上已经没有这个班级了。").into(),
+        401 => t!(
+            "This class is no longer on the server. Or the school has made a new recovery link, and only that opens it now.",
+            "服务器上已经没有这个班级了；也可能是学校生成了新的恢复链接，现在只能用新链接打开。"
+        )
+        .into(),
         _ => tf!("Not updating. {}", "暂时无法更新。{}", error.sentence()),
     }
 }
 
 impl Board {
+    fn clear(&mut self) {
+        self.class.students.clear();
+        self.unreadable.clear();
+        self.threads.clear();
+        self.plans.clear();
+        self.work.clear();
+    }
+
     fn take(&mut self, page: Page) {
+        self.threads.extend(page.threads.into_iter().map(|thread| (thread.student, thread.messages)));
+        for id in &page.withdrawn {
+            self.work.remove(id);
+        }
+        let is_replaced =
+            |id: &String| page.withdrawn.contains(id) || page.assignments.iter().any(|it| it.id == *id);
+        self.plans.retain(|plan| !is_replaced(&plan.id));
+        self.plans.extend(page.assignments);
+        for Work { assignment, student, problems } in page.work {
+            // An effort that cannot be read still shows that the problem was begun.
+            let efforts =
+                problems.into_iter().map(|(id, it)| (id, serde_json::from_value(it).unwrap_or_default()));
+            self.work.entry(assignment).or_default().insert(student, efforts.collect());
+        }
+
         let mut changed: HashMap<String, Option<Student>> =
             page.removed.into_iter().map(|id| (id, None)).collect();
         let mut unreadable = Vec::new();

@@ -3,30 +3,98 @@
 use wengu::{Counter, Estimate};
 use wengu_protocol::class::{Admission, MOST_CONCEPTS, NAME_CHARS, RULES_CHARS, Settings, View};
 
-use super::{board, home};
+use super::board::{self, BOARD};
+use super::{drafts, home};
 use crate::prelude::*;
-use crate::relay::Request;
+use crate::relay::{Code, Request};
+
+const DRAFT: &str = "settings";
+
+/// What the fields hold: the course, the name, the rules and the concepts.
+type Typed = [String; 4];
+/// That, with the revision of the settings that it was typed over.
+type Draft = (u64, Typed);
 
 pub fn creation() -> AnyView {
     browser::focus("[name=course]");
-    ui::form(fields(&View::default()), t!("Create the class", "创建班级"), Box::new(|| Box::pin(create())))
+    ui::form(fields(&Typed::default()), t!("Create the class", "创建班级"), Box::new(|| Box::pin(create())))
 }
 
-pub fn editing(about: &View) -> AnyView {
-    ui::form(fields(about), t!("Save", "保存"), Box::new(|| Box::pin(save())))
+/// It follows the teacher's other computers until something is typed, and keeps that until it is saved or discarded.
+pub fn editing() -> AnyView {
+    let saved =
+        Memo::new(|_| BOARD.with(|board| (board.about.revision.unwrap_or(0), as_typed(&board.about))));
+    let drawn = RwSignal::new(0_usize);
+    let draft = || drafts::get::<Draft>(DRAFT);
+    Effect::new(move || {
+        if draft().is_none() && typed() != saved.read().1 {
+            *drawn.write() += 1;
+        }
+    });
+    let keep = move |_| {
+        let ((revision, saved), typed) = (saved.get_untracked(), typed());
+        let basis = untrack(draft).map_or(revision, |draft| draft.0);
+        drafts::set(DRAFT, (typed != saved).then_some(&(basis, typed)));
+    };
+    let form = move |_: &str| {
+        let (_, shown) = draft().unwrap_or_else(|| saved.get());
+        let form = ui::form(fields(&shown), t!("Save", "保存"), Box::new(|| Box::pin(save())));
+        ui::watched(vec![form], Box::new(keep))
+    };
+    let standing = Memo::new(move |_| {
+        let (revision, saved) = saved.get();
+        draft()
+            .filter(|draft| draft.1 != saved)
+            .map(|draft| (draft.0 != revision).then_some((revision, saved)))
+    });
+    let notice = ui::live(move || match standing.get() {
+        None => ui::nothing(),
+        Some(None) => {
+            let discard = ui::button(t!("Discard", "放弃修改"), "quiet small", || drafts::discard(DRAFT));
+            ui::group("row", vec![ui::span("tag warn", t!("Not saved yet", "尚未保存")), discard])
+        }
+        Some(Some((revision, theirs))) => conflict(revision, &theirs),
+    });
+    vec![ui::switch(move || drawn.get().to_string(), form), notice].into_any()
 }
 
-fn fields(about: &View) -> Vec<AnyView> {
+fn conflict(revision: u64, theirs: &Typed) -> AnyView {
+    let news = t!(
+        "These settings were changed on another computer while you were editing. They are now:",
+        "你编辑期间，这些设置已在另一台电脑上被修改。现在的内容是："
+    );
+    let keep_mine = move || drafts::set(DRAFT, Some(&(revision, typed())));
+    let choices = vec![
+        ui::button(t!("Use these", "使用这些设置"), "small", || drafts::discard(DRAFT)),
+        ui::button(t!("Keep mine, to save over them", "保留我的修改，保存时覆盖"), "small", keep_mine),
+    ];
+    let theirs: Vec<&str> = theirs.iter().map(String::as_str).filter(|it| !it.is_empty()).collect();
+    let parts = vec![
+        ui::paragraph("", news),
+        ui::paragraph("note typed", &theirs.join("\n\n")),
+        ui::group("row", choices),
+    ];
+    ui::element("div", &[("class", "banner warn conflict"), ("role", "alert")], parts)
+}
+
+fn as_typed(about: &View) -> Typed {
+    [&about.course, &about.name, &about.rules, &about.concepts.join("\n")].map(|it| it.trim().to_owned())
+}
+
+fn typed() -> Typed {
+    ["course", "name", "rules", "concepts"].map(ui::entered)
+}
+
+fn fields([course, name, own_rules, concepts]: &Typed) -> Vec<AnyView> {
     let field = |name, value, label, hint| ui::field(name, label, hint, value, NAME_CHARS);
     let rules =
         t!("Give hints, never the final answer. Use SI units.", "只给提示，不直接给出答案。使用国际单位制。");
-    let concepts = about.concepts.join("\n");
     vec![
-        field("course", &about.course, t!("Course", "课程"), None),
-        field("name", &about.name, t!("Name of the class (optional)", "班级名称（可选）"), None),
+        field("course", course, t!("Course", "课程"), None),
+        field("name", name, t!("Name of the class (optional)", "班级名称（可选）"), None),
         field(
             "rules",
-            &about.rules,
+            own_rules,
             t!("Rules for the tutor (optional)", "给导师的教学规则（可选）"),
             Some(rules),
         ),
@@ -37,14 +105,14 @@ fn fields(about: &View) -> Vec<AnyView> {
                 "用于归类错误的概念，每行一个（可选）"
             ),
             Some(t!("Capacitance\nElectric field", "电容\n电场强度")),
-            &concepts,
+            concepts,
             NAME_CHARS,
         ),
     ]
 }
 
 fn entered() -> Option<Settings> {
-    let [course, name, rules, list] = ["course", "name", "rules", "concepts"].map(ui::entered);
+    let [course, name, rules, list] = typed();
     // A list pasted from a syllabus brings its bullets, and Chinese lists are often written on one line.
     let concepts = list
         .split(['\n', '、', '；', ';', '\t'])
@@ -95,9 +163,23 @@ async fn create() {
 }
 
 async fn save() {
-    if let Some(settings) = entered()
-        && board::call(board::request("PUT", "").json(&settings)).await
-    {
-        ui::toast(t!("Saved for every student", "已保存，并发给所有学生"));
+    let Some(settings) = entered() else { return };
+    let (sent, revision) = (typed(), BOARD.with_untracked(|board| board.about.revision.unwrap_or(0)));
+    let basis = untrack(|| drafts::get::<Draft>(DRAFT)).map_or(revision, |draft| draft.0);
+    let request = board::request("PUT", &format!("?revision={basis}")).json(&settings);
+    match async { request.send().await?.json::<View>().await }.await {
+        Ok(about) if BOARD.with_untracked(|board| board.id() == about.id) => {
+            // The teacher may have typed on meanwhile.
+            let later = untrack(|| drafts::get::<Draft>(DRAFT)).filter(|draft| draft.1 != sent);
+            drafts::set(DRAFT, later.map(|draft| (about.revision.unwrap_or(0), draft.1)).as_ref());
+            board::describe(about);
+            ui::toast(t!("Saved for every student", "已保存，并发给所有学生"));
+        }
+        Ok(_) => {}
+        Err(error) if error.code == Some(Code::StaleState) => ui::alert(t!(
+            "Not saved: the settings were changed on another computer. Choose below which to keep.",
+            "未保存：设置已在另一台电脑上被修改，请在下方选择保留哪一份。"
+        )),
+        Err(error) => ui::alert(&error.sentence()),
     }
 }

@@ -1,4 +1,4 @@
-//! One student: why they may need the teacher, their memory graph, and the exchanges behind it.
+//! One student: why they may need the teacher, their messages and assignments, their memory graph, and the exchanges behind it.
 
 use std::sync::Arc;
 
@@ -6,7 +6,7 @@ use wengu::class::{SharedUnit, Student};
 use wengu_course::views::graph::Drawing;
 
 use super::board::{self, BOARD, Board};
-use super::{manage, overview};
+use super::{assignments, inbox, members, overview};
 use crate::evidence::{self, Source};
 use crate::prelude::*;
 
@@ -64,21 +64,14 @@ fn summary(board: &Board, id: &str) -> AnyView {
     let mut facts = vec![ui::text("h2", &[], &student.name)];
     facts.extend(student.share.preferences.iter().map(|it| ui::span("tag wish", &it.text)));
     facts.push(ui::span("grow", ""));
-    let (path, overview) = (format!("/students/{id}"), board.path(""));
-    let warning = tf!(
-        "All that {} shared is erased from the server. Change the class code too, if they should not join again.",
-        "{} 分享的全部内容将从服务器删除。如不希望其再次加入，请同时更换班级码。",
-        student.name
-    );
-    let action = t!("Remove from the class", "移出班级");
-    let remove = move || {
-        let (warning, path, overview) = (warning.clone(), path.clone(), overview.clone());
-        spawn_local(async move {
-            _ = manage::confirmed(action, &warning, "DELETE", &path).await.then(|| route::go(&overview))
-        });
-    };
-    facts.extend(board.token().map(|_| ui::button(action, "small danger no-print", remove)));
-    ui::group("", vec![ui::group("row", facts), overview::reasons(board, row)])
+    let labels = [t!("Give seat back", "找回位置"), t!("Remove from the class", "移出班级")];
+    facts.extend(board.token().map(|_| members::actions(student, labels, "small")));
+    let mut parts = vec![ui::group("", vec![ui::group("row", facts), overview::reasons(board, row)])];
+    if board.source != board::Source::Files {
+        let cards = vec![inbox::thread(board, row.student), assignments::of_student(board, row.student)];
+        parts.push(ui::group("columns", cards));
+    }
+    parts.into_any()
 }
 
 /// Draws a student again only when their own share changes, and not at all once they have gone.

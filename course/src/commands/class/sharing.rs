@@ -77,8 +77,7 @@ pub(crate) fn owed(course: &mut OpenCourse, student: String, held: Held, photos:
         exchange.photos = exchange.photos.iter().filter_map(|id| photos.get(id).cloned()).collect();
     }
     let body = share.items().next().map(|_| json(&share));
-    let digest =
-        body.as_ref().map(|body| Sha256::digest(body).iter().map(|it| format!("{it:02x}")).collect());
+    let digest = body.as_deref().map(digest);
     course.outgoing.decided_elsewhere = held.decided;
     if digest == held.digest && decided <= held.decided {
         Owed::Nothing
@@ -94,4 +93,9 @@ pub(crate) fn owed(course: &mut OpenCourse, student: String, held: Held, photos:
 
 pub(crate) fn outgoing_share(course: &mut OpenCourse) -> Share {
     std::mem::take(&mut course.outgoing.share)
+}
+
+/// SHA-256, in hex.
+pub(super) fn digest(text: &str) -> String {
+    Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -1,0 +1,118 @@
+//! Students' messages, and the teacher's replies.
+
+use wengu_protocol::messages::{self, Draft, Kind, MESSAGE_CHARS, Message};
+
+use super::board::{self, BOARD, Board, call, request};
+use super::drafts;
+use super::overview::Shown;
+use crate::evidence;
+use crate::prelude::*;
+
+/// Of what one student has written, the dashboard shows this much, and their own page the rest.
+const LATEST: usize = 3;
+
+/// Each student who has had no answer, with what they wrote. Whoever has waited longest comes first.
+pub fn waiting(board: &Board) -> Vec<(usize, &[Message])> {
+    let students = board.class.students.iter().enumerate();
+    let threads = students.filter_map(|(at, it)| Some((at, messages::waiting(board.threads.get(&it.id)?))));
+    let mut waiting: Vec<_> = threads.filter(|(_, messages)| !messages.is_empty()).collect();
+    waiting.sort_unstable_by_key(|(at, messages)| (messages[0].time, *at));
+    waiting
+}
+
+/// Nothing, while nobody waits.
+pub fn card(board: &Board, shown: Shown) -> AnyView {
+    let waiting = waiting(board);
+    if waiting.is_empty() {
+        return ui::nothing();
+    }
+    let draw = |&(student, messages): &(usize, &[Message])| {
+        let latest = messages.iter().enumerate().skip(messages.len().saturating_sub(LATEST));
+        let draw = |(at, message)| {
+            let tools = if at + 1 == messages.len() { actions(board, student, true) } else { ui::nothing() };
+            evidence::message(message, board.student_link(student), tools)
+        };
+        latest.map(draw).collect::<Vec<_>>().into_any()
+    };
+    let mut parts: Vec<_> = waiting.iter().take(shown.count()).map(draw).collect();
+    parts.push(shown.more(waiting.len()));
+    ui::group("no-print", vec![ui::card(t!("Questions for you", "学生的提问"), parts)])
+}
+
+/// All that one student and the teacher have written to each other.
+pub fn thread(board: &Board, student: usize) -> AnyView {
+    let messages = board.threads.get(&board.class.students[student].id).map_or(&[][..], Vec::as_slice);
+    let draw = |message: &Message| {
+        let name = if message.kind.is_the_teachers() {
+            t!("You", "我")
+        } else {
+            &board.class.students[student].name
+        };
+        evidence::message(message, ui::span("writer", name), ui::nothing())
+    };
+    let mut parts: Vec<_> = messages.iter().map(draw).collect();
+    parts.push(actions(board, student, !messages::waiting(messages).is_empty()));
+    ui::card(t!("Messages", "消息"), parts)
+}
+
+fn actions(board: &Board, student: usize, is_waiting: bool) -> AnyView {
+    let student = &board.class.students[student];
+    let (id, name) = (student.id.clone(), student.name.clone());
+    let label = if is_waiting { t!("Reply", "回复") } else { t!("Write a message", "写消息") };
+    let mut buttons = vec![ui::button(label, "small", move || reply(id.clone(), &name))];
+    let id = student.id.clone();
+    let settle = move || {
+        let id = id.clone();
+        spawn_local(async move { _ = send(&id, &browser::fresh_name(), Kind::Handled, String::new()).await });
+    };
+    buttons.extend(is_waiting.then(|| ui::button(t!("Dealt with", "已处理"), "quiet small", settle)));
+    ui::group("row no-print", buttons)
+}
+
+fn reply(student: String, name: &str) {
+    let (draft, id) = (format!("reply/{student}"), browser::fresh_name());
+    ui::show_dialog(&tf!("To {name}", "写给 {name}"), move || {
+        let mut parts: Vec<_> = BOARD.with_untracked(|board| {
+            let asked = board.threads.get(&student).map_or(&[][..], |it| messages::waiting(it));
+            let latest = asked.iter().skip(asked.len().saturating_sub(LATEST));
+            latest.map(|message| evidence::message(message, ui::nothing(), ui::nothing())).collect()
+        });
+        let (typed, name) = (drafts::get::<String>(&draft).unwrap_or_default(), draft.clone());
+        let keep = move |text: String| drafts::set(&name, Some(&text));
+        parts.push(ui::input(t!("Your message", "消息内容"), "area", &typed, MESSAGE_CHARS, keep));
+        let (student, draft, id) = (student.clone(), draft.clone(), id.clone());
+        let submit = move || {
+            let (student, draft, id) = (student.clone(), draft.clone(), id.clone());
+            Box::pin(async move {
+                let text = untrack(|| drafts::get::<String>(&draft)).unwrap_or_default();
+                if !text.trim().is_empty() && send(&student, &id, Kind::Reply, text.trim().into()).await {
+                    drafts::discard(&draft);
+                    ui::close_dialog();
+                }
+            }) as _
+        };
+        browser::focus("dialog textarea");
+        ui::form(parts, t!("Send", "发送"), Box::new(submit))
+    });
+}
+
+async fn send(student: &str, id: &str, kind: Kind, text: String) -> bool {
+    let draft = Draft { kind, text: text.clone(), about: String::new(), to: Some(student.into()) };
+    let is_stored = BOARD.with_untracked(|board| board.token().is_some());
+    let is_sent = !is_stored || call(request("PUT", &format!("/messages/{id}")).json(&draft)).await;
+    if is_sent {
+        board::change(|board| {
+            let thread = board.threads.entry(student.into()).or_default();
+            if thread.iter().all(|message| message.id != id) {
+                thread.push(Message {
+                    id: id.into(),
+                    kind,
+                    text,
+                    about: String::new(),
+                    time: browser::now().ms,
+                });
+            }
+        });
+    }
+    is_sent
+}
