@@ -185,7 +185,7 @@ async function longTasks(page) {
     await button("Undo").last().click();
     await page.getByText("Undone").waitFor();
   });
-  for (const path of ["mistakes", "mistakes/review", "graph", "documents", "settings", "", "memory"]) {
+  for (const path of ["today", "mistakes", "mistakes/review", "map", "documents", "settings", "", "memory"]) {
     await report(`opening #/${path}`, async () => {
       await page.evaluate((path) => (location.hash = `/${path}`), path);
       await sleep(2500);

@@ -61,6 +61,9 @@ pub mod class;
 #[cfg(feature = "lab")]
 #[doc(hidden)]
 pub mod lab;
+#[cfg(feature = "study")]
+#[doc(hidden)]
+pub mod study;
 #[cfg(feature = "sync")]
 #[doc(hidden)]
 pub mod sync;
@@ -80,5 +83,5 @@ pub use self::{
     record::{Field, Id, Place, Record, Role, Span, UnitId},
     text::{Counter, Estimate},
     time::{Day, Moment},
-    unit::{Author, Caps, Mistake, MistakeState, Origin, Outcome, Review, Status, Unit, UnitKind},
+    unit::{Author, Caps, Card, Mistake, MistakeState, Origin, Outcome, Review, Status, Unit, UnitKind},
 };

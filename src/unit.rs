@@ -178,6 +178,19 @@ pub struct Mistake {
     pub reviews: Vec<Review>,
 }
 
+/// A mistake in the student's own words.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Card {
+    /// What it is filed under.
+    pub concept: String,
+    /// The problem.
+    pub question: String,
+    /// The wrong answer.
+    pub claim: String,
+    /// What is right.
+    pub correction: String,
+}
+
 /// Where a mistake stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -5,14 +5,15 @@ use std::marker::PhantomData;
 
 use wengu::class::{Efforts, Share};
 use wengu::sync::{Bookmark, Secret};
-use wengu::{Action, Document, Forget, Id, Place, Progress, Session, UnitId};
+use wengu::{Action, Document, Forget, Id, Place, Session, UnitId};
 use wengu_protocol::{class, info};
 
 use crate::album::{Album, Photo};
 use crate::commands::class::{assigned, following, joining, sharing as deciding, teaching};
-use crate::commands::{assist, edit, exchange, importing, sync};
+use crate::commands::{assist, edit, exchange, importing, study, sync};
 use crate::views::{
-    chat, documents, forgetting, graph, insight, mistakes, overview, photos, search, sharing, units,
+    chat, documents, forgetting, insight, map, notebook, overview, photos, practice, reviews, search,
+    sharing, today, units,
 };
 pub use crate::wire::{json, parse};
 use crate::{Counting, OpenCourse, Result};
@@ -60,14 +61,19 @@ calls! { View,
     overview::export() -> String;
     chat::chat(window: chat::Window) -> chat::Chat;
     insight::insight(reply: Id) -> Option<insight::Insight>;
-    insight::last_prompt() -> Option<insight::Size>;
     forgetting::forget_preview(what: Forget) -> Result<forgetting::Preview>;
     units::cards(filter: units::Filter, most: usize) -> Vec<units::Card>;
-    mistakes::concepts(most: usize) -> Vec<Progress>;
-    mistakes::reviews() -> mistakes::Reviews;
-    mistakes::review_round() -> Vec<UnitId>;
-    mistakes::next_review(round: Vec<UnitId>) -> Option<mistakes::Review>;
-    graph::graph(extent: graph::Extent) -> graph::Drawing;
+    today::today() -> today::Today;
+    notebook::notebook(selection: notebook::Selection, most: usize) -> Vec<notebook::Entry>;
+    notebook::notebook_concepts(most: usize) -> Vec<String>;
+    reviews::reviews() -> reviews::Reviews;
+    reviews::review_round() -> Vec<UnitId>;
+    reviews::next_review(round: Vec<UnitId>) -> Option<reviews::Review>;
+    practice::practice_round(aim: practice::Aim) -> practice::Round;
+    practice::practised_concept(source: Place) -> Option<String>;
+    practice::exercise(round: practice::Round) -> Option<practice::Exercise>;
+    map::regions() -> Vec<map::Region>;
+    map::chains(only: String, most: usize) -> Vec<map::Chain>;
     documents::documents(most: usize) -> Vec<documents::Shelved>;
     documents::page(id: Id, number: usize) -> Option<(Document, String)>;
     photos::album() -> Album;
@@ -106,6 +112,10 @@ calls! { Command,
     exchange::assemble(question: Id, header: exchange::Header, budget: usize) -> Result<exchange::Prompt>;
     exchange::grow_reply(answering: exchange::Answering, text: String) -> Result<()>;
     exchange::end_reply(answering: exchange::Answering, ended: exchange::Ended) -> Result<bool>;
+
+    study::add_practice_request(text: String, source: Place) -> Result<Id>;
+    study::rate(unit: UnitId, rating: u8) -> Result<()>;
+    study::put_aside(key: String) -> Result<()>;
 
     assist::set_counting(counting: Counting) -> ();
     assist::next_call(switches: assist::Switches) -> Option<String>;

@@ -21,5 +21,5 @@ pub mod reply;
 mod watches;
 
 pub use open::{Counting, Host, OpenCourse};
-pub use refusal::{Refusal, Result};
+pub use refusal::{Damage, Refusal, Result};
 pub use watches::Watches;

@@ -12,8 +12,19 @@ pub enum Refusal {
     NotFound,
     /// The limit, in bytes.
     TooLarge(usize),
-    Damaged(String),
+    Damaged(Damage),
+    /// In English, and for the console.
     Other(String),
+}
+
+/// What is wrong with a file.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Damage {
+    Empty,
+    /// It never was an export.
+    Foreign,
+    CutShort,
+    Altered,
 }
 
 impl From<Error> for Refusal {
@@ -23,7 +34,7 @@ impl From<Error> for Refusal {
             Error::NewerFormat(_) => Self::NewerFormat,
             Error::NotFound(_) => Self::NotFound,
             Error::TooLarge { limit, .. } => Self::TooLarge(limit),
-            Error::Damaged(why) => Self::Damaged(why),
+            Error::Damaged(_) => Self::Damaged(Damage::Altered),
             other => Self::Other(other.to_string()),
         }
     }

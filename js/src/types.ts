@@ -326,6 +326,7 @@ export type Reason =
   | "mistake"
   | "recap"
   | "progress"
+  | "practice"
   | "summary"
   | "no_room"
   | "weak"

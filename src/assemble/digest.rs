@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::{Entry, Reason, Renderer, render::push_text};
 use crate::{
-    MistakeState, Outcome,
+    MistakeState, Outcome, Place,
     compress::{excerpt, title},
     fold::AttemptState,
     lesson::Verdict,
@@ -17,6 +17,9 @@ const ANSWER_TOKENS: usize = 48;
 const CORRECTION_TOKENS: usize = 80;
 const QUESTION_TOKENS: usize = 48;
 const TITLE_BYTES: usize = 64;
+
+const SETTING_PRACTICE: &str = "The student had trouble with this. Set one new problem in which the same slip is possible, \
+with other numbers or another setting. Reply with the problem alone: no hint, rule or answer.\n";
 
 impl Renderer<'_> {
     pub(super) fn progress(self, entries: &[&Entry]) -> String {
@@ -112,6 +115,34 @@ impl Renderer<'_> {
             push_text(&mut line, &excerpt(&mistake.correction, CORRECTION_TOKENS));
         }
         line + if mistake.state == MistakeState::Resolved { " (since resolved)\n" } else { "\n" }
+    }
+
+    /// What a problem for practice is to be modelled on.
+    pub(super) fn practice(self, source: &Place) -> String {
+        let state = self.state;
+        let Some(attempt) = state.practised(source).map(|it| &state.lesson.attempts[it]) else {
+            return String::new();
+        };
+        let concept = attempt.concept.map(|it| &state.lesson.concepts.all[it]).filter(|it| it.is_named());
+        let statement = attempt.problem.map_or("", |task| &state.units[task].summary);
+        let [question, claim, correction] = match state.standing_mistake(attempt) {
+            Some(mistake) => [&*mistake.question, &mistake.claim, &mistake.correction],
+            None => [statement, "", ""],
+        };
+        let mut lines = String::from(SETTING_PRACTICE);
+        for (label, text) in [
+            ("idea: ", concept.map_or("", |concept| &concept.label)),
+            ("problem: ", question),
+            ("wrong answer: ", claim),
+            ("correction: ", correction),
+        ] {
+            if !text.is_empty() {
+                lines += label;
+                push_text(&mut lines, &excerpt(text, 2 * STATEMENT_TOKENS));
+                lines += "\n";
+            }
+        }
+        lines
     }
 
     /// A student may paste a problem together with a wrong answer to it.

@@ -13,11 +13,11 @@ use crate::{Id, Moment, Place, Record, Span, packing, record::Log, text::Sym};
 const LEFT_OUT: usize = 4;
 const LAYERS: [Layer; 4] = [Layer::L0, Layer::L1, Layer::L2, Layer::L3];
 /// A reason is stored as its position here, so new ones go at the end.
-const REASONS: [Reason; 17] = {
+const REASONS: [Reason; 18] = {
     use Reason::*;
     [
         Question, Recent, Standing, Pinned, Topic, KeyTurn, Matches, Referenced, Update, Mistake, Recap,
-        Progress, Summary, NoRoom, Weak, Idle, PointedAt,
+        Progress, Summary, NoRoom, Weak, Idle, PointedAt, Practice,
     ]
 };
 

@@ -67,6 +67,13 @@ impl<'a> Selection<'a> {
         }
     }
 
+    /// L1: what the question asks to practise.
+    pub(super) fn offer_practice(&mut self, source: &crate::Place) {
+        let tokens = self.request.counter.count(&self.renderer.practice(source));
+        let entry = Entry { id: source.clone(), layer: Layer::L1, tokens, reason: Reason::Practice };
+        self.offer(entry, Some("practice"), usize::MAX);
+    }
+
     /// L1: the names that the tutor's notes are to use, those that the question mentions first.
     pub(super) fn concept_names(&mut self, question: Phrase) -> Vec<usize> {
         let concepts = &self.renderer.state.lesson.concepts;
@@ -235,10 +242,10 @@ impl<'a> Selection<'a> {
         tasks.sort_unstable();
         tasks.dedup();
 
-        let episode = |problem, turns: Range<usize>, mistakes| Episode {
+        let episode = |problem, turns: Range<usize>, day, mistakes| Episode {
             problem,
             mistakes,
-            day: state.timeline.turns[turns.start].record.at.day(),
+            day,
             chance: turns.clone().filter_map(|turn| chances.get(&turn)).fold(0.0, |sum, chance| sum + chance),
             turns,
         };
@@ -246,11 +253,13 @@ impl<'a> Selection<'a> {
         let of_problems = tasks.into_iter().filter_map(|task| {
             let turns = state.units[task].problem.as_ref()?.turns.clone();
             let mistakes = state.attempts_on(task).filter(stands).collect();
-            (turns.start < self.end).then(|| episode(Some(task), turns, mistakes))
+            (turns.start < self.end).then(|| episode(Some(task), turns, state.units[task].at.day(), mistakes))
         });
         let alone = attempts.filter(|attempt| attempt.problem.is_none()).filter(stands);
         of_problems
-            .chain(alone.map(|attempt| episode(None, attempt.turn..attempt.turn + 2, vec![attempt])))
+            .chain(alone.map(|attempt| {
+                episode(None, attempt.turn..attempt.turn + 2, attempt.at.day(), vec![attempt])
+            }))
             .collect()
     }
 

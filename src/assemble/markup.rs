@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 /// Our own tags, then those that chat templates give a meaning to.
 const TAGS: &str = "user_context user_profile user_preference instruction_context concept_definition \
     error_correction task_state doc_summary class_rules today recalled summary memory tutor_notes progress lessons concepts \
-    s sys system think start_of_turn end_of_turn bos eos tool_call tool_response";
+    practice s sys system think start_of_turn end_of_turn bos eos tool_call tool_response";
 const BRACKETED: &str = "inst system_prompt tool_calls available_tools tool_results gmask";
 const LONGEST_NAME: usize = 48;
 

@@ -50,6 +50,8 @@ pub enum Reason {
     Recap,
     /// It is the last attempt on a concept that is not yet mastered, and stands for that concept's digest.
     Progress,
+    /// It is what the question asks to practise.
+    Practice,
     /// It sums up turns that were left out.
     Summary,
     /// Left out: the budget was spent on what mattered more.

@@ -106,6 +106,10 @@ impl<'a> Renderer<'a> {
             ("lessons", lessons),
             ("summary", summary),
             ("recalled", recalled),
+            (
+                "practice",
+                of(&|it| it.reason == Reason::Practice).iter().map(|it| self.practice(&it.id)).collect(),
+            ),
         ] {
             if !body.is_empty() {
                 plan.markers.block(&mut last, name, &body);

@@ -127,6 +127,10 @@ impl Selection<'_> {
         let dated = self
             .pay(self.request.counter.count(&now.day().with_weekday()), Some("today"), usize::MAX)
             .is_some();
+        let practises = timeline.turns.get(self.end).and_then(|asked| asked.record.practises());
+        if let Some(source) = practises {
+            self.offer_practice(source);
+        }
         self.standing_units(question, idle);
         let in_system = self
             .report
@@ -140,7 +144,7 @@ impl Selection<'_> {
 
         let concepts = if self.renderer.shows_notes() { self.concept_names(question) } else { Vec::new() };
         self.documents_asked_for(question);
-        let wanted = self.retrospect(question, idle);
+        let wanted = self.retrospect(question, idle).filter(|_| practises.is_none());
         let is_a_lesson = self.is_a_lesson();
         if is_a_lesson && wanted != Some(Retrospect::Weak) {
             self.short_digest(question);
@@ -149,7 +153,9 @@ impl Selection<'_> {
             self.recent_turns(checkpoint);
         }
         self.units_asked_for(question);
-        let mut recall = Recall::new(self, question);
+        // Old answers on the concept would only tempt the tutor to repeat them.
+        let sought = if practises.is_some() { question.until(question.start) } else { question };
+        let mut recall = Recall::new(self, sought);
         if wanted.is_some() && !is_a_lesson {
             recall.take_plain_matches(self);
         }

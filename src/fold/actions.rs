@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{State, UnitState, adoption::Named};
+use super::{State, UnitState, adoption::Named, lesson::EXAM};
 use crate::{
-    Author, Field, MistakeState, Origin, Record, Review, Status, UnitId, UnitKind,
+    Author, Day, Field, MistakeState, Origin, Record, Review, Status, UnitId, UnitKind,
     compress::gist,
-    extract::{Claim, Reading, Subject},
+    extract::{Claim, Days, Reading, Subject},
     record::{Kind, pages},
     text,
 };
@@ -81,6 +81,17 @@ impl State {
                     );
                 }
             }
+            Kind::Card(None) => self.add_card(record),
+            Kind::Card(Some(id)) => {
+                if let Some(unit) = self.keep(id, Named::Mistake) {
+                    self.edit_card(unit, record);
+                }
+            }
+            Kind::Revive(id) => {
+                if let Some(unit) = self.keep(id, Named::Mistake) {
+                    self.revive(self.units.latest_version(unit), record.at.ms);
+                }
+            }
             Kind::Reopen(document) => {
                 if let Some(&unit) = self.units.of_record(document).first() {
                     self.units.change(unit, |unit| (unit.status, unit.since) = (Status::Active, since));
@@ -126,9 +137,12 @@ impl State {
             Field::Course => (UnitKind::UserContext, "course"),
             Field::Need => (UnitKind::UserContext, "need"),
             Field::Style => (UnitKind::UserPreference, "style"),
+            Field::Exam => (UnitKind::UserContext, EXAM),
         };
-        let is_last_answer =
-            |&unit: &usize| self.units[unit].kind == kind && self.units[unit].subject.label == label;
+        let is_last_answer = |&unit: &usize| {
+            let unit = &self.units[unit];
+            unit.kind == kind && unit.subject.label == label && unit.author == Author::Student
+        };
         let last = self.units.unasked().iter().copied().find(is_last_answer);
         let reading = Reading::new(&record.text);
         if reading.tokens.is_empty() {
@@ -142,6 +156,7 @@ impl State {
             summary: record.content().into_owned(),
             author: Author::Student,
             origin: (kind == UnitKind::UserPreference).then_some(Origin::Guided),
+            meant: Day::parse(&record.text).filter(|_| field == Field::Exam).map(Days::on),
             subject: Subject { label: label.to_owned(), ..Subject::default() },
             ..self.quoting(kind, record, &Claim::about(reading.whole()))
         };

@@ -80,7 +80,8 @@ impl State {
 
     fn learn_from_exchange(&mut self, exchange: Exchange, is_again: bool) {
         let Exchange { position, student, reply, words } = exchange;
-        let assessment = self.models_assessment(exchange).unwrap_or_else(|| classify(exchange));
+        let mut assessment = self.models_assessment(exchange).unwrap_or_else(|| classify(exchange));
+        self.keep_to_practice(exchange, &mut assessment);
         let changes_the_reading = assessment.reader != Reader::Classifier || assessment.is_working();
         if (is_again || changes_the_reading) && self.can_rewind(position + 1) {
             self.rewind();

@@ -19,7 +19,7 @@ impl State {
         assessment: Option<&Assessment>,
     ) {
         let turn = self.timeline.turns[position].clone();
-        if self.is_undone(&turn) || turn.label == Label::Low {
+        if self.is_undone(&turn) || turn.label == Label::Low || turn.record.practises().is_some() {
             return;
         }
         let (record, used) = (&*turn.record, self.mentioned(phrase));

@@ -28,6 +28,8 @@ use rustc_hash::FxHashSet;
 
 #[cfg(feature = "lab")]
 pub(crate) use self::exchange::closing;
+#[cfg(feature = "study")]
+pub(crate) use self::lesson::EXAM;
 pub(crate) use self::{
     answers::Embedding,
     lesson::AttemptState,

@@ -65,9 +65,12 @@ pub(crate) enum Ending {
     Left,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Verdict {
+/// How an answer was taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+pub enum Verdict {
+    /// It was accepted.
     Right,
+    /// It was corrected, however gently.
     Wrong,
     /// The student could not answer.
     Stuck,

@@ -162,7 +162,7 @@ impl<'a> Group<'a> {
 }
 
 impl Verdict {
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Right => "right",
             Self::Wrong => "wrong",
@@ -170,7 +170,7 @@ impl Verdict {
         }
     }
 
-    pub fn named(name: &str) -> Option<Self> {
+    pub(crate) fn named(name: &str) -> Option<Self> {
         [Self::Right, Self::Wrong, Self::Stuck].into_iter().find(|verdict| begins(name, verdict.name()))
     }
 }

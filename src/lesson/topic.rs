@@ -148,7 +148,7 @@ pub(crate) fn candidates(sources: Sources<'_>) -> Vec<(&str, Features)> {
 }
 
 /// The terms in a phrase's prose, as ranges of its tokens. Of terms that overlap, the first and longest is taken.
-fn terms(phrase: Phrase) -> Vec<Range<usize>> {
+pub(crate) fn terms(phrase: Phrase) -> Vec<Range<usize>> {
     let tokens = phrase.tokens();
     let is_part = |token: &Token| token.class != Class::Mark || token.is_mark("-–");
     let (mut terms, mut start) = (Vec::new(), 0);

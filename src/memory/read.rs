@@ -5,7 +5,7 @@ use crate::{
     Document, Edge, EdgeKind, Estimate, Graph, Id, Label, Progress, Record, Role, Session, Turn, Unit,
     UnitId,
     compress::opening,
-    fold::{Node, TurnState},
+    fold::{Node, SessionState, TurnState},
 };
 
 /// A session's topic is at most this many tokens.
@@ -78,20 +78,10 @@ impl Memory {
     /// The sessions, oldest first.
     pub fn sessions(&self) -> Vec<Session> {
         let timeline = &self.state.timeline;
-        let describe = |session: &crate::fold::SessionState| {
+        let describe = |session: &SessionState| {
             let turns = &timeline.turns[session.turns.clone()];
-            let question = turns
-                .iter()
-                .find(|turn| turn.role == Role::User && turn.label != Label::Low)
-                .unwrap_or(&turns[0]);
-            let task = session.first_task.map(|task| self.state.units[task].summary.as_str().into());
-            let topic = session
-                .topic
-                .as_deref()
-                .map(Into::into)
-                .or(task)
-                .unwrap_or_else(|| question.record.content());
-            let line = topic.trim().lines().next().unwrap_or_default();
+            let topic = self.topic_of(session);
+            let line = telling_line(&topic);
             let short = opening(line, TOPIC_TOKENS, &Estimate);
             Session {
                 id: turns[0].record.id.clone(),
@@ -103,6 +93,24 @@ impl Memory {
             }
         };
         timeline.sessions.iter().map(describe).collect()
+    }
+
+    /// The concepts that a model or a teacher named, else a model's title, else the problem, else the question.
+    fn topic_of(&self, session: &SessionState) -> String {
+        let (state, lesson) = (&self.state, &self.state.lesson);
+        let turns = &state.timeline.turns[session.turns.clone()];
+        let attempts = turns.iter().flat_map(|turn| lesson.attempts_in(&turn.record.id));
+        let concepts = attempts.filter_map(|attempt| Some(&lesson.concepts.all[attempt.concept?]));
+        let mut names = concepts.filter(|concept| concept.is_chosen).map(|concept| concept.label.as_str());
+        if let Some(first) = names.next() {
+            return names
+                .find(|name| *name != first)
+                .map_or(first.into(), |second| format!("{first} · {second}"));
+        }
+        let problem = session.first_task.map(|task| state.units[task].summary.clone());
+        let question = turns.iter().find(|turn| turn.role == Role::User && turn.label != Label::Low);
+        let asked = || question.unwrap_or(&turns[0]).record.content().into_owned();
+        session.topic.clone().or(problem).unwrap_or_else(asked)
     }
 
     /// The documents, oldest first.
@@ -163,6 +171,14 @@ impl Memory {
     pub fn page_at(&self, place: &crate::Place) -> Option<usize> {
         Some(self.state.index.at(&place.record, place.span).first()?.page()? as usize)
     }
+}
+
+/// The line of a message that says most: a problem's statement, and not the "help!" or the heading above it.
+fn telling_line(text: &str) -> &str {
+    let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+    let first = lines.next().unwrap_or_default();
+    let mut prose = lines.take(3).take_while(|line| !line.starts_with("```"));
+    prose.find(|line| line.len() > 2 * first.len()).unwrap_or(first)
 }
 
 pub(super) fn part(record: &Record, number: usize) -> Option<String> {

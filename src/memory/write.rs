@@ -4,8 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{Change, Memory};
 use crate::{
-    Error, Field, Id, Moment, Record, Result, Role, UnitId, limits,
-    record::{Kind, join_parts},
+    Card, Day, Error, Field, Id, Moment, Place, Record, Result, Role, UnitId,
+    lesson::{Ending, Verdict, note::Item},
+    limits,
+    record::{Assessor, Kind, PART, join_parts},
 };
 
 /// A turn to add.
@@ -36,6 +38,9 @@ pub struct NewTurn {
     pub facts: bool,
     /// The host's own marks, to [filter](crate::Filter) by. They are erased when the whole turn is.
     pub tags: Vec<String>,
+    /// For a question that asks for a problem to practise on: the mistake, or the answer on which the student was
+    /// stuck. Its prompt has that, and the first answer to the problem counts as a review.
+    pub practises: Option<Place>,
 }
 
 impl NewTurn {
@@ -53,6 +58,7 @@ impl NewTurn {
             thread: None,
             facts: false,
             tags: Vec::new(),
+            practises: None,
         }
     }
 
@@ -123,6 +129,14 @@ pub enum Action {
     Keep { unit: UnitId },
     /// Says that this reply corrected a mistake, where no reader saw one.
     MarkMistake { reply: Id },
+    /// Says whether the answer that this reply is to was right, whatever any reader made of it.
+    MarkAnswer { reply: Id, is_right: bool },
+    /// Adds a mistake that was made elsewhere. It needs a question or a wrong answer.
+    AddCard { card: Card },
+    /// Rewrites a mistake. A part that is empty stays as it is.
+    EditCard { unit: UnitId, card: Card },
+    /// Opens a resolved mistake again, so that it comes back for review.
+    Reopen { unit: UnitId },
     /// Rates a review of a mistake: 1 again, 2 hard, 3 good, 4 easy.
     Review { unit: UnitId, rating: u8 },
     /// Shows this [version](Memory::versions) of a question or a reply in place of the others.
@@ -142,21 +156,45 @@ pub enum Action {
     Set { key: String, value: String },
 }
 
+fn card_text(Card { concept, question, claim, correction }: &Card) -> String {
+    join_parts([concept, question, claim, correction].map(|part| part.trim()))
+}
+
+/// The student's mark, as the lines of a note.
+fn own_mark(is_right: bool) -> String {
+    let verdict = if is_right { Verdict::Right } else { Verdict::Wrong };
+    let attempt = Item::Attempt { verdict, said: "", concept: "", asked: "", correction: "" };
+    if is_right { format!("{attempt}{PART}{}", Item::Ended(Ending::Solved)) } else { attempt.to_string() }
+}
+
 impl Memory {
     /// Adds turns, all or none. Replies that begin `DEBUG:` are not part of the conversation and are skipped.
     pub fn add(&mut self, turns: impl IntoIterator<Item = NewTurn>) -> Result<Change> {
         let (mut records, mut ids, mut finished) = (Vec::new(), Vec::new(), rustc_hash::FxHashSet::default());
         for turn in turns {
             turn.check()?;
-            let NewTurn { role, content, at, id, speaker, partial, answers, revises, thread, facts, tags } =
-                turn;
+            let NewTurn {
+                role,
+                content,
+                at,
+                id,
+                speaker,
+                partial,
+                answers,
+                revises,
+                thread,
+                facts,
+                tags,
+                practises,
+            } = turn;
             if role == Role::Assistant && content.trim_start().starts_with("DEBUG:") {
                 continue;
             }
             let question = answers.as_ref().or(revises.as_ref()).and_then(|question| self.record(question));
             let thread = question.map_or(thread, |question| question.thread().unless_main());
             let facts = facts && role == Role::User;
-            let kind = Kind::Turn { role, speaker, partial, answers, revises, thread, facts };
+            let practises = practises.filter(|_| role == Role::User).map(Box::new);
+            let kind = Kind::Turn { role, speaker, partial, answers, revises, thread, facts, practises };
             let draft = self.draft(kind, content, at);
             let id = id.unwrap_or_else(|| draft.id.clone());
             ids.push(id.clone());
@@ -209,6 +247,11 @@ impl Memory {
         };
         let plain = |kind| (kind, String::new());
         let entry = match action {
+            Action::Onboard { field: Field::Exam, text }
+                if !text.is_empty() && Day::parse(&text).is_none() =>
+            {
+                return Err(Error::invalid("the day of an exam is written YYYY-MM-DD"));
+            }
             Action::Onboard { field, text } => (Kind::Onboard(field), text.trim().to_owned()),
             Action::Pin { unit: id } => plain(Kind::Pin(unit(id)?)),
             Action::Unpin { unit: id } => plain(Kind::Unpin(unit(id)?)),
@@ -224,6 +267,16 @@ impl Memory {
             Action::MarkMistake { reply } => {
                 plain(Kind::Keep { unit: self.mistake_in(&reply)?, mistake: true })
             }
+            Action::MarkAnswer { reply, is_right } => {
+                let basis = self.log.basis(vec![self.question_answered_by(&reply)?.clone(), reply]);
+                (Kind::Assessment { by: Assessor::Student, basis, tokens: 0 }, own_mark(is_right))
+            }
+            Action::AddCard { card } if card.question.trim().is_empty() && card.claim.trim().is_empty() => {
+                return Err(Error::invalid("a card needs a question or a wrong answer"));
+            }
+            Action::AddCard { card } => (Kind::Card(None), card_text(&card)),
+            Action::EditCard { unit: id, card } => (Kind::Card(Some(mistake(id)?)), card_text(&card)),
+            Action::Reopen { unit: id } => plain(Kind::Revive(mistake(id)?)),
             Action::Review { unit: id, rating: rating @ 1..=4 } => {
                 plain(Kind::Review { unit: mistake(id)?, rating })
             }
@@ -256,6 +309,14 @@ impl Memory {
 
     /// The id of the mistake that a reply corrects, or the id that it will have.
     fn mistake_in(&self, reply: &Id) -> Result<UnitId> {
+        let mut attempts = self.state.lesson.attempts_in(self.question_answered_by(reply)?);
+        match attempts.find_map(|attempt| attempt.mistake) {
+            Some(unit) => Ok(self.state.units[unit].id.clone()),
+            None => self.record(reply).map(|it| it.place(it.whole())).ok_or_else(|| Error::not_found(reply)),
+        }
+    }
+
+    fn question_answered_by(&self, reply: &Id) -> Result<&Id> {
         let timeline = &self.state.timeline;
         let position = timeline.position(reply).ok_or_else(|| Error::not_found(reply))?;
         let turn = &timeline.turns[position];
@@ -265,9 +326,6 @@ impl Memory {
             .filter(|_| turn.role == Role::Assistant && !turn.record.is_partial());
         let question =
             question.ok_or_else(|| Error::invalid("that turn is not a whole reply to the student"))?;
-        let found =
-            self.state.lesson.attempts_in(&timeline.turns[question].record.id).find_map(|it| it.mistake);
-        Ok(found
-            .map_or_else(|| turn.record.place(turn.record.whole()), |unit| self.state.units[unit].id.clone()))
+        Ok(&timeline.turns[question].record.id)
     }
 }

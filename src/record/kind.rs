@@ -44,6 +44,8 @@ pub enum Field {
     Need,
     /// How the student likes to be taught.
     Style,
+    /// The day of the next exam, as `YYYY-MM-DD`.
+    Exam,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -68,6 +70,9 @@ pub(crate) enum Kind {
         /// What it says of the user in passing joins the profile.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         facts: bool,
+        /// For a question that asks for practice, the mistake or the attempt that it is on.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        practises: Option<Box<Place>>,
     },
     /// The text is what a tool gave while this question was being answered.
     ToolResult {
@@ -101,6 +106,11 @@ pub(crate) enum Kind {
         unit: UnitId,
         mistake: bool,
     },
+    /// A card of the notebook: a new one, or the parts that change in this one. The text is the concept, the
+    /// question, the wrong answer and what is right, as [`PART`]s.
+    Card(Option<UnitId>),
+    /// A mistake that was resolved is open again.
+    Revive(UnitId),
     /// Shows this version of a question or a reply.
     Choose(Id),
     Retract(Id),
@@ -166,6 +176,8 @@ pub(crate) enum Assessor {
     Note,
     /// It was asked for afterwards.
     Call,
+    /// The student marked their own answer.
+    Student,
 }
 
 /// What a note of format 1 reports.
@@ -228,7 +240,9 @@ impl Kind {
             Self::Turn { answers: Some(_), .. } | Self::Turn { revises: Some(_), .. } => 2,
             Self::Turn { thread: Some(_), .. } | Self::Turn { facts: true, .. } => 2,
             Self::ToolResult { .. } | Self::Fact { .. } | Self::Tags(_) => 2,
+            Self::Turn { practises: Some(_), .. } | Self::Onboard(Field::Exam) => 2,
             Self::Assessment { .. } | Self::Keep { .. } | Self::Choose(_) => 2,
+            Self::Card(_) | Self::Revive(_) => 2,
             _ => 1,
         }
     }

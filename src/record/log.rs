@@ -117,7 +117,7 @@ impl Log {
     /// Whether this record's text was made from words that have since been forgotten.
     pub fn outlived_its_source(&self, record: &Record) -> bool {
         match &record.kind {
-            Kind::Edit(unit) => self
+            Kind::Edit(unit) | Kind::Card(Some(unit)) => self
                 .get(&unit.record)
                 .is_some_and(|source| source.erased.iter().any(|gap| gap.contains(unit.span))),
             Kind::Tags(source) | Kind::ToolResult { question: source, .. } => {

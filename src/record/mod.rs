@@ -88,6 +88,11 @@ impl Record {
         !self.erased.is_empty() && self.content().is_empty()
     }
 
+    /// For a turn that asks for practice, what on.
+    pub(crate) fn practises(&self) -> Option<&Place> {
+        if let Kind::Turn { practises, .. } = &self.kind { practises.as_deref() } else { None }
+    }
+
     pub(crate) fn is_partial(&self) -> bool {
         matches!(self.kind, Kind::Turn { partial: true, .. })
     }

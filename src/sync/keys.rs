@@ -74,7 +74,7 @@ impl Keys {
     }
 }
 
-fn mac(key: &[u8; 32], message: &str) -> [u8; 32] {
+pub(super) fn mac(key: &[u8; 32], message: &str) -> [u8; 32] {
     let mac = Hmac::<Sha256>::new_from_slice(key).expect("HMAC takes a key of any length");
     mac.chain_update(message).finalize().into_bytes().into()
 }

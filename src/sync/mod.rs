@@ -6,9 +6,11 @@
 //! the host carries each [`Push`] and [`Pull`].
 
 mod keys;
+mod recovery;
 mod replica;
 #[cfg(test)]
 mod tests;
 
 pub use keys::{Keys, Nonce, Secret};
+pub use recovery::{BackedUp, Backup, Mistyped, RecoveryCode};
 pub use replica::{Bookmark, Pull, Push, Receipt, Replica, Sealed};

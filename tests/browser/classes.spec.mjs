@@ -95,8 +95,8 @@ test("three students share one misconception, and the teacher sees it live", asy
   await task.getByLabel("Share this exchange too").check();
   await expect(page.getByRole("dialog")).toContainText("What is the field between the plates?");
 
-  await visit(students[0], "graph");
-  await students[0].locator(".chain .node.mistake").click();
+  await visit(students[0], "map");
+  await students[0].locator(".step .node.mistake").click();
   await expect(questions(students[0]).filter({ hasText: "proportional" })).toBeInViewport();
 });
 

@@ -52,7 +52,7 @@ test("a unit shows its versions and its source, and can be pinned and edited", a
 
   await visit(page, "memory");
   const unit = units(page).filter({ hasText: "15 Ω" });
-  await expect(unit).toContainText("quoted by a rule");
+  await expect(unit).toContainText("from the chat");
   await unit.getByText("Earlier versions").click();
   await expect(unit.locator(".version")).toContainText("12 Ω");
   await button(unit, "Pin").click();
@@ -121,95 +121,4 @@ test.describe("on a small budget", () => {
       /(Too faint a match|No room in the budget).*owls/,
     );
   });
-});
-
-const standing = (page) => page.locator(".card:has(.quote) .tag");
-
-test("a mistake is noted, comes back when due, and can be disputed", async ({ page, provider }) => {
-  provider.script(
-    "Capacitance is defined as C = Q/U.",
-    "Not quite. The capacitance does not depend on the voltage: it is set by the geometry.",
-  );
-  await ask(page, "What is capacitance?");
-  await ask(page, "So the capacitance is proportional to the voltage, right?");
-  await visit(page, "mistakes");
-  await expect(page.locator(".quote.wrong")).toContainText("proportional to the voltage");
-  await expect(page.locator(".quote.right")).toContainText("does not depend on the voltage");
-  await expect(standing(page)).toHaveText("Open");
-  await expect(page.locator(".concept")).toHaveText([/^Capacitance.*1 wrong.*Shaky/]);
-  await button(page, "Keep").click();
-  await expect(page.getByText("Nothing is due today.")).toBeVisible();
-
-  const inDays = async (days) => {
-    await page.clock.setFixedTime(Date.now() + days * 86_400_000);
-    await page.reload();
-  };
-  await inDays(2);
-  await expect(page.getByRole("navigation")).toContainText("1 due");
-  await page.getByRole("link", { name: "Start the review" }).click();
-  await expect(page.locator(".quote")).toHaveText([/proportional to the voltage/]);
-  await button(page, "Show the answer").click();
-  await button(page, /^Easy · \d+ days/).click();
-  await page.getByRole("link", { name: "Back to the notebook" }).click();
-  await expect(page.getByRole("navigation")).not.toContainText("due");
-  await settled(page);
-  await inDays(60);
-  await expect(page.getByText("Due for review: 1")).toBeVisible();
-
-  await page.getByRole("link", { name: "See the graph" }).click();
-  await expect(page.getByRole("main")).toContainText("C = Q/U");
-  await page.goBack();
-  await button(page, "Dispute").click();
-  await button(page, "Dispute it").click();
-  await expect(standing(page)).toHaveText("Disputed");
-  await expect(page.getByRole("navigation")).not.toContainText("due");
-});
-
-test("a mistake that is made again recurs, and is resolved by two good reviews", async ({
-  page,
-  provider,
-}) => {
-  provider.reply = "Not quite. The capacitance does not depend on the voltage.";
-  await ask(page, "So the capacitance is proportional to the voltage, right?");
-  await ask(page, "I think the capacitance is proportional to the voltage.");
-  await visit(page, "mistakes");
-  await expect(standing(page)).toHaveText("Recurred");
-
-  for (const days of [2, 200]) {
-    await page.clock.setFixedTime(Date.now() + days * 86_400_000);
-    await page.reload();
-    await page.getByRole("link", { name: "Start the review" }).click();
-    await button(page, "Show the answer").click();
-    await button(page, /^Good · /).click();
-    await page.getByRole("link", { name: "Back to the notebook" }).click();
-    await settled(page);
-  }
-  await expect(standing(page)).toHaveText("Resolved");
-});
-
-test("a mistake that was missed can be added, with its question, and a guess dismissed", async ({
-  page,
-  provider,
-}) => {
-  provider.script("How many sides has a hexagon?", "Count once more.\n<tutor_notes>none</tutor_notes>");
-  await ask(page, "Quiz me");
-  await ask(page, "five");
-  await button(page, "I got this wrong").last().click();
-  provider.script("Not quite. All objects fall just as fast.");
-  await ask(page, "So heavier objects fall faster, right?");
-  await visit(page, "mistakes");
-  await expect(page.locator(".quote.asked").last()).toContainText("How many sides has a hexagon?");
-  await button(page, "Not a mistake").click();
-  await expect(standing(page)).toHaveText(["Disputed", "Open"]);
-});
-
-test("the tutor can quiz the student on a mistake", async ({ page, provider }) => {
-  provider.script("Not quite. The capacitance does not depend on the voltage.", "What if U doubles?");
-  await ask(page, "So the capacitance is proportional to the voltage, right?");
-  await page.clock.setFixedTime(Date.now() + 2 * 86_400_000);
-  await page.reload();
-  await visit(page, "mistakes/review");
-  await button(page, "Have the tutor quiz me").click();
-  await expect(page.locator(".turn.tutor").last()).toContainText("What if U doubles?");
-  expect(lastPrompt(provider)).toMatch(/Quiz me.*does not depend on the voltage/);
 });

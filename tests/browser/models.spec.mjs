@@ -67,7 +67,7 @@ test("a note becomes a mistake at no extra call, is never seen, and nothing heav
 
   await page.reload();
   await visit(page, "memory");
-  await expect(units(page)).toContainText([/written by a model.*goes up with it.*geometry alone/s]);
+  await expect(units(page)).toContainText([/noted by the tutor.*goes up with it.*geometry alone/s]);
   await button(units(page), "Go to the source").click();
   await expect(replies(page).last()).toBeVisible();
   expect(fetched.filter((url) => /\/models\/|assist|tokenizer|ort[.-]/.test(url))).toEqual([]);
@@ -134,7 +134,7 @@ test("a summary is taken only if it passes, and one that hangs gives way to a qu
   await ask(page, "What is the offset?");
   await provider.request(6);
   await visit(page, "memory");
-  await expect(units(page)).toContainText([/written by a model.*Bath goes from -20/s]);
+  await expect(units(page)).toContainText([/noted by the tutor.*Bath goes from -20/s]);
   expect(await exportCourse(page)).not.toContain("Scripted failure");
 });
 

@@ -55,7 +55,9 @@ for (const look of LOOKS) {
       "documents",
       "mistakes",
       "mistakes/review",
-      "graph",
+      "mistakes/worksheet",
+      "today",
+      "map",
       "search",
       "settings",
     ]) {
@@ -87,7 +89,8 @@ test("the keyboard alone asks a question, and a dialog hands the focus back", as
   await page.keyboard.type("lines\n");
   await expect(page.locator(".sr-only[aria-live]"), "screen readers hear the reply").toHaveText("OK.");
 
-  for (const key of ["Shift+Tab", "Shift+Tab", "Shift+Tab", "Enter"]) await page.keyboard.press(key);
+  // Past the two attachments and the three quick replies.
+  for (const key of [...Array(6).fill("Shift+Tab"), "Enter"]) await page.keyboard.press(key);
   await expect(page.getByRole("dialog")).toContainText("Two\nlines");
   await page.keyboard.press("Escape");
   await expect(button(page, "What the tutor saw")).toBeFocused();

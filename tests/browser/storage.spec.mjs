@@ -362,6 +362,7 @@ test("a browser that will not promise to keep the data is pointed out, until tha
   await page.addInitScript(() => (navigator.storage.persist = async () => false));
   await skipOnboarding(page);
   await ask(page, "Hello");
+  await button(page, "Not now").click();
   await page.getByRole("link", { name: "Keep it safe" }).click();
   await expect(page.getByText("The browser may erase your courses")).toBeVisible();
   await visit(page, "");

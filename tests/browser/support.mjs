@@ -165,3 +165,12 @@ export async function accessible(page) {
     [],
   );
 }
+
+/** Moves the page's clock to an evening of the term, or to a time of day given as `HH:MM` in Shanghai. */
+export function onDay(page, day, time = "19:00") {
+  return page.clock.setSystemTime(Date.parse(`2026-03-02T${time}+08:00`) + day * 86_400_000);
+}
+
+/** A reply with the tutor's note. */
+export const noted = (reply, ...lines) =>
+  `${reply}\n<tutor_notes>\n${lines.join("\n") || "none"}\n</tutor_notes>`;

@@ -8,8 +8,8 @@ use proptest::{
     test_runner::RngSeed,
 };
 use wengu::{
-    Action, Change, Counter, Error, Estimate, Field, Forget, Markers, Memory, NewTurn, Record, Request, Role,
-    Unit, UnitId,
+    Action, Card, Change, Counter, Error, Estimate, Field, Forget, Markers, Memory, NewTurn, Record, Request,
+    Role, Unit, UnitId,
     assist::{Embedder, NOTES_HEADER},
     snapshot::Snapshot,
 };
@@ -82,6 +82,11 @@ enum Step {
     Concepts,
     NewSession,
     Mark(Index),
+    MarkAnswer(Index, bool),
+    Practise(Index),
+    AddCard(&'static str, String),
+    EditCard(Index, &'static str, String),
+    Reopen(Index),
     Keep(Index),
     Dispute(Index),
     Review(Index, u8),
@@ -106,7 +111,7 @@ fn text() -> impl Strategy<Value = String> {
 }
 
 fn steps() -> impl Strategy<Value = Vec<Step>> {
-    let index = any::<Index>;
+    let (index, concept) = (any::<Index>, || select(&["", "capacitance", "lens"][..]));
     let step = prop_oneof![
         10 => text().prop_map(|text| Step::Say(Role::User, text)),
         6 => text().prop_map(|text| Step::Say(Role::Assistant, text)),
@@ -122,6 +127,9 @@ fn steps() -> impl Strategy<Value = Vec<Step>> {
         2 => select(&["wrong", "right", "no JSON\""][..]).prop_map(Step::Read),
         2 => select(vec![Step::Summarise, Step::Embed, Step::Embed, Step::Concepts, Step::NewSession]),
         2 => prop_oneof![index().prop_map(Step::Mark), index().prop_map(Step::Keep), index().prop_map(Step::Dispute)],
+        2 => prop_oneof![index().prop_map(Step::Practise), (index(), any::<bool>()).prop_map(|(it, is_right)| Step::MarkAnswer(it, is_right))],
+        1 => (concept(), text()).prop_map(|(concept, text)| Step::AddCard(concept, text)),
+        2 => prop_oneof![(index(), concept(), text()).prop_map(|(it, concept, text)| Step::EditCard(it, concept, text)), index().prop_map(Step::Reopen)],
         1 => (index(), 1..=4_u8).prop_map(|(unit, rating)| Step::Review(unit, rating)),
         1 => index().prop_map(Step::Pin),
         1 => (index(), text()).prop_map(|(unit, text)| Step::Edit(unit, text)),
@@ -168,6 +176,11 @@ fn play_on(chat: &mut Chat, steps: Vec<Step>) -> Vec<Record> {
         let ids: Vec<_> = chat.memory.records().map(|record| record.id().clone()).collect();
         let turns: Vec<_> = chat.memory.turns().map(|turn| turn.id).collect();
         let unit = |index: Index| index.get(&units).id.clone();
+        let mistake = |index: Index| {
+            let mut from_there = units.iter().cycle().skip(index.index(units.len())).take(units.len());
+            from_there.find(|it| it.mistake.is_some()).map_or_else(|| unit(index), |it| it.id.clone())
+        };
+        let card = |concept: &str, claim| Card { concept: concept.into(), claim, ..Card::default() };
         let mut known = by_id(units.clone());
         let replaced = |old: Option<Index>| old.filter(|_| !units.is_empty()).map(unit);
         let memory = &mut chat.memory;
@@ -213,12 +226,16 @@ fn play_on(chat: &mut Chat, steps: Vec<Step>) -> Vec<Record> {
                 memory.add_vectors(job, &vectors, now)
             }
             Step::Set(value) => memory.act(Action::Set { key: "theme".into(), value: value.into() }, now),
+            Step::AddCard(concept, claim) => memory.act(Action::AddCard { card: card(concept, claim) }, now),
             _ if turns.is_empty() => continue,
             Step::Notice(turn, old) => {
                 let turn = memory.turn(turn.get(&turns)).unwrap();
                 memory.notice_fact(&turn.id, &turn.content, replaced(old), now)
             }
             Step::Tool(turn, text) => memory.add_tool_result(turn.get(&turns), "lookup", &text, None, now),
+            Step::MarkAnswer(index, is_right) => {
+                memory.act(Action::MarkAnswer { reply: index.get(&turns).clone(), is_right }, now)
+            }
             Step::Answer(turn, text, ends) => {
                 let (id, question) = (memory.fresh_id(), turn.get(&turns[turns.len().saturating_sub(6)..]));
                 let reply = |partial| streamed(&id, &text, partial, now).answering(question.clone());
@@ -248,6 +265,15 @@ fn play_on(chat: &mut Chat, steps: Vec<Step>) -> Vec<Record> {
             }
             Step::Mark(index) => memory.act(Action::MarkMistake { reply: index.get(&turns).clone() }, now),
             _ if units.is_empty() => continue,
+            Step::Practise(index) => {
+                let mut request = NewTurn::user("Give me a problem.", now);
+                request.practises = Some(mistake(index));
+                memory.add([request, NewTurn::assistant("A 3 kg cart is pushed with 9 N. Find a.", now)])
+            }
+            Step::EditCard(index, concept, claim) => {
+                memory.act(Action::EditCard { unit: mistake(index), card: card(concept, claim) }, now)
+            }
+            Step::Reopen(index) => memory.act(Action::Reopen { unit: mistake(index) }, now),
             Step::Keep(index) => memory.act(Action::Keep { unit: unit(index) }, now),
             Step::Dispute(index) => memory.act(Action::Dispute { unit: unit(index) }, now),
             Step::Review(index, rating) => memory.act(Action::Review { unit: unit(index), rating }, now),

@@ -18,7 +18,7 @@ const RIGHT: &str = "verdict: right\nconcept: Static Friction\nproblem: solved";
 
 impl Chat {
     /// One exchange, whose reply comes with a note.
-    fn noted(&mut self, student: &str, tutor: &str, note: &str) -> Change {
+    pub fn noted(&mut self, student: &str, tutor: &str, note: &str) -> Change {
         let reply = self.play(&[student, tutor]).last_turn();
         self.memory.add_notes(&reply, note, self.now).unwrap()
     }
@@ -28,16 +28,16 @@ impl Chat {
         self.memory.add_reading(job, answer, self.now).unwrap()
     }
 
-    fn mistakes(&self) -> Vec<Mistake> {
+    pub fn mistakes(&self) -> Vec<Mistake> {
         self.active(ErrorCorrection).into_iter().filter_map(|unit| unit.mistake).collect()
     }
 
-    fn standings(&self) -> Vec<(String, Mastery, usize, usize)> {
+    pub fn standings(&self) -> Vec<(String, Mastery, usize, usize)> {
         self.memory.progress().into_iter().map(|it| (it.concept, it.state, it.wrong, it.right)).collect()
     }
 }
 
-fn crate_got_wrong() -> Chat {
+pub fn crate_got_wrong() -> Chat {
     let mut chat = Chat::of(&[]);
     _ = chat.noted(CRATE, HINT, "problem: new");
     _ = chat.noted("C, f = μN", GENTLE, WRONG);

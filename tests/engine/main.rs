@@ -11,9 +11,12 @@ mod graph;
 mod laws;
 mod lessons;
 mod phrasings;
+mod practice;
 mod prompts;
 mod scenarios;
 mod search;
+#[cfg(feature = "study")]
+mod study;
 mod terms;
 mod threads;
 mod units;

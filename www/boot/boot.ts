@@ -1,6 +1,7 @@
 // Starts the app, then has what it loaded kept for use offline.
 
 import { keep } from "./cache.ts";
+import { guardAgainstDoubleClicks } from "./clicks.ts";
 import { prepareWorker, startWorker } from "./worker.ts";
 
 // The app sets the theme once it runs; this spares the student a flash of the wrong one.
@@ -13,6 +14,8 @@ try {
   // A browser that refuses storage holds no choice.
 }
 document.documentElement.dataset.theme = isDark ? "dark" : "light";
+
+guardAgainstDoubleClicks();
 
 // The app calls this by its name.
 Object.assign(window, { startWorker });

@@ -15,9 +15,11 @@ mod ui;
 
 // A course, and the work that goes on for it whichever page is open.
 mod assist;
+mod backup;
 mod classes;
 mod course;
 mod photos;
+mod practice;
 mod sync;
 mod talk;
 
@@ -26,12 +28,14 @@ mod assignment;
 mod chat;
 mod documents;
 mod evidence;
+mod map;
 mod memory;
 mod mistakes;
 mod search;
 mod settings;
 mod shell;
 mod teacher;
+mod today;
 
 use wasm_bindgen::prelude::wasm_bindgen;
 

@@ -1,15 +1,24 @@
 //! Routes live in the address's fragment, which never reaches a server: join, pairing and recovery links
 //! carry secrets there.
 
+use std::sync::OnceLock;
+
 use gloo::events::EventListener;
 use wasm_bindgen::JsValue;
 
 use crate::prelude::*;
 
 static PATH: Global<String> = Global::new(|| {
-    EventListener::new(&window(), "hashchange", |_| follow()).forget();
+    EventListener::new(&window(), "hashchange", |_| travel()).forget();
     ArcRwSignal::new(read())
 });
+
+static BEFORE_TRAVEL: OnceLock<fn()> = OnceLock::new();
+
+/// Names what is to be called when the reader leaves a page by a link or by the browser's buttons.
+pub fn before_travel(tidy: fn()) {
+    BEFORE_TRAVEL.get_or_init(|| tidy);
+}
 
 /// What follows `#/`. Tracked.
 pub fn path() -> String {
@@ -32,6 +41,13 @@ pub fn replace(path: &str) {
 /// The first step of a path, and the rest.
 pub fn split(path: &str) -> (&str, &str) {
     path.split_once('/').unwrap_or((path, ""))
+}
+
+fn travel() {
+    if let Some(tidy) = BEFORE_TRAVEL.get().filter(|_| PATH.get_untracked() != read()) {
+        tidy();
+    }
+    follow();
 }
 
 fn follow() {

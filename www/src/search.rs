@@ -1,5 +1,6 @@
 //! Search over all that was said and uploaded.
 
+use wasm_bindgen::JsValue;
 use wengu::Role;
 use wengu_course::views::search::{Hit, Place};
 
@@ -7,8 +8,13 @@ use crate::course::catalog;
 use crate::prelude::*;
 use crate::talk;
 
+// These outlast the page, so that Back from a hit finds the search as it was. They are kept nowhere else.
+static QUERY: Global<String> = global();
+static EVERYWHERE: Global<bool> = global();
+static OPENED: Global<String> = global();
+
 pub fn page(course: Course) -> AnyView {
-    let (query, everywhere) = (RwSignal::new(String::new()), RwSignal::new(false));
+    let (query, everywhere) = (RwSignal::from(QUERY.clone()), RwSignal::from(EVERYWHERE.clone()));
     let widen = move || everywhere.update(|everywhere| *everywhere = !*everywhere);
     let results = ui::live(move || match (query.get(), everywhere.get()) {
         (query, _) if query.is_empty() => ui::nothing(),
@@ -18,11 +24,17 @@ pub fn page(course: Course) -> AnyView {
             results(course, all, query)
         }
     });
-    browser::focus(".line-form input");
+    request_animation_frame(move || {
+        if let Some(field) = browser::find(".line-form input") {
+            _ = field.set_attribute("value", &QUERY.get_untracked());
+            _ = OPENED.read_untracked().is_empty().then(|| field.focus());
+        }
+    });
     let hint = t!("Anything that was said or uploaded", "说过的话、上传的资料都能搜");
     vec![
         ui::line_form(t!("Search for", "搜索内容"), hint, t!("Search", "搜索"), move |text| {
-            query.set(text.into())
+            OPENED.set(String::new());
+            query.set(text.into());
         }),
         ui::group(
             "row",
@@ -61,6 +73,11 @@ fn results(current: Course, courses: Vec<Course>, query: String) -> AnyView {
 }
 
 fn row(course: Course, hit: Hit, current: Course) -> AnyView {
+    let key = ui::digest(&hit);
+    let was_opened = *OPENED.read_untracked() == key;
+    if was_opened {
+        browser::focus(".hit.opened");
+    }
     let Hit { source, place, time, excerpt, is_related } = hit;
     let mut caption = match &place {
         Place::Page(name, page) => tf!("{name}, page {page}", "{name} 第 {page} 页"),
@@ -74,14 +91,24 @@ fn row(course: Course, hit: Hit, current: Course) -> AnyView {
         caption = format!("{} · {caption}", course.title());
     }
     let open = move |_| {
+        OPENED.set(key.clone());
         catalog::enter(course);
-        match place {
-            Place::Page(_, page) => route::go(&format!("documents/{page}/{source}")),
-            Place::Turn(_) => talk::show_source(course, &source),
-        }
+        let turn = match place {
+            Place::Page(_, page) => {
+                route::go(&format!("documents/{page}/{source}"));
+                JsValue::NULL
+            }
+            Place::Turn(_) => {
+                talk::show_source(course, &source);
+                source.as_str().into()
+            }
+        };
+        spawn_local(async {
+            _ = browser::lazy("found", "mark", &[QUERY.get_untracked().into(), turn]).await
+        });
     };
     view! {
-        <button type="button" class="hit" on:click=open>
+        <button type="button" class=if was_opened { "hit opened" } else { "hit" } on:click=open>
             {ui::span("muted small", &caption)}
             {ui::highlighted(&excerpt)}
         </button>

@@ -1,13 +1,15 @@
 //! Bringing an export in, without merging two courses by accident or bringing back what was forgotten.
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use wengu::{Caps, Id, Memory, Record};
 
-use crate::{OpenCourse, Result};
+use crate::{Damage, OpenCourse, Refusal, Result};
 
 /// Says whether anything in the export was new.
 pub(crate) fn import(course: &mut OpenCourse, export: String) -> Result<bool> {
-    Ok(!course.apply(|memory, _| memory.import(&export))?.records.is_empty())
+    let change = course.apply(|memory, _| memory.import(&export));
+    Ok(!change.map_err(|refusal| diagnosed(refusal, &export))?.records.is_empty())
 }
 
 /// Whether both have a history, and no record in common.
@@ -27,8 +29,21 @@ pub(crate) fn without_forgotten(course: &mut OpenCourse, export: String) -> Resu
 
 pub(super) fn read_export(export: &str) -> Result<Memory> {
     let mut memory = Memory::new(0, Caps::default());
-    _ = memory.import(export)?;
+    _ = memory.import(export).map_err(|error| diagnosed(error.into(), export))?;
     Ok(memory)
+}
+
+/// Says how a file is damaged, in terms that its owner can act on.
+fn diagnosed(refusal: Refusal, export: &str) -> Refusal {
+    let export = export.trim_start_matches('\u{feff}').trim();
+    let is_cut = || serde_json::from_str::<IgnoredAny>(export).is_err_and(|error| error.is_eof());
+    Refusal::Damaged(match refusal {
+        Refusal::Damaged(_) if export.is_empty() => Damage::Empty,
+        Refusal::Damaged(_) if !export.starts_with('{') || !export.contains("\"wengu\"") => Damage::Foreign,
+        Refusal::Damaged(_) if is_cut() => Damage::CutShort,
+        Refusal::Damaged(_) | Refusal::Other(_) => Damage::Altered,
+        other => return other,
+    })
 }
 
 /// None, if the export is damaged. Importing it then says how.

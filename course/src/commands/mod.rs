@@ -5,4 +5,5 @@ pub mod class;
 pub mod edit;
 pub mod exchange;
 pub(crate) mod importing;
+pub(crate) mod study;
 pub mod sync;

@@ -22,7 +22,7 @@ pub trait Host {
     fn load_tokenizer(&self, url: &str) -> bool;
     /// Counts with the tokenizer that is ready.
     fn count(&self, text: &str) -> usize;
-    /// When a mistake is next to be reviewed.
+    /// Noon of the day on which a mistake is next to be reviewed.
     fn due(&self, made: i64, reviews: &[Review]) -> i64;
     /// The days until the review after this one, for each rating that could be given now.
     fn intervals(&self, made: i64, reviews: &[Review], now: i64) -> [u32; 4];

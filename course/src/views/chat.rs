@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
-use wengu::{Caps, Event, EventKind, Id, Memory, Record, Role, Turn, UnitId, UnitKind};
+use wengu::{Caps, Event, EventKind, Id, Memory, Record, Role, Turn, Unit, UnitId, UnitKind};
 
 use crate::OpenCourse;
 use crate::album::{Photo, photos_of};
@@ -48,7 +48,7 @@ pub struct Shown {
     /// If it opens a session, whether that is solved.
     pub opens_session: Option<bool>,
     pub photos: Vec<Photo>,
-    pub notices: Vec<Notice>,
+    pub notice: Option<Notice>,
     pub ending: Option<Ending>,
 }
 
@@ -67,6 +67,7 @@ pub enum Lack {
     RestOfReply,
 }
 
+/// The one line that an exchange gets. It tells of what matters most, under the turn that caused that.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Notice {
     pub event: EventKind,
@@ -74,6 +75,8 @@ pub struct Notice {
     pub kind: UnitKind,
     pub is_suggested: bool,
     pub words: String,
+    /// How many other things the memory took from the exchange.
+    pub others: usize,
 }
 
 pub(crate) fn chat(course: &OpenCourse, window: Window) -> Chat {
@@ -86,7 +89,7 @@ pub(crate) fn chat(course: &OpenCourse, window: Window) -> Chat {
             versions: memory.versions(&turn.id).to_vec(),
             opens_session: session.flatten().map(|session| session.solved),
             photos: photos_of(memory, &turn.id),
-            notices: course.notices.under(&turn.id).filter_map(|event| notice(memory, event)).collect(),
+            notice: notice(course, &turn, position),
             ending: ending(memory, &turn, position),
             turn,
         }
@@ -104,7 +107,7 @@ pub fn glimpse(records: Vec<Record>) -> Chat {
         versions: Vec::new(),
         opens_session: None,
         photos: Vec::new(),
-        notices: Vec::new(),
+        notice: None,
         ending: None,
     };
     Chat { range: 0..memory.turns().len(), turns: memory.turns().map(show).collect(), ..Chat::default() }
@@ -123,8 +126,44 @@ fn ending(memory: &Memory, turn: &Turn, position: usize) -> Option<Ending> {
     Some(Ending { question: question.id, lack, is_last: next.is_none() })
 }
 
-fn notice(memory: &Memory, event: &Event) -> Option<Notice> {
-    let unit = memory.unit(&event.unit)?;
-    let words = super::clip(unit.mistake.as_ref().map_or(&unit.summary, |it| &it.claim), NOTICE_CHARS);
-    Some(Notice { event: event.kind, unit: unit.id, kind: unit.kind, is_suggested: unit.suggested, words })
+fn notice(course: &OpenCourse, turn: &Turn, position: usize) -> Option<Notice> {
+    course.notices.under(&turn.id).next()?;
+    let question = if turn.role == Role::User { position } else { position.saturating_sub(1) };
+    let mut exchange = course.memory.turns_in(question..question + 2);
+    exchange.dedup_by_key(|turn| turn.role);
+    let events = exchange.iter().flat_map(|turn| course.notices.under(&turn.id));
+    let mut told: Vec<_> =
+        events.filter_map(|event| Some((event, course.memory.unit(&event.unit)?))).collect();
+    // The student can see which problem they are on.
+    told.retain(|(event, unit)| unit.kind != UnitKind::TaskState || event.kind != EventKind::Stored);
+    let (event, unit) =
+        told.iter().min_by_key(|(event, unit)| rank(event, unit)).filter(|(it, _)| it.cause == turn.id)?;
+    let is_resolved = |event: &Event| event.kind == EventKind::Resolved;
+    let words = match &unit.mistake {
+        Some(_) if is_resolved(event) => &unit.subject,
+        Some(mistake) => &mistake.claim,
+        None => &unit.summary,
+    };
+    Some(Notice {
+        event: event.kind,
+        unit: unit.id.clone(),
+        kind: unit.kind,
+        is_suggested: unit.suggested && !is_resolved(event),
+        words: super::clip(words, NOTICE_CHARS),
+        // A concept's mistakes are resolved together.
+        others: told
+            .iter()
+            .filter(|(other, _)| other != event && !(is_resolved(event) && is_resolved(other)))
+            .count(),
+    })
+}
+
+/// What is kept about the student matters most, then their mistakes.
+fn rank(event: &Event, unit: &Unit) -> u8 {
+    match (event.kind, unit.kind) {
+        (_, UnitKind::UserProfile | UnitKind::UserPreference | UnitKind::UserContext) => 0,
+        (_, UnitKind::ErrorCorrection) => 1,
+        (EventKind::Stored, _) => 3,
+        _ => 2,
+    }
 }

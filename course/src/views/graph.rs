@@ -1,10 +1,7 @@
-//! The memory graph as it is drawn: one chain for each subject, and the sessions. The teacher's page makes the
-//! same of a student's share.
+//! A student's share as the teacher's page draws it: one chain for each subject, and the sessions.
 
 use serde::{Deserialize, Serialize};
 use wengu::class::{Chain, Share, SharedSession, SharedUnit, chains};
-
-use crate::OpenCourse;
 
 /// Of one subject's definitions, mistakes or later work, only the latest are drawn.
 const MOST_IN_A_COLUMN: usize = 6;
@@ -57,10 +54,6 @@ pub struct SessionNode {
     /// Counted from 1.
     pub number: usize,
     pub subjects: Vec<String>,
-}
-
-pub(crate) fn graph(course: &OpenCourse, extent: Extent) -> Drawing {
-    Drawing::of(course.graph(), extent)
 }
 
 impl Drawing {

@@ -1,7 +1,7 @@
 //! What the tutor saw. A prompt is rendered again from stored places, so what has been forgotten stays gone.
 
 use serde::{Deserialize, Serialize};
-use wengu::{Context, Entry, Id, Layer, Layers, Message, Reason, Role};
+use wengu::{Context, Entry, Id, Layer, Layers, Message, Reason};
 
 use crate::OpenCourse;
 use crate::pictures::{Sent, sent_key};
@@ -52,11 +52,6 @@ pub(crate) fn insight(course: &OpenCourse, reply: Id) -> Option<Insight> {
         system: context.system,
         messages: context.messages,
     })
-}
-
-pub(crate) fn last_prompt(course: &OpenCourse) -> Option<Size> {
-    let reply = course.memory.turns().rfind(|turn| turn.role == Role::Assistant)?;
-    Some(size(&course.memory.prompt_of(&reply.id, &*course.counter())?))
 }
 
 fn size(Context { tokens, report, .. }: &Context) -> Size {

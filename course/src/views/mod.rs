@@ -6,11 +6,15 @@ pub mod documents;
 pub mod forgetting;
 pub mod graph;
 pub mod insight;
-pub mod mistakes;
+pub mod map;
+pub mod notebook;
 pub mod overview;
 pub mod photos;
+pub mod practice;
+pub mod reviews;
 pub mod search;
 pub mod sharing;
+pub mod today;
 pub mod units;
 
 /// At most `most` characters, with an ellipsis if there were more.

@@ -1,7 +1,7 @@
 //! What every page needs to know of the course, and its sessions.
 
 use serde::{Deserialize, Serialize};
-use wengu::{Document, Id, Session, Status, Unit, UnitKind};
+use wengu::{Document, Id, Outcome, Role, Session, Status, Turn, Unit, UnitKind};
 
 use crate::OpenCourse;
 
@@ -19,9 +19,21 @@ pub struct Overview {
     pub has_units: bool,
     pub turns: usize,
     pub last_turns: Vec<Id>,
+    /// The time of the last turn.
+    pub last_active: Option<i64>,
+    /// Nothing, unless the conversation ends in a whole reply.
+    pub pause: Option<Pause>,
     /// The latest session, and whether it is solved.
     pub session: Option<(Id, bool)>,
     pub documents: Vec<Document>,
+}
+
+/// What the tutor's last reply leaves the student at.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Pause {
+    Midway,
+    /// The end of a problem.
+    Solved,
 }
 
 pub(crate) fn overview(course: &OpenCourse) -> Overview {
@@ -33,10 +45,27 @@ pub(crate) fn overview(course: &OpenCourse) -> Overview {
         has_records: memory.records().len() > 0,
         has_units: !course.units().is_empty(),
         turns,
+        last_active: last_turns.last().map(|turn| turn.time),
+        pause: last_turns.last().and_then(|turn| pause(course, turn)),
         last_turns: last_turns.into_iter().map(|turn| turn.id).collect(),
         session: course.sessions().last().map(|session| (session.id.clone(), session.solved)),
         documents: memory.documents(),
     }
+}
+
+fn pause(course: &OpenCourse, last: &Turn) -> Option<Pause> {
+    if last.role != Role::Assistant || last.partial {
+        return None;
+    }
+    let reaches_the_end = |unit: &&Unit| {
+        course.memory.turns_of_problem(&unit.id).is_some_and(|turns| turns.end == course.memory.turns().len())
+    };
+    let problem = course.units().iter().rfind(|unit| unit.outcome.is_some()).filter(reaches_the_end);
+    Some(if problem.is_some_and(|it| it.outcome == Some(Outcome::Solved)) {
+        Pause::Solved
+    } else {
+        Pause::Midway
+    })
 }
 
 fn title(course: &OpenCourse) -> Option<&str> {
@@ -57,6 +86,7 @@ pub enum Source {
     /// With its position.
     Turn(usize),
     Document,
+    Notebook,
     Elsewhere,
 }
 
@@ -64,6 +94,7 @@ pub(crate) fn source(course: &OpenCourse, id: Id) -> Source {
     match course.memory.position(&id) {
         Some(position) => Source::Turn(position),
         None if course.memory.page(&id, 1).is_some() => Source::Document,
+        None if course.units().iter().any(|it| it.turn == id && it.mistake.is_some()) => Source::Notebook,
         None => Source::Elsewhere,
     }
 }

@@ -42,6 +42,8 @@ pub struct Card {
     pub unit: Unit,
     /// The versions that it replaced, newest first.
     pub earlier: Vec<Unit>,
+    /// It is a mistake whose correction would give away the answer to the problem in hand.
+    pub is_being_tried: bool,
 }
 
 /// The problems, then what the student said about themselves, then the rest, each newest first.
@@ -52,6 +54,7 @@ pub(crate) fn cards(course: &OpenCourse, filter: Filter, most: usize) -> Vec<Car
     let card = |unit: &Unit| Card {
         unit: unit.clone(),
         earlier: std::iter::successors(before(unit), before).take(MOST_VERSIONS).collect(),
+        is_being_tried: course.memory.is_being_tried(&unit.id),
     };
     units.into_iter().take(most).map(card).collect()
 }

@@ -35,6 +35,7 @@ pub fn router(relay: Arc<Relay>) -> Router {
         .route("/api/info", get(info::info))
         .route("/api/me", get(info::me))
         .route("/api/sync", get(sync::pull).post(sync::push).delete(sync::erase))
+        .route("/api/sync/recovery", get(sync::recovery::show))
         .route("/api/sync/pictures", get(pictures::list))
         .route("/api/sync/pictures/{name}", get(pictures::show).put(pictures::put).delete(pictures::remove))
         .route("/api/classes", post(class::create))

@@ -15,6 +15,7 @@ use crate::{
 fn reader(record: &Record) -> Reader {
     match record.kind {
         Kind::Assessment { by: Assessor::Call, .. } => Reader::Call,
+        Kind::Assessment { by: Assessor::Student, .. } => Reader::Student,
         _ => Reader::Note,
     }
 }
@@ -89,7 +90,9 @@ impl State {
         };
         let records: Vec<_> =
             self.books.assessments.get(&exchange.reply.record.id)?.iter().filter(stands).collect();
-        let highest = records.iter().rev().max_by_key(|record| reader(record))?;
+        // Of two by a model the first stands. The student may change their mind.
+        let own = records.iter().rfind(|record| reader(record) == Reader::Student);
+        let highest = own.or_else(|| records.iter().rev().max_by_key(|record| reader(record)))?;
         let mut assessment = Assessment { reader: reader(highest), ..Assessment::default() };
         if matches!(highest.kind, Kind::Assessment { .. }) {
             for part in highest.parts() {

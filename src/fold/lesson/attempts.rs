@@ -40,7 +40,12 @@ impl State {
         reader: Reader,
         problem: Option<usize>,
     ) -> Option<usize> {
+        let practised = problem.and_then(|task| self.source_of(task)?.concept);
         let concept = match attempt.verdict {
+            // A wrong answer in practice may be a slip on something else, and a model can say so.
+            verdict if practised.is_some() && (verdict != Verdict::Wrong || attempt.concept.is_empty()) => {
+                practised
+            }
             _ if !attempt.concept.is_empty() => self.lesson.concepts.named(&attempt.concept, true),
             Verdict::Right => self.concept_got_right(exchange, problem),
             Verdict::Wrong | Verdict::Stuck => self.concept_in_trouble(exchange, problem),
@@ -147,7 +152,8 @@ impl State {
                 Some(_) => last.problem == problem,
                 None => last.turn + 2 == exchange.position && (answers_the_hint || echoes(last, 2)),
             };
-            if is_second_try && self.timeline.turns[last.turn].session == exchange.student.session {
+            let session = self.timeline.get(&last.answer.record).map(|turn| turn.session);
+            if is_second_try && session == Some(exchange.student.session) {
                 return last.concept;
             }
         }

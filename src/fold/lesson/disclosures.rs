@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// The subject of the units that give an exam's date.
-const EXAM: &str = "exam";
+pub(crate) const EXAM: &str = "exam";
 
 impl UnitState {
     pub fn is_exam_before(&self, today: Day) -> bool {

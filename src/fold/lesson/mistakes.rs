@@ -3,9 +3,8 @@
 
 use super::AttemptState;
 use crate::{
-    Author, EventKind, Id, Mistake, MistakeState, Review, UnitKind,
+    Author, EventKind, Id, Mistake, MistakeState, Moment, Review, UnitKind,
     compress::quote,
-    extract::Subject,
     fold::{State, UnitState, exchange::Exchange},
     lesson::{Attempt, Reader, parts},
     text,
@@ -20,6 +19,31 @@ impl Mistake {
     pub(crate) fn is_held(&self) -> bool {
         matches!(self.state, MistakeState::Open | MistakeState::Recurred)
     }
+
+    pub(super) fn summary(&self) -> String {
+        format!("✗ {} ✓ {}", self.claim, self.correction)
+    }
+
+    /// Whether it is still to be reviewed. One that a single good review resolved comes back once more.
+    #[doc(hidden)]
+    pub fn comes_back(&self) -> bool {
+        let good = self.reviews.iter().rev().take_while(|review| review.rating >= Review::GOOD).count();
+        self.is_held() || self.state == MistakeState::Resolved && good == 1
+    }
+
+    /// Whether a review would count. Knowing it again on the day of a good review shows nothing new.
+    #[doc(hidden)]
+    pub fn takes_review(&self, rating: u8, now: Moment) -> bool {
+        let is_today = |review: &Review| Moment { ms: review.time, ..now }.day() == now.day();
+        rating == Review::AGAIN
+            || !self.reviews.last().is_some_and(|last| last.rating > Review::AGAIN && is_today(last))
+    }
+}
+
+impl Review {
+    pub(crate) const AGAIN: u8 = 1;
+    pub(crate) const HARD: u8 = 2;
+    pub(crate) const GOOD: u8 = 3;
 }
 
 impl State {
@@ -38,19 +62,16 @@ impl State {
             (attempt.correction.clone(), reply.whole())
         };
         let claim = quote(exchange.words.student.covering(attempt.answer), self.caps.profile);
-        let concept =
-            state.concept.map(|concept| &self.lesson.concepts.all[concept]).filter(|it| it.is_named());
-        let subject = concept.map(|concept| Subject::named(&concept.label)).unwrap_or_default();
+        let subject = self.subject_for(state.concept);
 
         let mut earlier = self.mistakes_on(state.concept);
         // Two wrong answers in one turn are two mistakes, and neither has been corrected yet.
         earlier.retain(|(old, _)| old.turn < state.turn);
         // With no name to go by, only the same claim again is a repeat.
-        earlier.retain(|(_, old)| concept.is_some() || is_the_same(&old.claim, &claim));
+        earlier.retain(|(_, old)| !subject.label.is_empty() || is_the_same(&old.claim, &claim));
         let repeated =
             earlier.iter().find(|(old, it)| old.problem == state.problem && is_the_same(&it.claim, &claim));
         let replaces = repeated.and_then(|(old, _)| old.mistake).filter(|&old| self.units[old].is_active());
-        let summary = format!("✗ {claim} ✓ {correction}");
         let mistake = Mistake {
             question: self.question_of(state),
             claim,
@@ -60,6 +81,7 @@ impl State {
             corrected: false,
             reviews: repeated.map(|(_, old)| old.reviews.clone()).unwrap_or_default(),
         };
+        let summary = mistake.summary();
         let unit = UnitState {
             id: attempt.source.clone().unwrap_or_else(|| reply.place(span)),
             author: if is_quoted { Author::Rule } else { Author::Model },
@@ -84,7 +106,7 @@ impl State {
     }
 
     /// The latest mistakes on a concept that the student has not disputed, newest first.
-    fn mistakes_on(&self, concept: Option<usize>) -> Vec<(&AttemptState, &Mistake)> {
+    pub(super) fn mistakes_on(&self, concept: Option<usize>) -> Vec<(&AttemptState, &Mistake)> {
         let attempts = concept.map_or(&[][..], |concept| &self.lesson.concepts.all[concept].attempts);
         let latest =
             attempts.iter().rev().take(ATTEMPTS_LOOKED_AT).map(|&attempt| &self.lesson.attempts[attempt]);
@@ -113,13 +135,14 @@ impl State {
             .into_iter()
             .filter(|(old, it)| it.is_held() && old.turn < right.turn);
         let held: Vec<_> = held.filter_map(|(old, _)| Some((old.mistake?, old.at.day()))).collect();
-        let is_later_day = held.iter().all(|&(_, day)| day < right.at.day());
+        let is_helped = right.problem.is_some_and(|task| self.is_helped(task, right.turn));
+        let is_mastered = !is_helped && held.iter().all(|&(_, day)| day < right.at.day());
         for (unit, _) in held {
             if !self.units[unit].is_active() {
                 continue;
             }
             self.change_mistake(unit, |mistake| mistake.corrected = true);
-            if is_later_day {
+            if is_mastered {
                 self.change_mistake(unit, |mistake| mistake.state = MistakeState::Resolved);
                 self.units.tell(EventKind::Resolved, unit, reply);
             }
@@ -133,8 +156,10 @@ impl State {
             mistake.reviews.push(review);
             mistake.state = match (mistake.state, &mistake.reviews[..]) {
                 (MistakeState::Disputed, _) => MistakeState::Disputed,
-                (_, [.., before, last]) if before.rating >= 3 && last.rating >= 3 => MistakeState::Resolved,
-                (MistakeState::Resolved, _) if review.rating == 1 => MistakeState::Recurred,
+                (_, [.., before, last]) if before.rating.min(last.rating) >= Review::GOOD => {
+                    MistakeState::Resolved
+                }
+                (MistakeState::Resolved, _) if review.rating == Review::AGAIN => MistakeState::Recurred,
                 (state, _) => state,
             };
         });
@@ -154,8 +179,12 @@ impl State {
 
     /// The attempt that a mistake came from.
     pub fn attempt_of(&self, unit: usize) -> Option<&AttemptState> {
-        let turn = &self.units[unit].mistake.as_ref()?.claim_turn;
-        self.lesson.attempts_in(turn).find(|attempt| attempt.mistake == Some(unit))
+        Some(&self.lesson.attempts[self.attempt_number_of(unit)?])
+    }
+
+    pub(super) fn attempt_number_of(&self, unit: usize) -> Option<usize> {
+        let in_turn = self.lesson.by_turn.get(&self.units[unit].mistake.as_ref()?.claim_turn)?;
+        in_turn.iter().copied().find(|&attempt| self.lesson.attempts[attempt].mistake == Some(unit))
     }
 
     pub(in crate::fold) fn change_mistake(&mut self, unit: usize, change: impl FnOnce(&mut Mistake)) {

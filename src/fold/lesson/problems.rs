@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::practice::Practice;
 use crate::{
     Author, Outcome, Record, UnitKind,
     compress::statement,
@@ -23,9 +24,10 @@ pub(crate) struct Problem {
     pub solved: bool,
     /// How many of its numbered parts are still to be finished.
     parts_left: usize,
+    pub practice: Option<Practice>,
 }
 
-pack_fields!(Problem { turns, solved, parts_left });
+pack_fields!(Problem { turns, solved, parts_left, practice });
 
 impl UnitState {
     pub fn outcome(&self) -> Option<Outcome> {
@@ -44,6 +46,22 @@ impl State {
         UnitState { summary: statement(phrase, self.caps.task), ..quoted }
     }
 
+    /// A problem in a model's words, or else in those of the `quotation`.
+    pub(super) fn worded(&self, wording: &Wording, turn: &Record, quotation: Phrase) -> UnitState {
+        let Wording::Noted { place, statement, concept } = wording else {
+            return self.quoted_problem(turn, quotation);
+        };
+        let tokens = text::tokenize(statement);
+        UnitState {
+            id: place.clone(),
+            author: Author::Model,
+            subject: Subject::named(concept),
+            words: text::words(&tokens),
+            numbers: text::numbers(&tokens).collect(),
+            ..self.draft(UnitKind::TaskState, turn, place.span, statement.clone())
+        }
+    }
+
     fn problem_from(
         &self,
         wording: &Wording,
@@ -51,19 +69,10 @@ impl State {
         quotation: Phrase,
         reader: Reader,
     ) -> Option<UnitState> {
-        let Wording::Noted { place, statement, concept } = wording else {
-            let problem = self.quoted_problem(turn, quotation);
+        let problem = self.worded(wording, turn, quotation);
+        if matches!(wording, Wording::Quoted) {
             return Some(UnitState { suggested: reader == Reader::Classifier, ..problem });
-        };
-        let tokens = text::tokenize(statement);
-        let problem = UnitState {
-            id: place.clone(),
-            author: Author::Model,
-            subject: Subject::named(concept),
-            words: text::words(&tokens),
-            numbers: text::numbers(&tokens).collect(),
-            ..self.draft(UnitKind::TaskState, turn, place.span, statement.clone())
-        };
+        }
         // Models restate the problem in hand, and taking that for a new one would end its constraints.
         let restates = |current: usize| {
             let current = &self.units[current];
@@ -97,8 +106,8 @@ impl State {
         self.current_task()
     }
 
-    /// A newly stated problem ends the last one and its constraints. Documents stay.
-    pub(in crate::fold) fn take_up(&mut self, mut task: UnitState, turn: &Record, builds_on_last: bool) {
+    /// Takes up a problem, unless it is the one in hand.
+    pub(in crate::fold) fn take_up(&mut self, task: UnitState, turn: &Record, builds_on_last: bool) {
         let is_same = |&old: &usize| {
             let old = &self.units[old];
             let adds_nothing = task.words.iter().all(|word| old.words.has(word))
@@ -111,18 +120,38 @@ impl State {
         if let Some(same) = same {
             return self.units.repeat(same, task.id, self.timeline.round);
         }
+        self.begin_problem(task, turn, builds_on_last);
+    }
+
+    /// A new problem ends the last one and its constraints. Documents stay.
+    pub(super) fn begin_problem(
+        &mut self,
+        mut task: UnitState,
+        turn: &Record,
+        builds_on_last: bool,
+    ) -> Option<usize> {
         if !builds_on_last && self.current_task().is_some() {
             self.leave(turn, |kind| matches!(kind, UnitKind::TaskState | UnitKind::InstructionContext));
         }
         let position = self.timeline.position(&turn.id).unwrap_or_default();
         let parts_left = parts::numbered(&task.summary);
-        task.problem = Some(Problem { turns: position..position + 1, solved: false, parts_left });
+        task.problem =
+            Some(Problem { turns: position..position + 1, solved: false, parts_left, practice: None });
         let session = task.session;
-        let Some(stored) = self.store(task, None) else { return };
+        let stored = self.store(task, None)?;
         self.lesson.problems.push(stored);
         if let Some(session) = session {
             self.timeline.sessions[session].first_task.get_or_insert(stored);
         }
+        Some(stored)
+    }
+
+    pub(super) fn change_problem(&mut self, task: usize, change: impl FnOnce(&mut Problem)) {
+        self.units.change(task, |task| {
+            if let Some(problem) = &mut task.problem {
+                change(problem);
+            }
+        });
     }
 
     pub(in crate::fold) fn current_task(&self) -> Option<usize> {
@@ -136,12 +165,14 @@ impl State {
     /// The problem that an exchange works on. After a break or a solution, only a clear return to it counts.
     pub(super) fn problem_in_hand(&self, exchange: Exchange, assessment: &Assessment) -> Option<usize> {
         let task = self.current_task()?;
-        let Problem { turns, solved, .. } = self.units[task].problem.as_ref()?;
+        let Problem { turns, solved, practice, .. } = self.units[task].problem.as_ref()?;
         if turns.start == exchange.position {
             return Some(task);
         }
-        let is_unbroken = self.timeline.turns[turns.end - 1].session == exchange.student.session;
         let follows_on = self.timeline.before(exchange.position).positions.last() == Some(&(turns.end - 1));
+        // Practice may be worked on paper for as long as it takes.
+        let is_unbroken = self.timeline.turns[turns.end - 1].session == exchange.student.session
+            || follows_on && practice.is_some_and(|practice| practice.mark.is_none());
         let returns_to_it = || {
             let stated = text::keys(&text::tokenize(&self.units[task].summary));
             let spoken =
@@ -164,15 +195,13 @@ impl State {
         let ending = assessment.ending;
         let end = self.timeline.turns.len();
         let went_wrong = self.lesson.attempts_in(&exchange.student.record.id).any(|it| it.mistake.is_some());
-        self.units.change(task, |task| {
-            if let Some(problem) = &mut task.problem {
-                problem.turns.end = end;
-                let is_finished = ending == Some(Ending::Solved);
-                problem.parts_left = problem.parts_left.saturating_sub(usize::from(is_finished));
-                // The classifier sees one exchange, and cannot tell the end of a part from the end of the whole.
-                let is_whole = problem.parts_left == 0 || assessment.reader != Reader::Classifier;
-                problem.solved = is_finished && is_whole || (problem.solved && !went_wrong);
-            }
+        self.change_problem(task, |problem| {
+            problem.turns.end = end;
+            let is_finished = ending == Some(Ending::Solved);
+            problem.parts_left = problem.parts_left.saturating_sub(usize::from(is_finished));
+            // The classifier sees one exchange, and cannot tell the end of a part from the end of the whole.
+            let is_whole = problem.parts_left == 0 || assessment.reader != Reader::Classifier;
+            problem.solved = is_finished && is_whole || (problem.solved && !went_wrong);
         });
         if ending == Some(Ending::Left) && !self.units[task].pinned {
             self.units.archive(task, &exchange.reply.record.id);

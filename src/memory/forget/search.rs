@@ -169,7 +169,7 @@ impl Memory {
             let last_question = || last_questions.get(record.thread()).map(|&it| &*self.log.records()[it]);
             let question = match &record.kind {
                 Kind::Turn { role: Role::User, .. } | Kind::Onboard(_) | Kind::Edit(_) => None,
-                Kind::Fact { .. } => None,
+                Kind::Fact { .. } | Kind::Card(_) => None,
                 Kind::ToolResult { question, .. } => Some(self.record(question)),
                 Kind::Turn { answers, .. } => {
                     Some(answers.as_ref().and_then(|it| self.record(it)).or_else(last_question))

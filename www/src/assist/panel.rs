@@ -60,7 +60,7 @@ fn row(aid: Aid) -> AnyView {
             let cap = ui::number(DAILY_TOKENS);
             let about = tf!(
                 "Between replies the model shortens long problems and documents, and names each session. It spends at most {cap} tokens a day on a course.",
-                "在两次回答之间，由模型缩写较长的题目和资料，并为每次学习起标题。每门课每天最多消耗 {cap} 个词元。"
+                "在两次回答之间，由模型缩写较长的题目和资料，并为每次学习起标题。每门课每天的用量不超过 {cap} token。"
             );
             (t!("Summaries by the model", "模型摘要"), about)
         }
@@ -73,7 +73,7 @@ fn row(aid: Aid) -> AnyView {
             .into(),
         ),
         Aid::ExactCounts => (
-            t!("Exact token counts", "精确计算词元"),
+            t!("Exact token counts", "精确计算篇幅"),
             t!("Counts prompts with the model’s own tokenizer.", "用模型自己的分词器计算提示词长度。").into(),
         ),
     };

@@ -11,8 +11,10 @@ pub use wengu::web::now;
 
 use crate::prelude::*;
 
+mod clock;
 mod waiting;
 
+pub use clock::today;
 pub use waiting::{AbortGuard, sleep, unless_aborted, within};
 
 #[wasm_bindgen]

@@ -8,12 +8,20 @@ use crate::course::persistence;
 use crate::photos::{self, Tray};
 use crate::prelude::*;
 use crate::talk::{self, Taken};
-use crate::{documents, memory};
+use crate::{backup, documents, memory};
 
-pub fn composer(course: Course) -> AnyView {
+/// What has left the box, and is kept as the draft until it is on disk as a question.
+#[derive(Clone, Default)]
+struct Sending(StoredValue<String>);
+
+/// A question sent from any page opens the chat.
+pub fn composer(course: Course, above: AnyView) -> AnyView {
     let (field, tray) = (NodeRef::<html::Textarea>::new(), Tray::of(course));
+    let Sending(sending) = course.state();
     field.on_load(move |field| {
-        field.set_value(&untrack(|| course.local::<String>("draft")).unwrap_or_default());
+        let draft =
+            untrack(|| course.local::<String>("draft")).filter(|draft| *draft != *sending.read_value());
+        field.set_value(&draft.unwrap_or_default());
         fit(&field);
         // On a phone, focus would throw the keyboard over the conversation.
         if browser::matches("(pointer: fine)") {
@@ -44,7 +52,11 @@ pub fn composer(course: Course) -> AnyView {
                 // The draft was the only copy on disk until the question was.
                 Taken::Asked => {
                     tray.take_out(&photos);
-                    course.saved().await
+                    sending.set_value(text.clone());
+                    route::go("");
+                    let is_saved = course.saved().await;
+                    sending.set_value(String::new());
+                    is_saved
                 }
                 Taken::ToForget(preview) => {
                     memory::forget_as_asked(course, text.trim().into(), preview);
@@ -78,6 +90,7 @@ pub fn composer(course: Course) -> AnyView {
     });
     view! {
         <div class="compose no-print">
+            {above}
             {documents::progress()}
             {tray.view()}
             <div class="composer">
@@ -97,7 +110,7 @@ pub fn composer(course: Course) -> AnyView {
                 {action}
             </div>
             {ui::live(model_warning)}
-            {ui::live(persistence::eviction_warning)}
+            {ui::live(move || eviction_warning(course))}
         </div>
     }
     .into_any()
@@ -105,9 +118,21 @@ pub fn composer(course: Course) -> AnyView {
 
 /// Puts the first words of a message in the box, ahead of anything that is there.
 pub fn begin(words: &str) {
-    if let Some(field) = browser::find("#message").map(JsCast::unchecked_into::<web_sys::HtmlTextAreaElement>)
-    {
-        field.set_value(&format!("{words}{}", field.value()));
+    edit(|field| field.set_value(&format!("{words}{}", field.value())));
+}
+
+/// Types at the caret.
+pub fn insert(text: &str) {
+    edit(|field| {
+        let [start, end] =
+            [field.selection_start(), field.selection_end()].map(|it| it.ok().flatten().unwrap_or(0));
+        _ = field.set_range_text_with_start_and_end_and_mode(text, start, end, "end");
+    });
+}
+
+fn edit(change: impl FnOnce(&web_sys::HtmlTextAreaElement)) {
+    if let Some(field) = browser::find("#message").map(JsCast::unchecked_into) {
+        change(&field);
         // As if it had been typed, so that it is kept as a draft.
         _ = web_sys::Event::new("input").map(|typed| field.dispatch_event(&typed));
         _ = field.focus();
@@ -120,6 +145,15 @@ fn fit(field: &web_sys::HtmlTextAreaElement) {
     // Measuring lays out the whole page, which an empty box does not need.
     if !field.value().is_empty() {
         _ = field.set_attribute("style", &format!("height:{}px", field.scroll_height()));
+    }
+}
+
+/// The offer of a backup says as much, and a backup makes it moot.
+fn eviction_warning(course: Course) -> AnyView {
+    if backup::is_on() || backup::is_offered(course) {
+        ui::nothing()
+    } else {
+        persistence::eviction_warning()
     }
 }
 

@@ -12,7 +12,7 @@ pub async fn show(course: Course, reply: Id) {
         let Some(insight) = &insight else {
             return ui::paragraph(
                 "empty",
-                t!("No prompt was kept for this reply.", "这条回答没有保存提示词。"),
+                t!("No prompt was kept for this reply.", "没有留下导师当时看到的内容。"),
             );
         };
         let folded = |title: &str, lines: Vec<&Line>| match lines.len() {
@@ -31,14 +31,14 @@ pub async fn show(course: Course, reply: Id) {
             ui::group("stack", recalled.into_iter().map(entry).collect()),
             folded(t!("What else went in, and why", "还放入了什么，为什么"), rest),
             folded(t!("What was left out, and why", "略去了什么，为什么"), insight.left_out.iter().collect()),
-            ui::folded(t!("The prompt itself", "提示词原文"), prompt(insight)),
+            ui::folded(t!("The prompt itself", "发给导师的原文"), prompt(insight)),
         ];
         ui::group("stack", parts)
     });
 }
 
 /// The tokens of each layer, and the saving against sending the whole history.
-pub fn token_bar(report: &Size) -> AnyView {
+fn token_bar(report: &Size) -> AnyView {
     let tokens = report.tokens;
     let wengu::Layers { header, l0, l1, l2, l3, .. } = report.layers;
     let layer = |layer, size| (class(layer), name(layer), size);
@@ -51,12 +51,15 @@ pub fn token_bar(report: &Size) -> AnyView {
         ui::group(class, vec![ui::span("grow", name), ui::span("muted", &ui::number(size))])
     };
     let [used, budget, whole] = [tokens, report.budget, report.history_tokens].map(ui::number);
-    let mut words = tf!("{used} of {budget} tokens.", "共 {used} 个词元，预算 {budget}。");
+    let mut words = tf!(
+        "{used} of {budget} tokens.",
+        "这次给导师看了 {used} 的篇幅，它一次最多能读 {budget}（按 token 计）。"
+    );
     if report.history_tokens > tokens {
         let saving = (report.history_tokens - tokens) as u64 * 100 / report.history_tokens as u64;
         words += &tf!(
             " Sending everything would take {whole}: {saving}% saved.",
-            "全部发送需要 {whole} 个，节省了 {saving}%。"
+            "全部发送要 {whole}，省下了 {saving}%。"
         );
     }
     let bands = layers.into_iter().filter(|(.., size)| *size > 0).map(band).collect();
@@ -71,14 +74,14 @@ pub fn token_bar(report: &Size) -> AnyView {
 fn pictures(Sent { count, tokens }: Sent) -> AnyView {
     let words = tf!(
         "Pictures sent as well: {count}, for which about {tokens} more tokens were set aside.",
-        "另外发送了 {count} 张图片，为此另留了约 {tokens} 个词元。"
+        "另外发送了 {count} 张图片，另占篇幅约 {tokens}。"
     );
     ui::paragraph("muted small", &words)
 }
 
 fn entry(entry: &Line) -> AnyView {
     let (why, tokens) = (reason(entry.reason), entry.tokens);
-    let caption = ui::span("muted small", &tf!("{why} · {tokens} tokens", "{why} · {tokens} 个词元"));
+    let caption = ui::span("muted small", &tf!("{why} · {tokens} tokens", "{why} · 篇幅 {tokens}"));
     let row = ui::group("entry", vec![caption, ui::quotation(&entry.text)]);
     ui::group(class(entry.layer), vec![row])
 }
@@ -104,7 +107,7 @@ fn class(layer: Layer) -> &'static str {
 fn name(layer: Layer) -> &'static str {
     match layer {
         Layer::L0 => t!("Question and recent turns", "问题与最近的对话"),
-        Layer::L1 => t!("Standing memory", "常驻记忆"),
+        Layer::L1 => t!("Standing memory", "一直记着的"),
         Layer::L2 => t!("Recalled for this question", "为这个问题想起的"),
         Layer::L3 => t!("Session summary", "本次学习摘要"),
     }
@@ -127,8 +130,9 @@ fn reason(reason: Reason) -> &'static str {
         Reason::Progress => {
             t!("A concept that you are still learning, last tried here", "还没掌握的知识点，上次练习在这里")
         }
+        Reason::Practice => t!("What you asked to practise", "你要练习的内容"),
         Reason::Summary => t!("Sums up the turns left out", "概括了略去的对话"),
-        Reason::NoRoom => t!("No room in the budget", "预算不够"),
+        Reason::NoRoom => t!("No room in the budget", "放不下了"),
         Reason::Weak => t!("Too faint a match", "与问题关系不大"),
         Reason::Idle => t!("Its topic has lain idle", "这个话题已搁置"),
         _ => t!("Another reason", "其他原因"),

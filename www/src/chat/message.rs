@@ -3,7 +3,7 @@
 use wengu::{Action, Forget, Id, Role, Turn};
 use wengu_course::views::chat::{Chat, Shown};
 
-use super::{insight, notices, unanswered, versions};
+use super::{insight, notices, unanswered, versions, waiting};
 use crate::prelude::*;
 use crate::talk::{self, Talk};
 use crate::{memory, photos};
@@ -14,6 +14,7 @@ const UNFOLDED: usize = 1500;
 /// A turn keeps its elements for as long as it is shown, so nothing jumps when a reply ends.
 pub fn message(course: Course, id: Id, chat: Memo<Option<Chat>>) -> AnyView {
     let (talk, anchor) = (Talk::of(course), format!("turn-{id}"));
+    let is_sought = talk.sought.read_untracked().as_ref().is_some_and(|it| it.turn == id && it.is_asked_for);
     // Nothing, while the turn is the reply that is arriving.
     let shown = Memo::new(move |_| {
         let chat = chat.read();
@@ -34,11 +35,12 @@ pub fn message(course: Course, id: Id, chat: Memo<Option<Chat>>) -> AnyView {
     let (class, speaker) =
         if is_tutor { ("turn tutor", t!("Tutor", "导师")) } else { ("turn student", t!("You", "你")) };
     let class = move || if is_arriving() { "turn tutor arriving" } else { class };
-    let mut said = body(text, is_tutor, is_arriving);
+    let mut said = body(text, is_tutor, is_sought, is_arriving);
     if !is_tutor {
         said.insert(0, photos::gallery(course, move || shown.get().map(|it| it.photos).unwrap_or_default()));
     }
-    let parts = vec![ui::group("said", said), notices, tools];
+    let parts =
+        vec![ui::group("said", said), ui::when(is_arriving, move || waiting::notice(course)), notices, tools];
     view! {
         {divider}
         <article class=class id=anchor aria-label=speaker tabindex="-1">{parts}</article>
@@ -56,10 +58,11 @@ pub fn pending(text: &str) -> AnyView {
 fn body(
     text: impl Fn() -> String + Copy + Send + Sync + 'static,
     is_tutor: bool,
+    is_sought: bool,
     is_arriving: impl Fn() -> bool + Copy + Send + Sync + 'static,
 ) -> Vec<AnyView> {
     let most = RwSignal::new(match is_tutor {
-        true if is_arriving() => usize::MAX,
+        _ if is_sought || is_arriving() => usize::MAX,
         true => 10 * UNFOLDED,
         false => UNFOLDED,
     });
@@ -93,7 +96,7 @@ fn tools(course: Course, turn: Turn, shown: Memo<Option<Shown>>) -> AnyView {
         let mark = move || spawn_local(mark_mistake(course, id.get_value()));
         let mark = match turn.partial {
             true => ui::nothing(),
-            false => ui::tool(Icon::Notebook, t!("I got this wrong", "这里我错了"), mark),
+            false => ui::tool(Icon::Notebook, t!("Add to my mistakes", "记入错题本"), mark),
         };
         tools.extend([copy, regenerate(course, shown), mark, forget, insight]);
     } else {

@@ -4,7 +4,7 @@ use wengu::{Action, Id, Session};
 
 use self::onboarding::Stage;
 use crate::prelude::*;
-use crate::talk;
+use crate::{practice, talk};
 
 mod composer;
 mod history;
@@ -13,16 +13,21 @@ mod message;
 mod notices;
 mod onboarding;
 mod scroll;
+mod shortcuts;
 mod side;
 mod unanswered;
 mod versions;
+mod waiting;
+
+pub(crate) use composer::composer;
 
 pub(crate) fn page(course: Course) -> AnyView {
     let stage = Memo::new(move |_| onboarding::stage(course));
     let conversation = move || {
         course.wake();
         ui::load_markdown();
-        let talk = ui::group("talk", vec![history::history(course), composer::composer(course)]);
+        let above = vec![practice::bar(course), shortcuts::strip(course)].into_any();
+        let talk = ui::group("talk", vec![history::history(course), composer(course, above)]);
         ui::group("chat", vec![talk, side::panel(course)])
     };
     ui::live(move || match stage.get() {
@@ -36,23 +41,17 @@ pub(crate) fn page(course: Course) -> AnyView {
 pub(crate) fn tools(course: Course) -> AnyView {
     let has_turns = move || course.overview(|it| it.turns > 0) == Some(true);
     let start_afresh = move || {
-        if !untrack(|| course.is_answering()) {
-            course.act(Action::NewSession);
-            talk::clear_view(course);
+        if talk::start_afresh(course) {
             browser::focus("#message");
         }
     };
     let session_tools = move || {
         let new = ui::tool(Icon::Plus, t!("New session", "开始新的学习"), start_afresh);
         let latest = Signal::derive(move || course.overview(|it| it.session.clone()).flatten());
-        vec![solve_toggle(course, "quiet small solve shrinks", latest), new].into_any()
+        vec![solve_toggle(course, "quiet small solve", latest), new].into_any()
     };
     let is_past_guide = move || onboarding::stage(course) == Stage::Chat;
-    let class = crate::classes::beside_chat(course);
-    ui::group(
-        "tools",
-        vec![class, ui::when(has_turns, session_tools), ui::when(is_past_guide, ui::side::toggle)],
-    )
+    ui::group("tools", vec![ui::when(has_turns, session_tools), ui::when(is_past_guide, ui::side::toggle)])
 }
 
 /// `session` is a session's id, and whether it is solved.
@@ -67,5 +66,5 @@ fn solve_toggle(course: Course, class: &'static str, session: Signal<Option<(Id,
 }
 
 pub(crate) fn topic(session: &Session) -> String {
-    if session.topic.is_empty() { t!("Conversation", "对话").into() } else { ui::clip(&session.topic, 60) }
+    if session.topic.is_empty() { t!("Conversation", "对话").into() } else { session.topic.clone() }
 }

@@ -4,6 +4,7 @@
 
 use wengu::{Action, Field};
 
+use crate::memory;
 use crate::prelude::*;
 
 const STEPS: [Field; 3] = [Field::Course, Field::Need, Field::Style];
@@ -18,9 +19,10 @@ pub enum Stage {
 
 /// Tracked.
 pub fn stage(course: Course) -> Stage {
-    let step = course.local("guide").unwrap_or(0);
+    let begun = course.local("guide");
+    let step = begun.unwrap_or(0);
     // A course that a class, an import or another device has filled needs no guide.
-    match course.overview(|it| it.turns == 0 && (step > 0 || !it.has_units)) {
+    match course.overview(|it| it.turns == 0 && (begun.is_some() || !it.has_units)) {
         _ if step >= STEPS.len() => Stage::Chat,
         Some(true) => Stage::Guide(step),
         None if !course.had_turns() => Stage::Unknown,
@@ -42,6 +44,13 @@ pub fn guide(course: Course, step: usize) -> AnyView {
         Field::Course => {
             let hint = t!("University physics, for example", "例如：大学物理");
             let form = ui::line_form(t!("Course", "课程"), hint, t!("Next", "下一步"), answer);
+            if let Some(title) =
+                untrack(|| course.overview(|it| it.title.clone())).filter(|it| !it.is_empty())
+            {
+                request_animation_frame(move || {
+                    _ = browser::find(".guide input").map(|it| it.set_attribute("value", &title))
+                });
+            }
             (t!("Which course are you studying?", "你在学哪门课？"), vec![form])
         }
         Field::Need => {
@@ -49,7 +58,17 @@ pub fn guide(course: Course, step: usize) -> AnyView {
                 ["Understanding a concept", "Solving exercises", "Designing an experiment"],
                 ["理解概念", "解答习题", "设计实验"]
             );
-            (t!("What would you like help with?", "你想得到哪方面的帮助？"), vec![choices("stack", needs)])
+            let revise = move || {
+                spawn_local(async move {
+                    memory::ask_for_exam_day(course).await;
+                    answer(t!("Revising for an exam", "考前复习"));
+                });
+            };
+            let revision = ui::button(t!("Revising for an exam", "考前复习"), "choice", revise);
+            (
+                t!("What would you like help with?", "你想得到哪方面的帮助？"),
+                vec![choices("stack", needs), revision],
+            )
         }
         _ => {
             let styles = t!(
@@ -74,10 +93,16 @@ pub fn guide(course: Course, step: usize) -> AnyView {
         _ => tf!("{number} of {total}", "第 {number} 步，共 {total} 步"),
     };
     let skip = ui::button(t!("Skip", "跳过"), "quiet", move || course.set_local("guide", Some(&total)));
+    let back = match step.checked_sub(1) {
+        Some(before) => {
+            ui::button(t!("Back", "上一步"), "quiet", move || course.set_local("guide", Some(&before)))
+        }
+        None => ui::nothing(),
+    };
     let elsewhere = (step == 0).then(|| {
         let links = [
             ("join", t!("Join a class", "加入班级")),
-            ("settings", t!("Restore a backup", "从备份恢复")),
+            ("restore", t!("I have a recovery code", "我有恢复码")),
             ("teacher", t!("I am a teacher", "我是老师")),
         ];
         ui::group("row elsewhere", links.map(|(path, words)| ui::link("", path, words)).into())
@@ -95,7 +120,7 @@ pub fn guide(course: Course, step: usize) -> AnyView {
                 )}
                 <h2>{question}</h2>
                 {answers}
-                {ui::group("row spread", vec![ui::span("muted small", &count), skip])}
+                {ui::group("row", vec![ui::span("muted small grow", &count), back, skip])}
                 {elsewhere}
             </div>
         </div>

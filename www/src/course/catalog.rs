@@ -94,7 +94,12 @@ pub async fn delete(course: Course) -> Result<(), String> {
         local::clear(&learner::key(&super::local_key(&course.id(), "")));
         local::set::<()>(&format!("courses/{}", course.id()), None);
     }
-    deleted.map_err(|error| tf!("The course could not be deleted: {error}", "无法删除这门课：{error}"))
+    deleted.map_err(|error| {
+        t!(
+            format!("The course could not be deleted: {error}"),
+            "浏览器拒绝删除这门课，请关闭温故的其他标签页后重试。".into()
+        )
+    })
 }
 
 /// Lets go of a course that was deleted, here or in another tab.

@@ -71,6 +71,11 @@ impl Course {
         untrack(|| catalog::list().into_iter().map(|entry| entry.id).filter(has_it).collect())
     }
 
+    /// A local value of a course that may not be open. Tracked.
+    pub fn local_of<T: DeserializeOwned>(id: &str, key: &str) -> Option<T> {
+        local::get(&local_key(id, key))
+    }
+
     /// Whether the learner has talked in any course, or joined a class.
     pub fn is_any_in_use() -> bool {
         !Self::ids_where(LAST_TURNS, |turns: Vec<wengu::Id>| !turns.is_empty()).is_empty()

@@ -38,8 +38,8 @@ pub fn state() -> AnyView {
     local::device_set::<()>(UNWARNED, None);
     ui::live(move || {
         let risk = t!(
-            "The browser may erase your courses when space runs low, when a private window closes or, in Safari, after a week without a visit. Export them now and then.",
-            "空间不足、关闭无痕窗口，或在 Safari 中一周未访问时，浏览器可能会清除你的课程。请不时导出备份。"
+            "The browser may erase your courses when space runs low, when a private window closes or, in Safari, after a week without a visit. Turn on the backup, or export them now and then.",
+            "空间不足、关闭无痕窗口，或在 Safari 中一周未访问时，浏览器可能会清除你的课程。请开启备份，或不时导出。"
         );
         let remedy = match answer.get() {
             None => return ui::nothing(),

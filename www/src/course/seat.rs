@@ -38,6 +38,13 @@ pub fn credential(course: Course) -> Option<String> {
     token(course).or_else(relay::access_key)
 }
 
+/// Any credential of the learner's. It will do for storing what is theirs, such as the course of a class that they have left.
+pub fn any_credential() -> Option<String> {
+    let any_token =
+        || super::catalog::list().iter().rev().find_map(|course| Course::local_of(&course.id, TOKEN));
+    relay::access_key().or_else(any_token)
+}
+
 pub fn model_request(course: Course, path: &str) -> relay::Request {
     relay::Request::new("POST", path).bearer(credential(course))
 }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use web_sys::File;
-use wengu::{Document, Forget, Id};
+use wengu::{Author, Document, Forget, Id};
 use wengu_course::commands::edit::Added;
 use wengu_course::views::documents::Shelved;
 
@@ -73,8 +73,8 @@ pub(crate) fn page(course: Course) -> AnyView {
     );
     vec![
         ui::group("drop stack", vec![ui::paragraph("muted", about), choose, progress()]),
-        ui::live(move || comparison(course, &course.documents(), &chosen.read())),
         cards,
+        ui::live(move || comparison(course, &course.documents(), &chosen.read())),
     ]
     .into_any()
 }
@@ -90,11 +90,14 @@ fn comparison(course: Course, documents: &[Document], chosen: &[Id]) -> AnyView 
             let words = ui::span("grow", &tf!("{first} and {second}", "{first} 和 {second}"));
             let ask = move || talk::ask_in_chat(course, question.clone());
             ui::group(
-                "banner",
+                "banner comparison",
                 vec![words, ui::button(t!("Ask for a comparison", "请导师比较"), "primary small", ask)],
             )
         }
-        [_] => ui::paragraph("banner", t!("Choose one more to compare it with.", "再选一份与它比较。")),
+        [_] => ui::paragraph(
+            "banner comparison",
+            t!("Choose one more to compare it with.", "再选一份与它比较。"),
+        ),
         _ => ui::nothing(),
     }
 }
@@ -106,8 +109,12 @@ fn card(course: Course, shelved: Shelved, chosen: RwSignal<Vec<Id>>) -> AnyView 
     let id = StoredValue::new(id);
     let summary = match summary {
         Some((words, author)) => {
-            let byline = tf!("Summary {}", "摘要：{}", ui::author_name(author));
-            vec![ui::span("caption", &byline), ui::quotation(&words)].into_any()
+            let byline = match author {
+                Author::Model => t!("Summary by the tutor", "导师写的摘要"),
+                Author::Student => t!("Your summary", "你写的摘要"),
+                _ => t!("From its text", "原文摘录"),
+            };
+            vec![ui::span("caption", byline), ui::quotation(&words)].into_any()
         }
         None => ui::nothing(),
     };

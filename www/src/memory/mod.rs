@@ -3,14 +3,14 @@
 use wengu::{Forget, Unit};
 use wengu_course::views::units::Filter;
 
-use crate::evidence::{self, Source};
 use crate::prelude::*;
-use crate::talk;
 
 mod forgetting;
 mod unit;
+mod writing;
 
 pub use forgetting::{forget, forget_as_asked};
+pub use writing::{ask_for_exam_day, write_card};
 
 pub fn page(course: Course) -> AnyView {
     let tabs = [
@@ -52,7 +52,7 @@ pub fn page(course: Course) -> AnyView {
 pub fn list(course: Course, step: usize, filter: Filter) -> AnyView {
     course.list(step, move |most| calls::cards(filter, most)).draw(
         t!("Nothing here yet.", "这里还没有内容。"),
-        |card| key(&card.unit),
+        |card| format!("{}{}", key(&card.unit), card.is_being_tried),
         move |card, current| unit::card(course, card, current),
     )
 }
@@ -62,11 +62,4 @@ pub fn key(unit: &Unit) -> String {
     let mistake =
         unit.mistake.as_ref().map(|it| (it.state, it.corrected, &it.question, &it.claim, &it.correction));
     ui::digest(&(&unit.id, &unit.summary, &unit.subject, unit.status, unit.outcome, unit.suggested, mistake))
-}
-
-pub fn graph(course: Course) -> AnyView {
-    evidence::graph(
-        move |extent| course.watch(move || calls::graph(extent.get())).into(),
-        move |(Source::Turn(id) | Source::Session(id))| talk::show_source(course, &id),
-    )
 }

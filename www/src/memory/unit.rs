@@ -6,7 +6,11 @@ use wengu_course::views::units::Card;
 use crate::prelude::*;
 use crate::talk;
 
-pub fn card(course: Course, Card { unit, earlier }: Card, current: Signal<Option<Card>>) -> AnyView {
+pub fn card(
+    course: Course,
+    Card { unit, earlier, is_being_tried }: Card,
+    current: Signal<Option<Card>>,
+) -> AnyView {
     let kind = match unit.kind {
         UnitKind::UserContext if unit.subject == "need" => t!("Goal", "目标"),
         UnitKind::UserContext if unit.subject == "exam" => t!("Exam", "考试"),
@@ -22,14 +26,21 @@ pub fn card(course: Course, Card { unit, earlier }: Card, current: Signal<Option
         _ if unit.status == Status::Archived => head.push(ui::span("tag", t!("Set aside", "已归档"))),
         _ => {}
     }
-    let (kind, versions) = (unit.kind.name(), versions(course, earlier));
-    let parts = vec![ui::group("head", head), words(&unit), versions, actions(course, unit, current)];
+    let versions = if is_being_tried { ui::nothing() } else { versions(course, earlier) };
+    let kind = unit.kind.name();
+    let parts =
+        vec![ui::group("head", head), words(&unit, is_being_tried), versions, actions(course, unit, current)];
     view! { <div class="unit" data-kind=kind>{parts}</div> }.into_any()
 }
 
-/// A mistake is shown in its two parts, unless the student has put it in their own words.
-fn words(unit: &Unit) -> AnyView {
-    match unit.mistake.as_ref().filter(|_| unit.author != Author::Student) {
+/// A mistake is shown in its two parts, unless the student has written something else in their place.
+fn words(unit: &Unit, is_being_tried: bool) -> AnyView {
+    match unit
+        .mistake
+        .as_ref()
+        .filter(|it| unit.author != Author::Student || unit.summary.contains(&it.claim))
+    {
+        Some(mistake) if is_being_tried => ui::group("quote wrong", vec![ui::quotation(&mistake.claim)]),
         Some(mistake) => ui::group(
             "stack",
             vec![
@@ -53,6 +64,9 @@ fn actions(course: Course, unit: Unit, current: Signal<Option<Card>>) -> AnyView
         });
     };
     let edit = move || {
+        if unit.read_value().mistake.is_some() {
+            return super::write_card(course, Some(unit.get_value()));
+        }
         let label = t!("What the tutor should remember", "希望导师记住的内容");
         let question =
             ui::Question::text(t!("Edit this note", "修改这条记忆"), label, &unit.read_value().summary);

@@ -2,6 +2,7 @@
 
 use wengu_protocol::refusal::{Code, Refusal};
 
+use crate::i18n::Lang;
 use crate::prelude::*;
 
 #[derive(Clone, Debug, Default)]
@@ -26,6 +27,10 @@ impl Error {
 
     pub(crate) fn interrupted() -> Error {
         Error { code: Some(Code::StreamInterrupted), ..Error::default() }
+    }
+
+    pub(crate) fn no_model() -> Error {
+        Error { code: Some(Code::ModelUnavailable), ..Error::default() }
     }
 
     pub fn sentence(&self) -> String {
@@ -81,8 +86,6 @@ impl Error {
                 "模型服务商的账户余额不足，请联系服务器管理员。"
             ),
             Code::ProviderUnreachable => t!("The server cannot reach the model.", "服务器连不上模型。"),
-            // Only the relay's own words give the limit.
-            Code::TooLarge | Code::Full => return tf!("{message}", "超出了服务器的上限（{message}）"),
             Code::ModelCannotSee => {
                 t!("This server's model cannot see pictures.", "这台服务器的模型看不了图片。")
             }
@@ -140,13 +143,24 @@ impl Error {
             Code::ReplyTooLong => {
                 t!("The reply went on for too long, and was stopped.", "回答持续太久，已经停止。")
             }
-            _ if message.is_empty() => {
+            Code::ModelUnavailable => t!(
+                "The model did not start. Tell whoever runs the server.",
+                "模型未能启动，请联系服务器管理员。"
+            ),
+            // The app's own words, for what went wrong on this side.
+            Code::Unknown if *status == 0 => message,
+            // The relay's words have the particulars, and are English.
+            _ if !message.is_empty() && Lang::current() == Lang::En => message,
+            Code::TooLarge => t!("It is too large for the server.", "内容太大，超出了服务器的上限。"),
+            Code::Full => t!("The server has no room for more.", "服务器上的空间已满，请联系服务器管理员。"),
+            Code::NotFound => t!("The server no longer has that.", "服务器上已经没有这项内容了。"),
+            Code::ProviderError => t!("The model reported an error.", "模型出错了，请重试。"),
+            _ => {
                 return tf!(
                     "The server gave an unexpected answer ({status}).",
                     "服务器返回了意外的结果（{status}）。"
                 );
             }
-            _ => return tf!("{message}", "服务器报告了错误：{message}"),
         }
         .into()
     }

@@ -13,7 +13,7 @@ pub use background::{listen, sender};
 pub use error::Error;
 pub use http::{Event, Request, Response};
 pub use info::info;
-pub(crate) use info::{is_unreachable, refresh_info, watch_info};
+pub(crate) use info::{is_unreachable, recheck, refresh_info, watch_info};
 pub use wengu_protocol::info::{Info, Status};
 pub use wengu_protocol::refusal::Code;
 

@@ -4,10 +4,10 @@ use web_sys::File;
 use wengu::limits::IMPORT_BYTES;
 
 use super::{archive, delete};
-use crate::classes;
 use crate::course::{catalog, persistence};
 use crate::local::learner;
 use crate::prelude::*;
+use crate::{backup, classes};
 
 pub fn card(course: Course) -> AnyView {
     let row = |entry: catalog::Entry| {
@@ -23,7 +23,7 @@ pub fn card(course: Course) -> AnyView {
         "导出的文件包含一门课的全部内容：历史、照片、记忆、复习记录和资料的文字（不含资料原件）。导入只会合并。本机的课程已经忘掉的内容不会被带回，但文件本身仍然留有这些内容。"
     );
     let parts = vec![
-        persistence::state(),
+        ui::when(|| !backup::is_on(), persistence::state),
         ui::paragraph("muted", about),
         ui::live(move || catalog::list().into_iter().map(row).collect::<Vec<_>>().into_any()),
         ui::group(

@@ -3,15 +3,22 @@
 use crate::course::catalog;
 use crate::local::learner;
 use crate::prelude::*;
-use crate::{classes, sync};
+use crate::{backup, classes, sync};
 
 pub async fn course(course: Course) {
-    let warning = tf!(
+    let mut warning = tf!(
         "“{}” will be deleted from this device, with its history, documents and memory. This cannot be undone.",
         "“{}”及其历史、资料和记忆将从这台设备上删除，无法恢复。",
         course.title()
     );
+    if untrack(backup::is_on) {
+        warning += t!(
+            " It leaves your backup too. To clear this computer and keep the backup, choose “Delete everything”.",
+            "备份里的这门课也会删除。如果只想清空这台电脑、保留备份，请选择“删除全部数据”。"
+        );
+    }
     if prepare(t!("Delete this course?", "删除这门课？"), warning, &[course]).await {
+        backup::withdraw(course).await;
         match remove(course).await {
             Ok(()) => route::go(""),
             Err(why) => ui::alert(&why),
@@ -21,12 +28,19 @@ pub async fn course(course: Course) {
 
 pub async fn everything() {
     let name = super::learners::name(learner::id());
-    let warning = tf!(
+    let mut warning = tf!(
         "{name}: all your courses, and any classes that you teach from this profile, will be removed from this device. Other learners keep theirs. This cannot be undone.",
         "{name}：你的全部课程，以及你在此任教班级的入口，都将从这台设备上删除。其他学习者的数据不受影响。此操作无法恢复。"
     );
+    if untrack(backup::is_on) {
+        warning += t!(
+            " Your encrypted backup stays on the server, and your recovery code brings it back. To be rid of that too, erase it first.",
+            "加密备份仍留在服务器上，凭恢复码可以找回。如果连备份也不要，请先删除备份。"
+        );
+    }
     let courses: Vec<_> = untrack(catalog::list).iter().map(|entry| catalog::open(&entry.id)).collect();
     if prepare(t!("Delete everything?", "删除全部数据？"), warning, &courses).await {
+        backup::forget_code();
         match super::learners::delete().await {
             Ok(()) => {
                 route::replace("");
@@ -42,7 +56,7 @@ async fn prepare(question: &'static str, mut warning: String, courses: &[Course]
     if untrack(|| courses.iter().any(|&course| classes::student(course).is_some())) {
         warning += t!(" What you shared with your class is taken back.", "分享给班级的内容会全部撤回。");
     }
-    if untrack(|| courses.iter().any(|&course| sync::is_paired(course))) {
+    if untrack(|| !backup::is_on() && courses.iter().any(|&course| sync::is_paired(course))) {
         warning += t!(
             " Paired devices keep theirs, and the server its encrypted copy unless you stop syncing first.",
             "已配对的设备上仍会保留；若不先停止同步，服务器上的加密副本也会保留。"

@@ -2,7 +2,7 @@
 
 use crate::local::learner;
 use crate::prelude::*;
-use crate::{assist, sync};
+use crate::{assist, backup, sync};
 
 mod archive;
 mod data;
@@ -14,7 +14,14 @@ pub use data::{export, read_export};
 pub fn page(course: Course) -> AnyView {
     let teacher =
         ui::link("", "teacher", t!("For teachers: classes and the dashboard", "教师入口：班级与学情面板"));
-    let cards = [this_course(course), data::card(course), sync::panel(course), learners(), model()];
+    let cards = [
+        this_course(course),
+        backup::panel(course),
+        data::card(course),
+        sync::panel(course),
+        learners(),
+        model(),
+    ];
     cards.into_iter().chain([assist::panel(), teacher]).collect::<Vec<_>>().into_any()
 }
 
@@ -80,7 +87,7 @@ fn model() -> AnyView {
         };
         let budget = ui::number(budget);
         let facts =
-            tf!("{model}, with up to {budget} tokens a prompt.", "{model}，每次提示词最多 {budget} 个词元。");
+            tf!("{model}, with up to {budget} tokens a prompt.", "{model}，一次最多能读 {budget} token。");
         let mut parts = vec![ui::paragraph("", &facts)];
         if tiny {
             parts.push(ui::markdown(t!(

@@ -5,7 +5,7 @@ use wengu_course::messages::Trouble;
 use crate::course::explain_trouble;
 use crate::prelude::*;
 use crate::relay::Status;
-use crate::settings;
+use crate::{backup, settings};
 
 pub fn save_state(course: Course) -> AnyView {
     let state = move || match course.trouble() {
@@ -35,7 +35,14 @@ pub fn banners(course: Course) -> AnyView {
         ),
         (None, false) => ui::nothing(),
     });
-    view! { <div role="alert">{storage}</div>{ui::live(tutor_state)} }.into_any()
+    let is_new = move || course.overview(|it| it.turns == 0) == Some(true);
+    let parts = vec![
+        ui::element("div", &[("role", "alert")], vec![storage]),
+        ui::live(tutor_state),
+        ui::when(is_new, backup::enclosure_warning),
+        backup::offer(course),
+    ];
+    ui::group("banners no-print", parts)
 }
 
 fn not_saved(course: Course, trouble: Trouble) -> AnyView {
@@ -75,7 +82,8 @@ fn tutor_state() -> AnyView {
             banner("banner", &tf!("Starting {model}…", "正在启动 {model}…"), ui::progress(&model, 0, None))
         }
         Status::Failed { message: why } => {
-            banner("banner bad", &tf!("The model did not start. {why}", "模型未能启动：{why}"), ui::nothing())
+            let details = ui::folded(t!("Details", "技术细节"), vec![ui::text("p", &[("lang", "en")], &why)]);
+            banner("banner bad", &relay::Error::no_model().sentence(), details)
         }
     }
 }

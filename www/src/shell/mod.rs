@@ -6,7 +6,10 @@ use crate::course::catalog;
 use crate::i18n::Lang;
 use crate::local::learner;
 use crate::prelude::*;
-use crate::{chat, classes, documents, memory, mistakes, search, settings, sync, teacher};
+use crate::{
+    assignment, backup, chat, classes, documents, map, memory, mistakes, search, settings, sync, teacher,
+    today,
+};
 
 mod banners;
 mod sidebar;
@@ -27,7 +30,14 @@ pub fn app() -> AnyView {
         crate::assist::attach(course);
         classes::attach(course);
         sync::attach(course);
+        backup::attach(course);
     });
+    backup::start();
+    route::before_travel(|| {
+        ui::close_any_dialog();
+        ui::clear_alerts();
+    });
+    ui::clear_alerts_on_each_action();
     provide_context(ui::Citable(|| Course::current().map(Course::documents).unwrap_or_default()));
     ui::follow_theme();
     spawn_local(relay::watch_info());
@@ -40,18 +50,26 @@ pub fn app() -> AnyView {
         let area = || match route::split(&route::path()) {
             _ if !learner::is_chosen() => "learners".into(),
             ("teacher", _) => "teacher".into(),
-            (area @ ("join" | "pair"), rest) => format!("{area}/{rest}"),
+            (area @ ("join" | "pair" | "restore"), rest) => format!("{area}/{rest}"),
             _ => String::new(),
         };
         let area = ui::switch(area, |path| match route::split(path) {
-            ("learners", _) => settings::learners::chooser(),
-            ("teacher", _) => teacher::page(),
-            ("join", code) => classes::join_page(code, settings::learners::reminder()),
-            ("pair", secret) => sync::pair_page(secret, settings::learners::reminder()),
-            _ => student(),
+            ("", _) => student(),
+            (area, rest) => vec![outside_a_course(area, rest), ui::toast_outlet()].into_any(),
         });
-        ui::group("app", vec![area, ui::dialog_outlet(), ui::toast_outlet()])
+        ui::group("app", vec![area, ui::dialog_outlet()])
     })
+}
+
+fn outside_a_course(area: &str, rest: &str) -> AnyView {
+    let before_starting = || vec![backup::enclosure_warning(), settings::learners::reminder()].into_any();
+    match area {
+        "teacher" => teacher::page(),
+        "join" => classes::join_page(rest, before_starting()),
+        "pair" => sync::pair_page(rest, before_starting()),
+        "restore" => backup::restore_page(rest, settings::learners::reminder()),
+        _ => settings::learners::chooser(),
+    }
 }
 
 fn student() -> AnyView {
@@ -68,6 +86,7 @@ fn student() -> AnyView {
 }
 
 fn frame(course: Course) -> AnyView {
+    today::greet(course);
     let is_dragging = RwSignal::new(false);
     let on_drag = move |event: web_sys::DragEvent| {
         if event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0)) {
@@ -82,6 +101,14 @@ fn frame(course: Course) -> AnyView {
             browser::focus(".bar .menu");
         }
     };
+    // Messages hang below the banners, and so never cover one.
+    let screen = vec![
+        ui::switch(route::path, move |path| bar(course, path)),
+        banners::banners(course),
+        ui::group("toast-line", vec![ui::toast_outlet()]),
+        ui::switch(route::path, move |path| page(course, path)),
+        sidebar::tabs(course),
+    ];
     view! {
         <div
             class="frame"
@@ -95,7 +122,7 @@ fn frame(course: Course) -> AnyView {
         >
             {sidebar::sidebar(course)}
             <div class="scrim" on:click=|_| DRAWER_OPEN.set(false)></div>
-            <main inert=|| DRAWER_OPEN.get()>{ui::switch(route::path, move |path| page(course, path))}</main>
+            <main inert=|| DRAWER_OPEN.get()>{ui::group("screen", screen)}</main>
         </div>
     }
     .into_any()
@@ -106,43 +133,66 @@ fn page(course: Course, path: &str) -> AnyView {
     if !path.is_empty() {
         course.wake();
     }
-    let (title, body) = match route::split(path) {
-        ("search", _) => (t!("Search", "搜索"), search::page(course)),
-        ("memory", _) => (t!("Memory", "记忆"), memory::page(course)),
-        ("graph", _) => (t!("Graph", "图谱"), memory::graph(course)),
-        ("documents", "") => (t!("Documents", "资料"), documents::page(course)),
-        ("documents", place) => (t!("Documents", "资料"), documents::viewer(course, place)),
-        ("mistakes", "review") => (t!("Review", "复习"), mistakes::review(course)),
-        ("mistakes", _) => (t!("Mistakes", "错题本"), mistakes::page(course)),
-        ("assignment", id) => (t!("Assignment", "作业"), crate::assignment::page(course, id)),
-        ("class", _) => (t!("Class", "班级"), classes::panel(course)),
-        ("settings", _) => (t!("Settings", "设置"), settings::page(course)),
-        _ => {
-            document().set_title(t!("Wengu", "温故"));
-            let title = ui::live(move || course.title().into_any());
-            return ui::group("screen", vec![bar(course, title, chat::tools(course)), chat::page(course)]);
-        }
+    let body = match route::split(path) {
+        ("today", _) => return today::page(course),
+        ("search", _) => search::page(course),
+        ("memory", _) => memory::page(course),
+        ("map" | "graph", _) => map::page(course),
+        ("documents", "") => documents::page(course),
+        ("documents", place) => documents::viewer(course, place),
+        ("mistakes", "review") => mistakes::review(course),
+        ("mistakes", "worksheet") => mistakes::worksheet(course),
+        ("mistakes", _) => mistakes::page(course),
+        ("assignment", id) => assignment::page(course, id),
+        ("class", _) => classes::panel(course),
+        ("settings", _) => settings::page(course),
+        _ => return chat::page(course),
     };
-    document().set_title(&tf!("{title} · Wengu", "{title} · 温故"));
-    let class = if path == "graph" { "page wide stack" } else { "page stack" };
-    let body = view! { <div class="scroller" tabindex="0"><div class=class>{body}</div></div> }.into_any();
-    ui::group("screen", vec![bar(course, title.to_owned().into_any(), ui::nothing()), body])
+    let class = if matches!(path, "map" | "graph") { "page wide stack" } else { "page stack" };
+    view! { <div class="scroller" tabindex="0"><div class=class>{body}</div></div> }.into_any()
 }
 
-fn bar(course: Course, title: AnyView, tools: AnyView) -> AnyView {
+/// Nothing for the chat, which goes by the course's name.
+fn title(path: &str) -> Option<&'static str> {
+    Some(match route::split(path) {
+        ("today", _) => t!("Today", "今天"),
+        ("search", _) => t!("Search", "搜索"),
+        ("memory", _) => t!("Memory", "记忆"),
+        ("map" | "graph", _) => t!("What you know", "知识地图"),
+        ("documents", _) => t!("Documents", "资料"),
+        ("mistakes", "review") => t!("Review", "复习"),
+        ("mistakes", "worksheet") => t!("Worksheet", "错题卷"),
+        ("mistakes", _) => t!("Mistakes", "错题本"),
+        ("assignment", _) => t!("Assignment", "作业"),
+        ("class", _) => t!("Class", "班级"),
+        ("settings", _) => t!("Settings", "设置"),
+        _ => return None,
+    })
+}
+
+fn bar(course: Course, path: &str) -> AnyView {
+    let (title, tools) = match title(path) {
+        Some(title) => {
+            document().set_title(&tf!("{title} · Wengu", "{title} · 温故"));
+            (title.into_any(), ui::nothing())
+        }
+        None => {
+            document().set_title(t!("Wengu", "温故"));
+            (ui::live(move || course.title().into_any()), chat::tools(course))
+        }
+    };
     let open = || {
         DRAWER_OPEN.set(true);
         browser::focus(".sidebar [aria-current]");
     };
     view! {
-        <div class="bar">
+        <div class="bar no-print">
             {ui::toggle(Some(Icon::Menu), t!("Menu", "菜单"), "tool menu", || DRAWER_OPEN.get(), open)}
             <h1>{title}</h1>
             {ui::when(learner::is_shared, who)}
             {banners::save_state(course)}
             {tools}
         </div>
-        {banners::banners(course)}
     }
     .into_any()
 }

@@ -6,18 +6,14 @@ use crate::prelude::*;
 use crate::{chat, classes, mistakes};
 
 pub fn sidebar(course: Course) -> AnyView {
-    let reviews = mistakes::reviews(course);
-    let badge = ui::live(move || match reviews.get().unwrap_or_default().due {
-        0 => ui::nothing(),
-        count => ui::span("tag accent", &tf!("{count} due", "{count} 待复习")),
-    });
     let pages = vec![
+        place("today", Icon::Sun, t!("Today", "今天"), due(course)),
         place("", Icon::Chat, t!("Chat", "对话"), ui::nothing()),
-        place("search", Icon::Search, t!("Search", "搜索"), ui::nothing()),
+        place("mistakes", Icon::Notebook, t!("Mistakes", "错题本"), ui::nothing()),
+        place("map", Icon::Graph, t!("Map", "知识地图"), ui::nothing()),
         place("memory", Icon::Memory, t!("Memory", "记忆"), ui::nothing()),
         place("documents", Icon::Document, t!("Documents", "资料"), ui::nothing()),
-        place("mistakes", Icon::Notebook, t!("Mistakes", "错题本"), badge),
-        place("graph", Icon::Graph, t!("Graph", "图谱"), ui::nothing()),
+        place("search", Icon::Search, t!("Search", "搜索"), ui::nothing()),
         place("class", Icon::Class, t!("Class", "班级"), classes::badge(course)),
     ];
     view! {
@@ -32,10 +28,38 @@ pub fn sidebar(course: Course) -> AnyView {
     .into_any()
 }
 
+/// On a phone, the pages of every day are in sight without opening the drawer.
+pub fn tabs(course: Course) -> AnyView {
+    let tabs = vec![
+        link("tab", "today", Icon::Sun, t!("Today", "今天"), due(course)),
+        link("tab", "", Icon::Chat, t!("Chat", "对话"), ui::nothing()),
+        link("tab", "mistakes", Icon::Notebook, t!("Mistakes", "错题本"), ui::nothing()),
+        link("tab", "map", Icon::Graph, t!("Map", "知识地图"), ui::nothing()),
+    ];
+    ui::element("nav", &[("class", "tab-bar no-print"), ("aria-label", t!("Main pages", "常用页面"))], tabs)
+}
+
+/// Today says the same in words, so the link keeps its plain name.
+fn due(course: Course) -> AnyView {
+    let reviews = mistakes::reviews(course);
+    ui::live(move || match reviews.get().unwrap_or_default().due {
+        0 => ui::nothing(),
+        count => {
+            let attributes = [("class", "tag accent"), ("aria-hidden", "true")];
+            let words = vec![ui::span("", &count.to_string()), ui::span("due", t!(" due", " 待复习"))];
+            ui::element("span", &attributes, words)
+        }
+    })
+}
+
 fn place(path: &'static str, icon: Icon, label: &'static str, badge: AnyView) -> AnyView {
+    link("place", path, icon, label, badge)
+}
+
+fn link(class: &'static str, path: &'static str, icon: Icon, label: &'static str, badge: AnyView) -> AnyView {
     let current = move || (route::split(&route::path()).0 == path).then_some("page");
     view! {
-        <a class="place" href=format!("#/{path}") aria-current=current on:click=|_| DRAWER_OPEN.set(false)>
+        <a class=class href=format!("#/{path}") aria-current=current on:click=|_| DRAWER_OPEN.set(false)>
             {ui::icon(icon)}
             {ui::span("grow", label)}
             {badge}
@@ -82,7 +106,7 @@ fn sessions(course: Course) -> AnyView {
         };
         view! {
             <button type="button" class="session" on:click=open>
-                {ui::span("topic", &topic)}
+                {ui::group("topic", vec![ui::title(&topic)])}
                 <span class="row">{ui::span("muted", &date)}{solved}</span>
             </button>
         }

@@ -28,7 +28,7 @@ pub async fn prepare(secret: &str, credential: &str) -> Result<(), String> {
 /// The names of the first records that were synced.
 async fn held_by_the_relay(secret: Secret, credential: &str) -> Result<Vec<String>, String> {
     let credential =
-        Some(credential.to_owned()).filter(|it| !it.is_empty()).or_else(|| untrack(relay::access_key));
+        Some(credential.to_owned()).filter(|it| !it.is_empty()).or_else(|| untrack(seat::any_credential));
     let space = Worker::run_once(calls::space_of(secret)).await;
     let request = Request::new("GET", "/api/sync").bearer(credential).header("x-sync-key", &space);
     let records = match async { request.send().await?.json::<wengu::sync::Pull>().await }.await {

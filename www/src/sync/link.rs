@@ -186,6 +186,8 @@ impl Link {
 
     pub fn request(&self, method: &str, rest: &str, standing: &Standing) -> Request {
         let request = Request::new(method, &format!("/api/sync{rest}"));
-        request.bearer(untrack(|| seat::credential(self.course))).header("x-sync-key", &standing.space)
+        request
+            .bearer(untrack(|| seat::credential(self.course).or_else(seat::any_credential)))
+            .header("x-sync-key", &standing.space)
     }
 }

@@ -9,15 +9,22 @@ mod link;
 mod pairing;
 mod photos;
 
+pub use arrival::prepare as prepare_for;
 use link::Link;
-pub use pairing::{pair_page, panel};
+pub use link::State;
+pub use pairing::{adopt, begin, end, pair_page, panel};
 
 /// The local value that holds a paired course's secret.
-const SECRET: &str = "sync-secret";
+pub const SECRET: &str = "sync-secret";
 
 /// Tracked.
 pub fn is_paired(course: Course) -> bool {
     course.local::<String>(SECRET).is_some()
+}
+
+/// Nothing, if the course is not paired. Tracked.
+pub fn state(course: Course) -> Option<State> {
+    Some(is_paired(course).then(|| Link::of(course))??.state.get())
 }
 
 pub fn attach(course: Course) {
@@ -25,6 +32,7 @@ pub fn attach(course: Course) {
     let send = relay::sender(Box::new(move || Box::pin(exchange(course))));
     Effect::new(move || {
         if course.revision().is_some()
+            && is_paired(course)
             && let Some(link) = Link::of(course)
         {
             link.note_change();

@@ -29,18 +29,23 @@ pub fn panel(course: Course) -> AnyView {
     ui::card(t!("Other devices", "其他设备"), vec![ui::paragraph("muted", about), controls])
 }
 
+/// Pairs the course, if it is not paired yet, and returns its secret.
+pub fn begin(course: Course) -> String {
+    untrack(|| course.local(SECRET)).unwrap_or_else(|| {
+        let secret = link::fresh_secret();
+        course.set_local(SECRET, Some(&secret));
+        super::share_seat(course);
+        secret
+    })
+}
+
 async fn invite(course: Course) {
     let credential = move || untrack(|| seat::credential(course));
     let is_guarded = untrack(relay::info).is_some_and(|info| info.needs_credential);
     if is_guarded && credential().is_none() && !ui::enter_access_key().await {
         return;
     }
-    let secret = untrack(|| course.local(SECRET)).unwrap_or_else(|| {
-        let secret = link::fresh_secret();
-        course.set_local(SECRET, Some(&secret));
-        super::share_seat(course);
-        secret
-    });
+    let secret = begin(course);
     let credential = js_sys::encode_uri_component(&credential().unwrap_or_default());
     course.request(calls::ensure_a_record());
     let path = format!("pair/{secret}/{}", String::from(credential));
@@ -65,18 +70,23 @@ async fn stop(course: Course) {
     );
     let action = t!("Stop syncing", "停止同步");
     if ui::confirm(t!("Stop syncing on this device?", "在这台设备上停止同步？"), warning, action).await
-        && let Some(link) = Link::of(course)
     {
-        _ = link.refresh().await;
-        course.set_local::<String>(SECRET, None);
-        course.set_local::<String>(BOOKMARK, None);
-        if let Err(error) = link.erase().await {
-            ui::alert(&tf!(
-                "The server's copy was not erased. {}",
-                "未能删除服务器上的副本。{}",
-                error.sentence()
-            ));
-        }
+        end(course).await;
+    }
+}
+
+/// Unpairs the course, and erases the relay's copy.
+pub async fn end(course: Course) {
+    let Some(link) = Link::of(course) else { return };
+    _ = link.refresh().await;
+    course.set_local::<String>(SECRET, None);
+    course.set_local::<String>(BOOKMARK, None);
+    if let Err(error) = link.erase().await {
+        ui::alert(&tf!(
+            "The server's copy was not erased. {}",
+            "未能删除服务器上的副本。{}",
+            error.sentence()
+        ));
     }
 }
 
@@ -109,6 +119,15 @@ async fn pair(secret: String, credential: String) {
     if let Err(why) = super::arrival::prepare(&secret, &credential).await {
         return ui::alert(&why);
     }
+    match adopt(secret, credential).await.1 {
+        Ok(()) => ui::toast(t!("This device is paired", "这台设备已配对")),
+        Err(error) => ui::alert(&tf!("Not synced yet. {}", "尚未同步。{}", error.sentence())),
+    }
+    route::replace("");
+}
+
+/// Brings the course that has this secret to this device, and puts it on screen.
+pub async fn adopt(secret: String, credential: String) -> (Course, Result<(), relay::Error>) {
     let course = match Course::enter_where(SECRET, |held: String| held == secret) {
         Some(course) => course,
         None => Course::for_newcomer().await,
@@ -119,9 +138,5 @@ async fn pair(secret: String, credential: String) {
         relay::set_access_key(Some(&credential));
     }
     course.set_local(SECRET, Some(&secret));
-    match super::exchange(course).await {
-        Ok(()) => ui::toast(t!("This device is paired", "这台设备已配对")),
-        Err(error) => ui::alert(&tf!("Not synced yet. {}", "尚未同步。{}", error.sentence())),
-    }
-    route::replace("");
+    (course, super::exchange(course).await)
 }

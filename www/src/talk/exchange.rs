@@ -1,7 +1,7 @@
 //! One exchange: the question is stored before it is sent, and the reply as it arrives.
 
 use web_sys::{AbortController, AbortSignal};
-use wengu::{Forget, Id};
+use wengu::{Action, Forget, Id, Place};
 use wengu_course::album::Photo;
 use wengu_course::commands::exchange::Answering;
 use wengu_course::views::forgetting::Preview;
@@ -12,6 +12,9 @@ use crate::prelude::*;
 
 /// A database that hangs may delay the question by this long, and no longer.
 const STORE_WAIT_MS: u32 = 5000;
+
+/// A command that adds a question.
+type Adding = calls::Command<wengu_course::Result<Id>>;
 
 /// What became of a message.
 pub enum Taken {
@@ -31,26 +34,46 @@ pub async fn take(course: Course, text: &str, photos: Vec<Photo>) -> Taken {
             course.set_answering(false);
             Taken::ToForget(preview)
         }
-        _ if put(course, text, photos, None, signal).await => Taken::Asked,
+        _ if put(course, calls::add_question(text.into(), photos, None), signal).await => Taken::Asked,
         _ => Taken::Refused,
     }
 }
 
 /// Asks from another page, and goes to the chat.
 pub fn ask_in_chat(course: Course, text: String) {
+    put_in_chat(course, text.clone(), calls::add_question(text, Vec::new(), None));
+}
+
+/// The same, for a problem like the one at `source`.
+pub fn ask_for_practice(course: Course, text: String, source: Place) {
+    put_in_chat(course, text.clone(), calls::add_practice_request(text, source));
+}
+
+fn put_in_chat(course: Course, text: String, adding: Adding) {
     spawn_local(async move {
         if let Some(signal) = begin_asking(course, &text)
-            && put(course, &text, Vec::new(), None, signal).await
+            && put(course, adding, signal).await
         {
             route::go("");
         }
     });
 }
 
+/// Makes the next question start a session, on a clear page. Says whether it could.
+pub fn start_afresh(course: Course) -> bool {
+    let is_free = is_free(course);
+    if is_free {
+        course.act(Action::NewSession);
+        Talk::of(course).failure.set(None);
+        window::clear_view(course);
+    }
+    is_free
+}
+
 /// Asks `text` as a new version of an earlier question. A reply that is still arriving is stopped for it.
 pub async fn revise(course: Course, question: Id, text: &str) {
     stop_and_wait(course).await;
-    put(course, text, Vec::new(), Some(question), begin(course)).await;
+    put(course, calls::add_question(text.into(), Vec::new(), Some(question)), begin(course)).await;
 }
 
 /// Asks for a reply to a question, or for another.
@@ -99,14 +122,8 @@ fn begin(course: Course) -> AbortSignal {
     signal
 }
 
-async fn put(
-    course: Course,
-    text: &str,
-    photos: Vec<Photo>,
-    revises: Option<Id>,
-    signal: AbortSignal,
-) -> bool {
-    let added = ui::or_alert(course.run(calls::add_question(text.into(), photos, revises)).await);
+async fn put(course: Course, adding: Adding, signal: AbortSignal) -> bool {
+    let added = ui::or_alert(course.run(adding).await);
     Talk::of(course).pending.set(None);
     match added.clone() {
         Some(question) => answer(course, question, signal),
@@ -131,6 +148,9 @@ fn answer(course: Course, question: Id, signal: AbortSignal) {
     spawn_local(async move {
         if let Err(failure) = converse(course, &answering, &signal).await {
             let failure = if signal.aborted() { Failure::Stopped } else { failure };
+            if matches!(&failure, Failure::Relay(error) if error.status == 0) {
+                relay::recheck();
+            }
             talk.failure.set(Some((answering.question, failure)));
         }
         talk.last_reply.set(Some(answering.reply));

@@ -18,8 +18,10 @@ mod reply;
 pub mod window;
 
 pub use elsewhere::is_answered_elsewhere;
-pub use exchange::{Taken, ask_in_chat, is_free, retry, revise, stop, stop_and_wait, take};
-pub use window::{clear_view, show_source};
+pub use exchange::{
+    Taken, ask_for_practice, ask_in_chat, is_free, retry, revise, start_afresh, stop, stop_and_wait, take,
+};
+pub use window::show_source;
 
 /// What is going on in a course's chat. It outlasts the view, so a reply goes on while another page shows.
 #[derive(Clone, Copy)]

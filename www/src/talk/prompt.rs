@@ -57,9 +57,7 @@ async fn ready_model() -> Result<relay::Info, Failure> {
         };
         match info.status {
             Status::Ready => return Ok(info),
-            Status::Failed { message } => {
-                return Err(Failure::Relay(relay::Error { message, ..Default::default() }));
-            }
+            Status::Failed { .. } => return Err(Failure::Relay(relay::Error::no_model())),
             Status::Downloading(_) | Status::Starting => browser::sleep(500).await,
         }
     }

@@ -25,6 +25,7 @@ pub fn show_source(course: Course, id: &Id) {
         match source.await {
             Source::Turn(position) => show_turn(course, id, position),
             Source::Document => route::go(&format!("documents/1/{id}")),
+            Source::Notebook => route::go("mistakes"),
             Source::Elsewhere => {
                 ui::toast(t!("You gave this when you set up the course.", "这是你在开始这门课时填写的。"));
             }

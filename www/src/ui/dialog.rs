@@ -51,6 +51,12 @@ pub fn close_dialog() {
     SHOWN.set(None);
 }
 
+/// Also one that a part of the app has made for itself.
+pub(crate) fn close_any_dialog() {
+    close_dialog();
+    browser::find("dialog[open]").inspect(|it| it.unchecked_ref::<web_sys::HtmlDialogElement>().close());
+}
+
 pub(crate) fn dialog_outlet() -> AnyView {
     ui::live(|| match SHOWN.get() {
         Some((title, body)) => dialog(&title, close_dialog, untrack(&*body)),
@@ -91,6 +97,11 @@ impl Question {
 
     pub fn secret(title: &str, label: &'static str) -> Question {
         Question { input: Some("password"), ..Question::line(title, label, "") }
+    }
+
+    /// Its answer is `YYYY-MM-DD`.
+    pub fn day(title: &str, label: &'static str, initial: &str) -> Question {
+        Question { input: Some("date"), ..Question::line(title, label, initial) }
     }
 
     pub fn action(self, action: &'static str) -> Question {

@@ -28,7 +28,7 @@ pub fn field(name: &str, label: &str, hint: Option<&str>, value: &str, most: usi
 
 /// What the control called `name` holds now.
 pub fn entered(name: &str) -> String {
-    let control = browser::find(&format!("main [name={name}]"));
+    let control = browser::find(&format!(":is(main, dialog) [name={name}]"));
     control.and_then(|it| browser::property(&it, "value").as_string()).unwrap_or_default().trim().to_owned()
 }
 

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use js_sys::{Array, Date, Function, Intl, JSON};
 use wasm_bindgen::prelude::*;
 
-use crate::i18n::Lang;
+use crate::i18n::{Lang, t, tf};
 
 pub fn date(ms: i64) -> String {
     local_time(ms, "")
@@ -14,6 +14,20 @@ pub fn date(ms: i64) -> String {
 
 pub fn date_time(ms: i64) -> String {
     local_time(ms, r#","hour":"numeric","minute":"2-digit""#)
+}
+
+/// The date with its day of the week.
+pub fn weekday(ms: i64) -> String {
+    local_time(ms, r#","weekday":"short""#)
+}
+
+/// So many days from today.
+pub fn days_ahead(days: i32) -> String {
+    match days {
+        ..=0 => t!("today", "今天").into(),
+        1 => t!("tomorrow", "明天").into(),
+        _ => tf!("in {days} days", "{days} 天后"),
+    }
 }
 
 /// The year is given only when it is not this one.

@@ -29,6 +29,7 @@ pub enum Icon {
     Settings,
     Source,
     Stop,
+    Sun,
     Trash,
 }
 
@@ -61,6 +62,7 @@ pub fn icon(icon: Icon) -> AnyView {
         Icon::Settings => "M4 7h16M4 17h16M9 4v6M15 14v6",
         Icon::Source => "M9 5L4 10l5 5M4 10h10a6 6 0 0 1 6 6v3",
         Icon::Stop => "M7 7h10v10H7z",
+        Icon::Sun => "M3 18h18M7 18a5 5 0 0 1 10 0M12 6v3M4.5 10.5l2 2M19.5 10.5l-2 2",
         Icon::Trash => "M4 7h16M9 7V4h6v3M6 7l1 14h10l1-14",
     };
     let svg = format!(r#"<svg viewBox="0 0 24 24"><path d="{path}"/></svg>"#);

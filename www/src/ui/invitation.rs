@@ -29,7 +29,7 @@ pub fn copyable(label: &str, path: &str) -> AnyView {
     ui::group("line-form", vec![shown, ui::button(t!("Copy", "复制"), "", move || ui::copy(&link))])
 }
 
-fn address(path: &str) -> String {
+pub fn address(path: &str) -> String {
     let public = relay::info().and_then(|info| info.public_url);
     format!("{}/#/{path}", public.unwrap_or_else(browser::origin))
 }

@@ -25,23 +25,23 @@ mod transfer;
 mod words;
 
 pub use access::enter_access_key;
-pub(crate) use dialog::dialog_outlet;
 pub use dialog::{Question, close_dialog, confirm, show_dialog};
+pub(crate) use dialog::{close_any_dialog, dialog_outlet};
 pub use element::{element, entered, field, form, text};
-pub use format::{date, date_time, number};
+pub use format::{date, date_time, days_ahead, number, weekday};
 pub use icon::{Icon, icon};
 pub use input::{choice, input, select, watched};
-pub use invitation::{copyable, invitation};
+pub use invitation::{address, copyable, invitation};
 pub use list::{List, Paging, digest, gradually};
 pub(crate) use masthead::{brand, follow_theme, switches};
 pub use masthead::{lone_page, masthead};
-pub use prose::{Citable, markdown, quotation};
+pub use prose::{Citable, inert_quotation, markdown, quotation, title};
 pub(crate) use prose::{growing_markdown, highlighted, inert_markdown, load_markdown, typed_text};
-pub(crate) use toast::toast_outlet;
 pub use toast::{alert, or_alert, toast};
+pub(crate) use toast::{clear_alerts, clear_alerts_on_each_action, toast_outlet};
 pub use transfer::{copy, download, files, read_file};
 pub use wengu_course::views::clip;
-pub use words::{author_name, byline, explain, kind_name, over_limit};
+pub use words::{author_name, byline, explain, kind_name, mastery, over_limit, tally};
 
 type Handler = Box<dyn Fn()>;
 

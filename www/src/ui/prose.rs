@@ -83,6 +83,22 @@ pub fn quotation(text: &str) -> AnyView {
     if text.contains("**") { markdown(&text) } else { typed_text(&text) }
 }
 
+/// The same, for a control to hold.
+pub fn inert_quotation(text: &str) -> AnyView {
+    if text.contains("```") || text.contains("**") { inert_markdown(text) } else { quotation(text) }
+}
+
+/// A title that a control holds. It may have been cut short inside a formula, which is then left out.
+pub fn title(text: &str) -> AnyView {
+    match text.rfind('$') {
+        None => ui::span("", text),
+        Some(last) if text.matches('$').count() % 2 == 1 && text.ends_with('…') => {
+            inert_markdown(&format!("{}…", &text[..last]))
+        }
+        Some(_) => inert_markdown(text),
+    }
+}
+
 /// Markdown that changes at its end. Only the blocks that changed are drawn again.
 pub(crate) fn growing_markdown(text: impl Fn() -> String + 'static) -> AnyView {
     prose(Manner::Markdown, Box::new(text))

@@ -1,4 +1,7 @@
-//! Short messages at the edge of the window. Good news fades; bad news stays until it is dismissed.
+//! Short messages at the edge of the window. Good news fades; bad news stays until the reader does something else.
+
+use gloo::events::{EventListener, EventListenerOptions};
+use wasm_bindgen::JsCast;
 
 use crate::prelude::*;
 
@@ -21,6 +24,36 @@ pub fn alert(text: &str) {
 /// The value, or else an alert that explains the engine's refusal.
 pub fn or_alert<T>(result: wengu_course::Result<T>) -> Option<T> {
     result.map_err(|error| alert(&ui::explain(&error))).ok()
+}
+
+pub(crate) fn clear_alerts() {
+    if !PROBLEMS.read_untracked().is_empty() {
+        PROBLEMS.write().clear();
+    }
+}
+
+/// An alert is about the last thing that the reader did, so it goes as they begin the next.
+pub(crate) fn clear_alerts_on_each_action() {
+    let begins_an_action = |event: &web_sys::Event| {
+        let target = event.target().and_then(|target| target.dyn_into::<web_sys::Element>().ok());
+        let is_in = |selector| target.as_ref().is_some_and(|it| matches!(it.closest(selector), Ok(Some(_))));
+        match event.type_().as_str() {
+            "click" => is_in("button, a") && !is_in(".toast"),
+            "keydown" => ui::is_submit(event.unchecked_ref()) && is_in("input, textarea"),
+            "change" => is_in("[type=file]"),
+            _ => true,
+        }
+    };
+    for name in ["click", "keydown", "change", "drop"] {
+        let clear = move |event: &_| _ = begins_an_action(event).then(clear_alerts);
+        EventListener::new_with_options(
+            &document(),
+            name,
+            EventListenerOptions::run_in_capture_phase(),
+            clear,
+        )
+        .forget();
+    }
 }
 
 fn add(list: &Global<Vec<String>>, text: &str) {

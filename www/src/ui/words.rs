@@ -1,7 +1,7 @@
 //! The engine's terms in a student's words.
 
-use wengu::{Author, Unit, UnitKind};
-use wengu_course::Refusal;
+use wengu::{Author, Mastery, Progress, Unit, UnitKind};
+use wengu_course::{Damage, Refusal};
 
 use crate::prelude::*;
 
@@ -13,7 +13,7 @@ pub fn kind_name(kind: UnitKind) -> &'static str {
         UnitKind::InstructionContext => t!("Instruction", "要求"),
         UnitKind::ConceptDefinition => t!("Definition", "定义"),
         UnitKind::ErrorCorrection => t!("Mistake", "错题"),
-        UnitKind::TaskState => t!("Task", "任务"),
+        UnitKind::TaskState => t!("Problem", "题目"),
         UnitKind::DocSummary => t!("Document", "资料"),
         _ => kind.name(),
     }
@@ -21,16 +21,38 @@ pub fn kind_name(kind: UnitKind) -> &'static str {
 
 pub fn author_name(author: Author) -> &'static str {
     match author {
-        Author::Model => t!("written by a model", "模型撰写"),
+        Author::Model => t!("noted by the tutor", "导师整理"),
         Author::Student => t!("written by you", "你写的"),
-        _ => t!("quoted by a rule", "规则摘录"),
+        _ => t!("from the chat", "摘自对话"),
     }
 }
 
 /// Who wrote a unit, and when.
 pub fn byline(unit: &Unit) -> String {
-    let author = if unit.suggested { t!("a guess", "自动识别") } else { author_name(unit.author) };
+    let author = if unit.suggested { t!("a guess", "待确认") } else { author_name(unit.author) };
     format!("{author} · {}", ui::date(unit.time))
+}
+
+/// A concept's standing, and the class of its tag. With none, the concept has only been met.
+pub fn mastery(mastery: Option<Mastery>) -> (&'static str, &'static str) {
+    match mastery {
+        None => (t!("Met", "接触过"), "tag"),
+        Some(Mastery::Recurring) => (t!("Keeps coming back", "反复出错"), "tag accent"),
+        Some(Mastery::Corrected) => (t!("Put right", "已订正"), "tag info"),
+        Some(Mastery::Mastered) => (t!("Mastered", "已学会"), "tag good"),
+        Some(_) => (t!("Shaky", "还不熟"), "tag warn"),
+    }
+}
+
+/// The answers on a concept, counted.
+pub fn tally(&Progress { wrong, right, stuck, .. }: &Progress) -> String {
+    let counts = [
+        (wrong, tf!("{wrong} wrong", "错 {wrong} 次")),
+        (stuck, tf!("stuck {stuck}×", "卡住 {stuck} 次")),
+        (right, tf!("{right} right", "对 {right} 次")),
+    ];
+    let counts: Vec<_> = counts.into_iter().filter(|(count, _)| *count > 0).map(|(_, words)| words).collect();
+    counts.join(" · ")
 }
 
 pub fn explain(refusal: &Refusal) -> String {
@@ -47,10 +69,23 @@ pub fn explain(refusal: &Refusal) -> String {
         .into(),
         Refusal::NotFound => t!("That is no longer in the memory.", "这条内容已经不在记忆中了。").into(),
         Refusal::TooLarge(limit) => over_limit(*limit),
-        Refusal::Damaged(why) => {
-            tf!("It is damaged, or not a Wengu export ({why}).", "文件已损坏，或不是温故导出的（{why}）。")
+        Refusal::Damaged(damage) => match damage {
+            Damage::Empty => t!("The file is empty.", "文件是空的。"),
+            Damage::Foreign => t!("It is not a Wengu export.", "这不是温故导出的文件。"),
+            Damage::CutShort => t!(
+                "It is damaged: its end is missing. Download or copy it again.",
+                "文件已损坏，结尾缺了一部分。请重新下载或复制。"
+            ),
+            Damage::Altered => t!(
+                "It is damaged: part of it is not as Wengu saved it.",
+                "内容已损坏，有一部分和温故保存时不一样了。"
+            ),
         }
-        Refusal::Other(error) => tf!("That did not work: {error}.", "操作没有成功（{error}）。"),
+        .into(),
+        Refusal::Other(error) => {
+            gloo::console::warn!(error);
+            t!(format!("That did not work: {error}."), "操作没有成功，数据没有改动。".into())
+        }
     }
 }
 

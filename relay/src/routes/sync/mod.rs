@@ -4,6 +4,7 @@
 //! number on. A new epoch means that the relay's copy was lost, and that devices must put theirs back.
 
 pub mod pictures;
+pub mod recovery;
 
 use std::fmt;
 use std::sync::Arc;

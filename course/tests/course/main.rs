@@ -1,5 +1,7 @@
 //! A course, through the calls that the page makes.
 
+mod study;
+
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
@@ -132,7 +134,7 @@ fn a_reply_that_is_stopped_is_shown_as_far_as_it_got() {
 fn a_notice_waits_for_the_disk_and_goes_when_it_is_undone() {
     let mut page = Page::new(1);
     let turn = page.ask("Remember that I sit at the back.");
-    let notices = |page: &Page| page.look(calls::chat(Window::default())).turns[0].notices.len();
+    let notices = |page: &Page| page.look(calls::chat(Window::default())).turns[0].notice.iter().count();
     assert_eq!(notices(&page), 0);
     page.0.mark_saved(page.0.revision());
     assert_eq!(notices(&page), 1);
@@ -151,18 +153,6 @@ fn a_prompt_is_counted_exactly_once_the_tokenizer_is_ready() {
         let bytes = prompt.system.len() + prompt.messages[0].content.len();
         assert_eq!((prompt.is_exact, prompt.tokens == bytes), (is_exact, is_exact));
     }
-}
-
-#[test]
-fn a_mistake_falls_due_and_a_review_puts_it_off() {
-    let mut page = Page::new(1);
-    page.err();
-    assert_eq!((page.look(calls::reviews()).open, page.look(calls::reviews()).due), (1, 0));
-    page.0.now.ms += DAY;
-    assert_eq!(page.look(calls::reviews()).due, 1);
-    let unit = page.look(calls::next_review(page.look(calls::review_round()))).unwrap().unit.id;
-    page.run(calls::act(Action::Review { unit, rating: 3 })).unwrap();
-    assert_eq!(page.look(calls::reviews()).due, 0);
 }
 
 /// What a device does about its share, to a relay that holds `held`.
