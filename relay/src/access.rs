@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, ensure};
 use axum::extract::FromRequestParts;
+use axum::http::HeaderMap;
 use axum::http::request::Parts;
 
 use crate::class::{Member, Student, Teacher};
@@ -29,7 +30,7 @@ impl FromRequestParts<Arc<Relay>> for Caller {
     type Rejection = Error;
 
     async fn from_request_parts(parts: &mut Parts, relay: &Arc<Relay>) -> Result<Self> {
-        if let Some(token) = credential(parts) {
+        if let Some(token) = credential(&parts.headers) {
             if relay.access_key == Some(Hash::of(token)) {
                 return Ok(Self::Operator);
             }
@@ -76,7 +77,9 @@ impl FromRequestParts<Arc<Relay>> for Member {
     type Rejection = Error;
 
     async fn from_request_parts(parts: &mut Parts, relay: &Arc<Relay>) -> Result<Self> {
-        Self::find(&relay.store, credential(parts).unwrap_or_default()).await?.ok_or_else(unauthorized)
+        Self::find(&relay.store, credential(&parts.headers).unwrap_or_default())
+            .await?
+            .ok_or_else(unauthorized)
     }
 }
 
@@ -104,10 +107,10 @@ impl FromRequestParts<Arc<Relay>> for Student {
     }
 }
 
-pub fn credential(parts: &Parts) -> Option<&str> {
-    let bearer = header(&parts.headers, "authorization").and_then(|value| value.split_once(' '));
+pub fn credential(headers: &HeaderMap) -> Option<&str> {
+    let bearer = header(headers, "authorization").and_then(|value| value.split_once(' '));
     let bearer = bearer.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
-    bearer.map(|(_, token)| token.trim()).or_else(|| header(&parts.headers, "x-api-key"))
+    bearer.map(|(_, token)| token.trim()).or_else(|| header(headers, "x-api-key"))
 }
 
 /// The hash of the key in an environment variable.

@@ -21,8 +21,10 @@ const COMMON_WAIT: Duration = Duration::from_secs(30);
 
 #[derive(Clone, Copy)]
 pub enum Lane {
-    /// This one counts requests, where the others count bytes.
+    // These two count requests, where the others count bytes.
     Requests,
+    /// Reading what may be large from the store, whose size is not known until it is in memory.
+    Reading,
     SmallBodies,
     MediumBodies,
     LargeBodies,
@@ -30,8 +32,14 @@ pub enum Lane {
 }
 
 impl Lane {
-    const ALL: [Self; 5] =
-        [Self::Requests, Self::SmallBodies, Self::MediumBodies, Self::LargeBodies, Self::Answers];
+    const ALL: [Self; 6] = [
+        Self::Requests,
+        Self::Reading,
+        Self::SmallBodies,
+        Self::MediumBodies,
+        Self::LargeBodies,
+        Self::Answers,
+    ];
     /// A body up to this size takes no more than its connection does, and is not booked.
     pub const FREE_BODY: usize = 16 * KIB;
     pub const SMALL: usize = 256 * KIB;
@@ -48,6 +56,7 @@ impl Lane {
     fn width(self) -> (usize, usize) {
         match self {
             Self::Requests => (Semaphore::MAX_PERMITS, 64),
+            Self::Reading => (4, 1),
             Self::SmallBodies => (24 * MIB, 2 * MIB),
             Self::MediumBodies => (32 * MIB, 12 * MIB),
             Self::LargeBodies => (PUSH_BYTES, PUSH_BYTES),

@@ -75,6 +75,8 @@ export async function raw(relay, path, headers = {}) {
   return { status: response.statusCode, headers: response.headers, body: await buffer(response) };
 }
 
+const SPACES = Buffer.alloc(1 << 20, " ");
+
 /**
  * Sends a request's head and `sent` of its body's `length` bytes, and reads only the start of the answer.
  * `answer` is its status, with its finest code if it is a refusal.
@@ -84,7 +86,7 @@ export function stall(relay, { token }, route, headers = {}, length = 0, sent = 
   const all = { host: "127.0.0.1", authorization: `Bearer ${token}`, "content-length": length, ...headers };
   const lines = Object.entries(all).map(([name, value]) => `${name}: ${value}\r\n`);
   socket.on("error", () => {}).write(`${route} HTTP/1.1\r\n${lines.join("")}\r\n`);
-  socket.write(Buffer.allocUnsafe(sent).fill(" "));
+  for (let left = sent; left > 0; left -= SPACES.length) socket.write(SPACES.subarray(0, left));
   const answer = new Promise((resolve) => {
     socket.once("data", (start) => {
       socket.pause();

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use axum::body::{Body, BodyDataStream, Bytes, HttpBody, to_bytes};
 use axum::extract::{Request, State};
-use axum::http::Method;
+use axum::http::{HeaderMap, Method};
 use axum::middleware::Next;
 use axum::response::Response;
 use futures_util::{Stream, StreamExt};
@@ -33,13 +33,22 @@ impl Intake {
     }
 }
 
+/// The turn to read something large from the store, which is held until that has become an answer.
+pub async fn turn_to_read(relay: &Relay, headers: &HeaderMap) -> Result<Booking> {
+    pass(relay, headers).book(Lane::Reading, 1).await
+}
+
+/// A school's keys are shared by many. A false credential is refused before it has booked any bytes.
+fn pass(relay: &Relay, headers: &HeaderMap) -> Pass {
+    let is_shared =
+        |hash: &Hash| [&relay.access_key, &relay.teacher_key].iter().any(|key| key.as_ref() == Some(hash));
+    relay.traffic.pass(credential(headers).map(Hash::of).filter(|hash| !is_shared(hash)))
+}
+
 pub async fn admit(State(relay): State<Arc<Relay>>, request: Request, next: Next) -> Result<Response> {
     let (mut parts, body) = request.into_parts();
     let body = if body.is_end_stream() { body } else { Upload::wrap(body, relay.config.stall) };
-    // A school's keys are shared by many. A false credential is refused before it has booked any bytes.
-    let is_shared =
-        |hash: &Hash| [&relay.access_key, &relay.teacher_key].iter().any(|key| key.as_ref() == Some(hash));
-    let pass = relay.traffic.pass(credential(&parts).map(Hash::of).filter(|hash| !is_shared(hash)));
+    let pass = pass(&relay, &parts.headers);
     let turn = pass.book(Lane::Requests, 1).await?;
 
     let repeat = (parts.method == Method::GET).then(|| (parts.clone(), next.clone()));

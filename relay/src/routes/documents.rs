@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use axum::Json;
 use axum::extract::State;
-use axum::http::header;
+use axum::http::{HeaderMap, header};
 use axum::response::IntoResponse;
 use wengu_protocol::class::{Document, Listing, View};
 
+use super::admission::turn_to_read;
 use super::class::{check_filled, check_id, edit};
 use super::extract::{Body, Path};
 use crate::class::{Class, Member, Teacher, shelf};
@@ -20,8 +21,10 @@ use crate::store::Write;
 pub async fn show(
     State(relay): State<Arc<Relay>>,
     member: Member,
+    headers: HeaderMap,
     Path(id): Path,
 ) -> Result<impl IntoResponse> {
+    let _turn = turn_to_read(&relay, &headers).await?;
     let stored = relay.store.get(&shelf(member.class_id()), &key(&id)?).await?;
     let (_, json) = stored.ok_or_else(|| Error::new(Code::NotFound, "The class has no such document."))?;
     Ok(([(header::CONTENT_TYPE, "application/json")], json))

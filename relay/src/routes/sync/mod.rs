@@ -16,6 +16,7 @@ use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::admission::turn_to_read;
 use super::extract::{Body, Query};
 use crate::access::Caller;
 use crate::error::{Code, Error, Result};
@@ -64,13 +65,18 @@ pub async fn pull(
     caller: Caller,
     headers: HeaderMap,
     Query(since): Query<Since>,
-) -> Result<Json<Pull>> {
+) -> Result<Response> {
     let space = Space::named_in(&headers, &relay, &caller)?;
     let mut watch = relay.store.watch(&space.shelf);
     loop {
+        let turn = turn_to_read(&relay, &headers).await?;
         let pull = space.pull(since.after.as_deref()).await?;
-        if !since.wait || Some(&pull.token) != since.after.as_ref() || !watch.changed().await {
-            return Ok(Json(pull));
+        if !since.wait || Some(&pull.token) != since.after.as_ref() {
+            return Ok(Json(pull).into_response());
+        }
+        drop(turn);
+        if !watch.changed().await {
+            return Ok(Json(pull).into_response());
         }
     }
 }
@@ -138,6 +144,7 @@ pub async fn refuse_if_stale(
 struct Space<'a> {
     relay: &'a Relay,
     caller: &'a Caller,
+    headers: &'a HeaderMap,
     name: storage::Space,
     shelf: String,
     /// The shelf of its pictures, whose expiry is put off whenever that of the records is.
@@ -145,7 +152,7 @@ struct Space<'a> {
 }
 
 impl<'a> Space<'a> {
-    fn named_in(headers: &HeaderMap, relay: &'a Relay, caller: &'a Caller) -> Result<Self> {
+    fn named_in(headers: &'a HeaderMap, relay: &'a Relay, caller: &'a Caller) -> Result<Self> {
         let key = header(headers, "x-sync-key").filter(|key| key.len() >= 32 && secret::is_id(key));
         let invalid =
             || Error::new(Code::BadRequest, "X-Sync-Key must be 32 to 128 letters, digits, - or _.");
@@ -153,6 +160,7 @@ impl<'a> Space<'a> {
         Ok(Self {
             relay,
             caller,
+            headers,
             shelf: name.shelf(Part::Records),
             pictures: name.shelf(Part::Pictures),
             name,
@@ -204,6 +212,7 @@ impl<'a> Space<'a> {
     /// A 409 that carries what the device lacks, which saves it a round trip. That includes the records that
     /// were not at the sequence numbers `expected`, since a device does not keep those between visits.
     async fn refuse(&self, token: &str, expected: &[(String, u64)]) -> Result<Response> {
+        let _turn = turn_to_read(self.relay, self.headers).await?;
         let mut state = self.pull(Some(token)).await?;
         let mut bytes: usize = state.records.iter().map(|record| record.data.len()).sum();
         for (id, expected) in expected {

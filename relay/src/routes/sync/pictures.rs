@@ -14,6 +14,7 @@ use crate::access::Caller;
 use crate::error::{Code, Error, Result};
 use crate::limits::{MIB, SPACE_PICTURES, SPACE_PICTURES_BYTES, SYNCED_PICTURE_BYTES};
 use crate::quota::storage::{self, Part};
+use crate::routes::admission::turn_to_read;
 use crate::routes::extract::{Body, Path};
 use crate::secret;
 use crate::state::Relay;
@@ -49,6 +50,7 @@ pub async fn show(
 ) -> Result<Json<Sealed>> {
     let space = Space::named_in(&headers, &relay, &caller)?;
     check(&name)?;
+    let _turn = turn_to_read(&relay, &headers).await?;
     let stored = if space.exists().await? { relay.store.get(&space.pictures, &name).await? } else { None };
     let (_, data) = stored.ok_or_else(|| Error::new(Code::NotFound, "The space has no such picture."))?;
     Ok(Json(Sealed { data }))
