@@ -61,7 +61,7 @@ pub struct ModelRequest {
     pub system: String,
     /// The one user message. Stored text in it is escaped.
     pub prompt: String,
-    /// The most that the answer may take.
+    /// The limit to pass to the model. It leaves room for one that thinks before it answers.
     pub max_tokens: usize,
     /// A JSON Schema to hold the answer to, where the model's server can do that.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -69,12 +69,20 @@ pub struct ModelRequest {
 }
 
 impl ModelRequest {
-    fn new(system: &str, prompt: String, max_tokens: usize) -> Self {
-        Self { system: system.to_owned(), prompt, max_tokens, schema: None }
+    /// Providers count thinking against a reply's limit, and a model that runs out has said nothing yet.
+    const THINKING_TOKENS: usize = 4000;
+
+    fn new(system: &str, prompt: String, answer_tokens: usize) -> Self {
+        Self {
+            system: system.to_owned(),
+            prompt,
+            max_tokens: answer_tokens + Self::THINKING_TOKENS,
+            schema: None,
+        }
     }
 
-    /// The most that the call can cost, in tokens.
+    /// The most that the call can cost, in tokens, if the model does not think.
     fn cost(&self) -> usize {
-        Estimate.count(&self.system) + Estimate.count(&self.prompt) + self.max_tokens
+        Estimate.count(&self.system) + Estimate.count(&self.prompt) + self.max_tokens - Self::THINKING_TOKENS
     }
 }

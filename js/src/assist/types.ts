@@ -49,6 +49,7 @@ export interface ModelRequest {
   system: string;
   /** The one user message. */
   prompt: string;
+  /** The limit to pass to the model. It leaves room for one that thinks before it answers. */
   maxTokens: number;
   /** For `read` and `facts`: a JSON Schema to hold the answer to, if your provider can. */
   schema?: Record<string, unknown>;
