@@ -1,7 +1,8 @@
 //! Puts the app inside a release binary, each file with its brotli and gzip forms.
 //!
-//! The app comes from `$WENGU_APP_DIR`, else from `target/app`. Under `cargo install --git` there is
-//! neither, and `./dev app` builds it. A debug build embeds nothing and reads `target/app` as it runs.
+//! The app comes from `$WENGU_APP_DIR`, else from `target/app` unless that is a draft. Under
+//! `cargo install --git` there is neither, and `./dev app` builds it.
+//! A debug build embeds nothing and reads `target/app` as it runs.
 
 use std::collections::BTreeMap;
 use std::fmt::Write as _;
@@ -24,7 +25,7 @@ fn main() -> io::Result<()> {
         println!("cargo::rerun-if-env-changed=WENGU_APP_DIR");
         let app = match env::var_os("WENGU_APP_DIR") {
             Some(named) => workspace.join(named),
-            None if built.join("index.html").exists() => built,
+            None if built.join("index.html").exists() && !built.join(".draft").exists() => built,
             None => build_app(workspace, &out.join("web"))?,
         };
         assert!(app.join("index.html").exists(), "there is no built app in {}", app.display());
@@ -56,7 +57,7 @@ fn build_app(workspace: &Path, target: &Path) -> io::Result<PathBuf> {
     // A target folder of its own, because the outer cargo holds the lock on the usual one.
     dev.arg("app").current_dir(workspace).env("CARGO_TARGET_DIR", target).stdout(io::stderr());
     assert!(dev.status()?.success(), "`./dev app` could not build the app: see its messages above");
-    for source in ["www", "src", "js/src", "modules", "protocol"] {
+    for source in ["www", "src", "course", "js/src", "modules", "protocol"] {
         println!("cargo::rerun-if-changed={}", workspace.join(source).display());
     }
     Ok(target.join("app"))

@@ -1,7 +1,7 @@
 # Sourced by ./dev. Each build_* function makes one thing, and may be called again at no cost.
 
 # is_fresh OUTPUT INPUT...: whether no input, nor the build itself, has changed since the output was made.
-# Cargo knows this for its own steps, but wasm-bindgen, wasm-opt and Trunk would run every time.
+# Cargo knows this for its own steps, but wasm-bindgen and wasm-opt would run every time.
 is_fresh() {
   local output=$1
   shift
@@ -13,7 +13,7 @@ build_wasm() {
   local name=$1 folder=$2 profile=$3 optimisation=$4 crate=$5
   shift 5
   need_wasm_tools
-  say "Building the $name for wasm"
+  say "Building the ${name#wengu-} for wasm"
   cargo rustc -p "$crate" --lib --crate-type cdylib --target wasm32-unknown-unknown --profile "$profile" "$@"
   wasm-bindgen --target web --omit-default-module-path --out-name "$name" --out-dir "$folder" \
     "$target/wasm32-unknown-unknown/$profile/${crate//-/_}.wasm"
@@ -44,21 +44,34 @@ build_modules() {
   cp -p node_modules/onnxruntime-web/dist/{ort.wasm.bundle.min.mjs,ort-wasm-simd-threaded.wasm} "$target/modules"
 }
 
+has_fresh_app() {
+  is_fresh "$target/app.built" src course www js/src modules protocol &&
+    [[ $target/app.built -nt $target/app/index.html ]]
+}
+
 build_app() {
-  need_trunk
   build_modules
-  local built=$target/app.built
-  is_fresh "$built" src course www js/src modules protocol Trunk.toml && [[ $built -nt $target/app/index.html ]] && return
-  say "Building the app. The first time takes several minutes"
-  trunk build --release --dist "$target/app"
-  touch "$built"
+  has_fresh_app && return
+  assemble_app web
+  touch "$target/app.built"
 }
 
 build_draft() {
-  need_trunk
   build_modules draft
-  say "Building a draft of the app"
-  trunk build --cargo-profile draft --dist "$target/app"
+  assemble_app draft
+}
+
+# assemble_app PROFILE: replaces target/app only once all of the new one is there.
+assemble_app() {
+  local staging=$target/app.new
+  rm -rf "$staging"
+  build_wasm wengu-app "$staging" "$1" -Oz wengu-app
+  rm "$staging"/*.d.ts
+  node www/bundle.mjs "$staging" "$target/modules"
+  # The mark keeps a draft out of the server's release build.
+  if [[ $1 == draft ]]; then touch "$staging/.draft"; else node www/compress.mjs "$staging"; fi
+  rm -rf "$target/app"
+  mv "$staging" "$target/app"
 }
 
 build_package() {

@@ -1,5 +1,8 @@
 # Sourced by ./dev. Each need_* function does nothing when its tool is there, and otherwise installs it,
 # into ~/.cache/wengu wherever that is possible.
+#
+# Every download names its version. Cargo, npm and micromamba check each package against its recorded hash, and
+# micromamba itself is checked against the one below.
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/wengu
 # PostgreSQL will not run as root, and no other user can read root's home.
@@ -19,22 +22,34 @@ has_wasm_target() {
   have rustc && [[ -d $(rustc --print target-libdir --target wasm32-unknown-unknown 2>/dev/null) ]]
 }
 
+has_recent_rust() {
+  local minor
+  minor=$(rustc --version 2>/dev/null | cut -d. -f2)
+  ((${minor:-0} >= 95))
+}
+
 need_rust() {
-  have cc || apt_install build-essential || fail "A C compiler is needed. On macOS: xcode-select --install"
-  has_wasm_target && return
+  # On macOS there is always a cc, if only one that offers to install the real one.
+  cc --version >/dev/null 2>&1 || apt_install build-essential ||
+    fail "A C compiler is needed. On macOS: xcode-select --install"
+  has_recent_rust && has_wasm_target && return
   if [[ -x $cache/rust/bin/rustc ]] || have micromamba; then
     # conda-forge has no wasm target for 1.95.
     [[ -d $cache/rust/lib/rustlib/wasm32-unknown-unknown ]] ||
-      conda_install rust "Rust with its wasm target, Trunk and wasm-opt" \
-        rust=1.96 rust-std-wasm32-unknown-unknown=1.96 trunk binaryen
+      conda_install rust "Rust with its wasm target, and wasm-opt" \
+        rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0 binaryen=121
     PATH=$cache/rust/bin:$PATH
     # Set when cargo itself called this script, these would name the compiler without the target.
     unset RUSTC RUSTDOC CARGO
   elif have rustup; then
+    # Another rustc, such as Homebrew's, may be ahead of rustup's on the PATH.
+    PATH=$(dirname "$(rustup which rustc)"):$PATH
+    has_recent_rust || fail "Rust 1.95 or later is needed. Run \`rustup update\`, and then this again."
+    has_wasm_target && return
     say "Adding Rust's wasm target"
     rustup target add wasm32-unknown-unknown
   else
-    fail "Rust 1.95 or later is needed. Install it from https://rustup.rs and run this again."
+    fail "Rust 1.95 or later is needed, with its wasm target. Install it from https://rustup.rs and run this again."
   fi
 }
 
@@ -49,13 +64,8 @@ need_wasm_tools() {
   if ((${version:-0} < 120)); then
     need_node
     say "Installing wasm-opt into $cache/tools"
-    npm install --global --prefix "$cache/tools" binaryen@132
+    npm install --global --prefix "$cache/tools" binaryen@132.0.0
   fi
-}
-
-need_trunk() {
-  need_wasm_tools
-  have trunk || cargo_install trunk --version 0.21.14 --locked
 }
 
 need_cargo_fuzz() {
@@ -105,11 +115,11 @@ need_llama_server() {
   local build='*'
   # On Linux the default build brings CUDA along.
   if [[ $(uname) == Linux ]]; then build='cpu*'; fi
-  have llama-server || server_install llama "llama-server, which runs the local model" llama.cpp "llama.cpp=*=$build"
+  have llama-server || server_install llama "llama-server, which runs the local model" llama.cpp "llama.cpp=9222=$build"
 }
 
 need_redis() {
-  have redis-server || server_install redis "redis-server, for the tests of the shared store" redis redis-server
+  have redis-server || server_install redis "redis-server, for the tests of the shared store" redis redis-server=8.8.0
 }
 
 need_postgres() {
@@ -131,6 +141,16 @@ need_sqlite() {
     npm --prefix node_modules/better-sqlite3 run --silent build-release -- ${headers[@]+"${headers[@]}"} >/dev/null
 }
 
+# Exports WENGU_BROWSERS, where Firefox and WebKit are.
+need_other_browsers() {
+  [[ $(uname) == Linux ]] || fail "This task needs Linux, for WebKitGTK."
+  have xvfb-run || apt_install xvfb xauth || fail "Install Xvfb, which WebKit needs for a display."
+  export WENGU_BROWSERS=$cache/browsers
+  [[ -x $WENGU_BROWSERS/bin/WebKitWebDriver ]] && return
+  need_micromamba
+  conda_install browsers "Firefox and WebKit" firefox=157.0 geckodriver=0.37.1 webkit2gtk4.1=2.48.5
+}
+
 # server_install FOLDER WHAT BREW_FORMULA CONDA_PACKAGE
 server_install() {
   if ! have micromamba && have brew; then
@@ -144,17 +164,31 @@ server_install() {
 
 need_micromamba() {
   have micromamba && return
-  local platform
+  local platform hash
   case $(uname -sm) in
-    "Linux x86_64") platform=linux-64 ;;
-    "Linux aarch64") platform=linux-aarch64 ;;
-    "Darwin x86_64") platform=osx-64 ;;
-    "Darwin arm64") platform=osx-arm64 ;;
-    *) fail "Install llama.cpp, Redis and PostgreSQL so that llama-server, redis-server and initdb are on the PATH." ;;
+    "Linux x86_64") platform=linux-64 hash=366cd9cd8be14df1ab8ed50352a82111082a36686b2d389fdb79a92c3fafb3e3 ;;
+    "Linux aarch64") platform=linux-aarch64 hash=9f93b974adcb4d166996af969b6cd371287d1a3e52733704727884d9b74cb7a7 ;;
+    "Darwin x86_64") platform=osx-64 hash=1e71054bb3ac9a076e21f7ec48acfef536f9b3f1408f371a942784bf5ef83d8a ;;
+    "Darwin arm64") platform=osx-arm64 hash=ec2a072f028e1a7cf20f3e2e74d5a8127cf5a5f27636375b5359811565f4e5be ;;
+    *) fail "Install llama.cpp and Redis so that llama-server and redis-server are on the PATH." ;;
   esac
   say "Installing micromamba into $cache/tools, to fetch programs from conda-forge"
-  mkdir -p "$cache/tools"
-  curl -fsSL "https://micro.mamba.pm/api/micromamba/$platform/latest" | tar -xj -C "$cache/tools" bin/micromamba
+  download_program "https://github.com/mamba-org/micromamba-releases/releases/download/2.9.0-0/micromamba-$platform" \
+    "$hash" "$cache/tools/bin/micromamba"
+}
+
+# download_program URL SHA256 PATH
+download_program() {
+  mkdir -p "$(dirname "$3")"
+  curl -fsSL --retry 3 -o "$3.part" "$1"
+  local checker=(shasum -a 256)
+  if have sha256sum; then checker=(sha256sum); fi
+  if [[ $("${checker[@]}" <"$3.part") != "$2 "* ]]; then
+    rm "$3.part"
+    fail "$1 is not the file that was expected. A proxy may be in the way."
+  fi
+  chmod +x "$3.part"
+  mv "$3.part" "$3"
 }
 
 # conda_install FOLDER WHAT PACKAGE...

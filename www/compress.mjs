@@ -1,4 +1,4 @@
-// Trunk's last hook: puts compressed copies beside the files of the first download, for the relay to serve.
+// Puts compressed copies beside the files of the first download, for the relay to serve: `compress.mjs FOLDER`.
 // @ts-check
 
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
@@ -6,13 +6,11 @@ import { join } from "node:path";
 import { brotliCompressSync } from "node:zlib";
 import { gzipAsync } from "@gfx/zopfli";
 
-const { TRUNK_PROFILE, TRUNK_STAGING_DIR: folder } = process.env;
+const [folder = "target/app"] = process.argv.slice(2);
 
-if (folder && TRUNK_PROFILE === "release") {
-  for (const name of readdirSync(folder).filter((name) => /\.(wasm|js|css)$/.test(name))) {
-    const [path, content] = [join(folder, name), readFileSync(join(folder, name))];
-    writeFileSync(`${path}.br`, brotliCompressSync(content));
-    // Plain http gets no Brotli, and Zopfli's gzip is 6% smaller than zlib's.
-    writeFileSync(`${path}.gz`, await gzipAsync(content, { numiterations: 1, blocksplittingmax: 0 }));
-  }
+for (const name of readdirSync(folder).filter((name) => /\.(wasm|js|css)$/.test(name))) {
+  const [path, content] = [join(folder, name), readFileSync(join(folder, name))];
+  writeFileSync(`${path}.br`, brotliCompressSync(content));
+  // Plain http gets no Brotli, and Zopfli's gzip is 6% smaller than zlib's.
+  writeFileSync(`${path}.gz`, await gzipAsync(content, { numiterations: 1, blocksplittingmax: 0 }));
 }

@@ -4,18 +4,25 @@ import { keep } from "./cache.ts";
 import { guardAgainstDoubleClicks } from "./clicks.ts";
 import { prepareWorker, startWorker } from "./worker.ts";
 
+if (!document.getElementById("outdated")?.hidden) throw new Error("This browser is too old for Wengu.");
+
 // The app sets the theme once it runs; this spares the student a flash of the wrong one.
 let isDark = matchMedia("(prefers-color-scheme: dark)").matches;
+let hasCourse = false;
 try {
   isDark = JSON.parse(localStorage.getItem("wengu.1/dark") ?? "null") ?? isDark;
-  // Someone who has been here has a course to open.
-  if (Object.keys(localStorage).some((key) => key.includes("/courses/"))) prepareWorker();
+  hasCourse = Object.keys(localStorage).some((key) => key.includes("/courses/"));
 } catch {
   // A browser that refuses storage holds no choice.
 }
 document.documentElement.dataset.theme = isDark ? "dark" : "light";
 
 guardAgainstDoubleClicks();
+
+if (hasCourse) prepareWorker();
+// A class's QR code is mostly scanned with WeChat, whose storage is its own. The app would take the code out of
+// the address, so this comes first.
+else if (navigator.userAgent.includes("MicroMessenger")) await adviseLeavingWeChat();
 
 // The app calls this by its name.
 Object.assign(window, { startWorker });
@@ -46,4 +53,14 @@ if ("serviceWorker" in navigator) {
   } catch {
     // A browser that refuses storage still gets the app while online.
   }
+}
+
+/** Resolves if the student chooses to stay. */
+function adviseLeavingWeChat(): Promise<void> {
+  const advice = document.getElementById("wechat");
+  document.getElementById("splash")?.remove();
+  advice?.removeAttribute("hidden");
+  return new Promise((resolve) => {
+    advice?.querySelector("button")?.addEventListener("click", () => resolve(advice.remove()));
+  });
 }

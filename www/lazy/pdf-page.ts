@@ -1,8 +1,10 @@
 // A page of a PDF as it looks, for the student who opens a citation and for a model that sees.
 
 import { GlobalWorkerOptions, getDocument } from "pdfjs-dist/legacy/build/pdf.mjs";
+import { supplyWhatIsMissing } from "./pdf/polyfills.ts";
 import { blankCanvas, encode } from "./shared/jpeg.ts";
 
+supplyWhatIsMissing();
 GlobalWorkerOptions.workerSrc = "/lazy/pdf.worker.js";
 
 const LONGEST_SIDE = 4000;

@@ -4,9 +4,11 @@ import { AnnotationMode, GlobalWorkerOptions, getDocument, OPS, Util } from "pdf
 import type { PDFPageProxy, TextContent } from "pdfjs-dist/types/src/display/api.js";
 import { inkOf } from "./pdf/ink.ts";
 import { finish, textOf } from "./pdf/page.ts";
+import { supplyWhatIsMissing } from "./pdf/polyfills.ts";
 import { Refusal } from "./shared/refusal.ts";
 import { unread } from "./shared/unread.ts";
 
+supplyWhatIsMissing();
 GlobalWorkerOptions.workerSrc = "/lazy/pdf.worker.js";
 
 const MOST_MENDED_BYTES = 32 << 20;

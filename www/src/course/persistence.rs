@@ -58,8 +58,8 @@ pub fn state() -> AnyView {
                         answer.try_set(Some(granted));
                         if granted != Some(true) {
                             ui::toast(t!(
-                                "The browser said no. It may agree once you bookmark or install Wengu.",
-                                "浏览器拒绝了。把温故加入书签或安装后，它可能会同意。"
+                                "The browser said no. It may agree once you bookmark Wengu.",
+                                "浏览器拒绝了。把温故加入书签后，它可能会同意。"
                             ));
                         }
                     });

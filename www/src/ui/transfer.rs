@@ -58,8 +58,22 @@ pub fn copy(text: &str) {
         _ = clipboard.set_data("text/plain", &text.as_string().unwrap_or_default());
         event.prevent_default();
     });
-    match document().unchecked_into::<web_sys::HtmlDocument>().exec_command("copy") {
-        Ok(true) => ui::toast(t!("Copied", "已复制")),
-        _ => ui::alert(t!("The browser did not allow copying.", "浏览器不允许复制。")),
+    if run_copy_command() || copy_with_selection() {
+        ui::toast(t!("Copied", "已复制"));
+    } else {
+        ui::alert(t!("The browser did not allow copying.", "浏览器不允许复制。"));
     }
+}
+
+fn run_copy_command() -> bool {
+    document().unchecked_into::<web_sys::HtmlDocument>().exec_command("copy") == Ok(true)
+}
+
+/// Safari before 18.4 runs the command only while something is selected. Behind a dialog nothing can be.
+fn copy_with_selection() -> bool {
+    let scope = browser::find("dialog[open]").or_else(|| document().body());
+    let (Ok(Some(selection)), Some(scope)) = (window().get_selection(), scope) else { return false };
+    let is_copied = selection.select_all_children(&scope).is_ok() && run_copy_command();
+    _ = selection.remove_all_ranges();
+    is_copied
 }
