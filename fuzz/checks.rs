@@ -4,8 +4,10 @@ use std::fmt::Debug;
 
 use wengu::assist::NotesFilter;
 use wengu::class::{Class, Curation, Period, Share, Student, chains};
-use wengu::sync::{Keys, Pull, Replica, Sealed};
+use wengu::snapshot::Snapshot;
+use wengu::sync::{BackedUp, Backup, Keys, Pull, RecoveryCode, Replica, Sealed};
 use wengu::{Caps, Error, Estimate, Forget, Memory, Moment, NewTurn, Request, Role, UnitKind};
+use wengu_course::teaching::worksheet;
 
 const NOW: Moment = Moment { ms: 1_772_400_000_000, offset: 480 };
 const QUESTION: &str = "When is the exam? 之前说的电容呢？";
@@ -110,6 +112,81 @@ pub fn share(json: &str) {
     let class = Class::new(students.into(), &["capacitance".to_owned()], &Curation::default());
     class.trend(&class.report(Period::ALL).findings, NOW);
     class.preferences(Period::ALL);
+}
+
+/// The teacher's groups, which come back from the relay, cannot break the dashboard either.
+pub fn groups(json: &str) {
+    let Ok(Ok(curation)) = serde_json::from_str(json).map(Curation::read) else { return };
+    let share = serde_json::from_str(include_str!("inputs/share/mistake")).map(Share::read).unwrap().unwrap();
+    let class = Class::new(vec![Student::new("a", "a", share).into()], &["电容".to_owned()], &curation);
+    class.trend(&class.report(Period::ALL).findings, NOW);
+}
+
+/// The lines are a conversation. Opening it from its snapshot gives the same memory, even if the snapshot is damaged.
+pub fn snapshot(lines: &str) {
+    let mut memory = lesson();
+    for (line, role) in lines.lines().zip([Role::User, Role::Assistant].into_iter().cycle()) {
+        _ = memory.add([NewTurn::new(role, line, NOW)]).unwrap();
+    }
+    let whole = memory.snapshot().unwrap_or_default().to_bytes();
+    let mut damaged = whole.clone();
+    for (byte, noise) in damaged.iter_mut().skip(lines.len() % whole.len()).zip(lines.bytes().take(3)) {
+        *byte ^= noise;
+    }
+    for bytes in [&whole[..], &damaged, &whole[..lines.len() % whole.len()], lines.as_bytes()] {
+        let mut opened = empty();
+        _ = opened.restore(memory.records().cloned().collect(), &Snapshot::from_bytes(bytes)).unwrap();
+        assert_eq!(view(&opened, QUESTION, NOW), view(&memory, QUESTION, NOW));
+    }
+}
+
+/// Whatever a model answers to a reading call, a mistake quotes the student and the profile gains nothing.
+pub fn reading(answer: &str) {
+    let (mut memory, claim) = (lesson(), "So the charge doubles, and 电容也变大.");
+    let turns =
+        memory.add([NewTurn::user(claim, NOW), NewTurn::assistant("No. Look again.", NOW)]).unwrap().turns;
+    let job = memory.reading_job(usize::MAX, NOW).expect("the exchange has not been assessed");
+    for unit in memory.add_reading(job, answer, NOW).unwrap().units {
+        assert!(unit.kind != UnitKind::UserProfile || unit.turn != turns[0]);
+        assert!(unit.mistake.is_none_or(|mistake| claim.contains(&mistake.claim)));
+    }
+    assert_sound(&memory, QUESTION, NOW);
+}
+
+/// A recovery code that is accepted reads back as itself, and opens only what it sealed.
+pub fn recovery(text: &str) {
+    let code = RecoveryCode::parse(text).unwrap_or(RecoveryCode::new([7; 22]));
+    assert!(RecoveryCode::parse(&code.to_string()) == Ok(code.clone()));
+    assert!(code.open(text).is_err());
+    let course = BackedUp { secret: text.to_owned(), credential: text.to_owned() };
+    let backup = Backup { learner: text.to_owned(), courses: vec![course] };
+    assert_eq!(code.open(&code.seal(&backup, [0; 24])), Ok(backup));
+}
+
+/// A pasted worksheet is split into problems, none of which is empty or has letters that the sheet has not.
+pub fn worksheet(text: &str) {
+    for worksheet::Entry { statement, answer } in worksheet::split(text) {
+        assert!(!statement.is_empty());
+        assert!(statement.chars().chain(answer.chars()).all(|it| it.is_whitespace() || text.contains(it)));
+    }
+}
+
+/// No text, whether a model's or a student's, becomes an element or an attribute that could run or fetch anything.
+pub fn markdown(text: &str) {
+    let documents = ["d1", "notes.pdf", "12"].map(String::from).into();
+    let drawn = [wengu_markdown::blocks(text, documents, "Copy"), wengu_markdown::inert(text)];
+    for html in drawn.concat().into_iter().chain(wengu_markdown::typed(text, "Copy")) {
+        for tag in html.split('<').skip(1).map(|rest| rest.split_once('>').expect("a tag is closed").0) {
+            let name = tag.split(' ').next().unwrap_or(tag);
+            assert!(
+                !["script", "img", "svg", "iframe", "style", "object", "link", "form"].contains(&name),
+                "{tag}"
+            );
+            let outside_values: String = tag.split('"').step_by(2).collect();
+            assert!(!outside_values.contains(" on") && !outside_values.contains(" src"), "{tag}");
+            assert!(!tag.to_lowercase().contains(r#"href="javascript:"#), "{tag}");
+        }
+    }
 }
 
 fn empty() -> Memory {

@@ -6,16 +6,17 @@ import { fileURLToPath } from "node:url";
 import { chromium } from "@playwright/test";
 import { buildSync } from "esbuild";
 import { launchOptions } from "../browser/chromium.mjs";
+import { MUTATIONS, mutate, seeded } from "./mutations.mjs";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
 const bundled = (options) =>
   buildSync({ absWorkingDir: root, bundle: true, format: "esm", write: false, ...options }).outputFiles[0]
     .text;
 
-const contents = ["graph", "ticks", "trace", "view"]
+const contents = ["graph", "ticks", "trace", "undrawable", "view"]
   .map((name) => `export * from "./www/lazy/drawing/${name}.ts";`)
   .join("");
-const { readGraph, ticks, radianTicks, trace, viewOf } = await import(
+const { readGraph, ticks, radianTicks, trace, Undrawable, viewOf } = await import(
   `data:text/javascript,${encodeURIComponent(bundled({ stdin: { contents, resolveDir: root } }))}`
 );
 
@@ -58,6 +59,23 @@ describe("reading a plot", () => {
       );
     });
   }
+
+  test("a damaged plot is drawn or refused, and never throws anything else", () => {
+    const below = seeded();
+    const samples = [
+      "f(x) = 2sin(x)/x^2 for -3 <= x < 5\ng(x) = f(x - 2) + |x|\nx: -10..10\nA (1, 2)",
+      "$y = \\frac{1}{2}\\left(x+\\sqrt[3]{x}\\right)$\nx^2 + y^2 = 25\nx = 3\ny = log_2(x) (x > 0)",
+    ];
+    for (const sample of samples) viewOf(readGraph(sample));
+    for (let n = 0; n < MUTATIONS; n++) {
+      const source = mutate(samples[n % 2], /\w+|\S/g, below);
+      try {
+        viewOf(readGraph(source));
+      } catch (error) {
+        assert.ok(error instanceof Undrawable, `${source}: ${error.stack}`);
+      }
+    }
+  });
 
   test("ranges and vertical lines", () => {
     for (const line of ["x: -3..5", "x: [-3, 5]", "x = -3 .. 5", "x from -3 to 5", "x：−3…5"]) {

@@ -4,9 +4,10 @@ import { after, before, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { chromium } from "@playwright/test";
 import { build } from "esbuild";
-import { strToU8, zipSync } from "fflate";
+import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import katex from "katex";
 import { launchOptions } from "../browser/chromium.mjs";
+import { MUTATIONS, mutate, seeded } from "./mutations.mjs";
 
 let browser;
 let page;
@@ -22,7 +23,11 @@ before(async () => {
 });
 after(() => browser?.close());
 
+/** Every file that the tests have read, by reader, for the last of them to damage. */
+const samples = { docx: [], pptx: [], notebook: [] };
+
 function read(reader, bytes, most = 1e7) {
+  samples[reader].push(bytes);
   return page.evaluate(
     ([reader, base64, most]) => {
       const file = new File([Uint8Array.from(atob(base64), (it) => it.charCodeAt(0))], "file");
@@ -399,6 +404,34 @@ test("a notebook's outputs are short, or say that they were cut", async () => {
   ]) {
     assert.equal(await read("notebook", notebook({ cell_type: "code", source: "", outputs })), text);
   }
+});
+
+test("a damaged sample is read or refused, and never throws anything else", async () => {
+  const below = seeded();
+  const pick = (items) => items[below(items.length)];
+  // An empty element, an innermost one, or an attribute's value. The XML mostly stays well formed.
+  const xmlPart = /<[^<>]+\/>|<([\w:]+)[^<>]*>[^<]*<\/\1>|(?<=\b(?!xmlns)[\w:]+=")(?!urn)[^"]*(?=")/g;
+  const jsonPart = /"(?:[^"\\]|\\.)*"|\[[^[\]{}]*\]|\{[^[\]{}]*\}|\d+/g;
+  function damaged(reader, bytes) {
+    if (reader === "notebook") return mutate(String(bytes), jsonPart, below);
+    const parts = Object.entries(unzipSync(bytes)).map(([path, xml]) => [path, strFromU8(xml)]);
+    return zip(
+      Object.fromEntries(parts.map(([path, xml]) => [path, below(2) ? mutate(xml, xmlPart, below) : xml])),
+    );
+  }
+  const originals = Object.entries(samples).flatMap(([reader, all]) => all.map((bytes) => [reader, bytes]));
+  let refusals = 0;
+  for (let n = 0; n < MUTATIONS; n++) {
+    const [reader, bytes] = pick(originals);
+    const outcome = await read(reader, damaged(reader, bytes));
+    assert.match(
+      outcome.refused ?? "read",
+      /^(read|damaged|too_large)$/,
+      `mutation ${n}: ${outcome.refused}`,
+    );
+    if (outcome.refused) refusals++;
+  }
+  assert.ok(refusals < MUTATIONS / 2, "most get past the XML and JSON parsers");
 });
 
 test("files that are broken, too long or far larger than they claim are refused", async () => {
