@@ -44,9 +44,14 @@ build_modules() {
   cp -p node_modules/onnxruntime-web/dist/{ort.wasm.bundle.min.mjs,ort-wasm-simd-threaded.wasm} "$target/modules"
 }
 
+app_sources=(src course www js/src modules protocol)
+
 has_fresh_app() {
-  is_fresh "$target/app.built" src course www js/src modules protocol &&
-    [[ $target/app.built -nt $target/app/index.html ]]
+  is_fresh "$target/app.built" "${app_sources[@]}" && [[ $target/app.built -nt $target/app/index.html ]]
+}
+
+has_fresh_draft() {
+  is_fresh "$target/app/.draft" "${app_sources[@]}"
 }
 
 build_app() {

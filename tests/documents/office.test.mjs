@@ -406,6 +406,11 @@ test("a notebook's outputs are short, or say that they were cut", async () => {
   }
 });
 
+test("a notebook with Python's NaN and Infinity is read, and those words are kept in its text", async () => {
+  const json = '{"cells": [{"source": "\\"NaN\\" is not Infinity", "metadata": {"y": [NaN, -Infinity]}}]}';
+  assert.equal(await read("notebook", json), '"NaN" is not Infinity');
+});
+
 test("a damaged sample is read or refused, and never throws anything else", async () => {
   const below = seeded();
   const pick = (items) => items[below(items.length)];

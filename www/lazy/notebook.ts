@@ -11,6 +11,8 @@ const CODE_OR_PICTURE =
   /(```.*?```|`[^`\n]+`)|!\[[^[\]]*\](?:\((?:[^()]|\([^()]*\))*\)|\[[^[\]]*\])|<img\b[^<>]*>|<svg\b.*?(?:<\/svg>|$)/gis;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's colour codes begin with one.
 const COLOUR = /\x1b\[[\d;?]*[a-z]/gi;
+/** Python writes these three bare, as in a chart's data, although JSON has no such values. */
+const STRING_OR_NON_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|NaN|-?Infinity/g;
 
 type Json = Record<string, unknown>;
 
@@ -31,7 +33,7 @@ export async function read(file: File, mostCharacters: number): Promise<string> 
 
 function parse(json: string): Json {
   try {
-    return record(JSON.parse(json));
+    return record(JSON.parse(json.replace(STRING_OR_NON_NUMBER, (it) => (it.startsWith('"') ? it : "null"))));
   } catch {
     throw new Refusal("damaged");
   }

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::thread;
 
 use anyhow::{Context, ensure};
 use serde::Deserialize;
@@ -104,12 +105,12 @@ impl Checkpoint {
                 // A bfloat16 is the upper half of an f32.
                 [_] => data.chunks(2).flat_map(|half| [0, 0, half[0], half[1]]).collect(),
                 [rows, _] if name.contains("attn_q") => {
-                    quantize(&interleave(&data, rows, model.num_attention_heads))
+                    quantize_in_parallel(&interleave(&data, rows, model.num_attention_heads))
                 }
                 [rows, _] if name.contains("attn_k") => {
-                    quantize(&interleave(&data, rows, model.num_key_value_heads))
+                    quantize_in_parallel(&interleave(&data, rows, model.num_key_value_heads))
                 }
-                _ => quantize(&data),
+                _ => quantize_in_parallel(&data),
             })?;
         }
         file.sync_all()?;
@@ -189,6 +190,19 @@ fn interleave(data: &[u8], rows: u64, heads: u32) -> Vec<u8> {
         first.chunks(row).zip(second.chunks(row))
     });
     pairs.flat_map(<[&[u8]; 2]>::from).collect::<Vec<_>>().concat()
+}
+
+/// A build that is not optimised would take minutes over a large model on one thread.
+fn quantize_in_parallel(data: &[u8]) -> Vec<u8> {
+    let threads = thread::available_parallelism().map_or(1, usize::from);
+    let share = data.len().div_ceil(threads).max(1).next_multiple_of(2 * BLOCK as usize);
+    thread::scope(|scope| {
+        let jobs: Vec<_> = data.chunks(share).map(|part| scope.spawn(|| quantize(part))).collect();
+        jobs.into_iter()
+            .map(|job| job.join().expect("arithmetic does not panic"))
+            .collect::<Vec<_>>()
+            .concat()
+    })
 }
 
 /// From bfloat16 to Q8_0: each block is a scale, then every weight as a multiple of it.

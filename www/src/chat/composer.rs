@@ -158,7 +158,7 @@ fn eviction_warning(course: Course) -> AnyView {
 }
 
 fn model_warning() -> AnyView {
-    let Some(relay::Info { model, .. }) = relay::info().filter(|info| info.tiny) else {
+    let Some(relay::Info { model, .. }) = relay::info().filter(|info| info.tiny || info.english_only) else {
         return ui::nothing();
     };
     let warning = tf!(
