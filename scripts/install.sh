@@ -124,7 +124,7 @@ need_redis() {
 
 need_postgres() {
   have initdb ||
-    cache=$postgres_cache server_install postgres "PostgreSQL, for the tests of the package's store" postgresql postgresql
+    cache=$postgres_cache server_install postgres "PostgreSQL, for the tests of the package's store" postgresql postgresql=18.6
 }
 
 # `npm ci` runs no install script, so the native part of better-sqlite3 is compiled here, against the headers that

@@ -20,7 +20,7 @@ const FALLBACKS: [&str; 3] = [
     "HuggingFaceTB/SmolLM2-135M-Instruct",
 ];
 /// With fewer processor threads than this, the first of those keeps a student waiting.
-const THREADS_FOR_LARGEST: usize = 4;
+const THREADS_FOR_LARGEST: usize = 8;
 
 pub enum Source {
     Default,
