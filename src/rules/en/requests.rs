@@ -49,7 +49,8 @@ pub(super) const RULES: &[Rule] = &[
         "in all _",
         "all the time",
         "^ (when|if) i (get|make|ask|slip|am|say)";
-        yes "do that every time"; no "a long time";),
+        unless "(thanks|thank <you>) for always", "(i|we) can always", "(never|ever) (give up|quit)";
+        yes "do that every time"; no "a long time", "thank you for always listening", "we can always try again", "never give up";),
     rule!(ForNow,
         "for (now|today|the moment)", "(for|in|on) (this|my|the) (one|<piece>)", "(this|just this) (time|once)", "right now",
         "(that|this) one",
@@ -65,14 +66,15 @@ pub(super) const RULES: &[Rule] = &[
         "(can|could|would) <you> make a habit",
         "should <you> _",
         "prefer it (if|when) <you>";
-        unless "^ (let|do|go|be|use|test|check|answer|list|number|start|end|point|state|call|talk) (_|) (is|was|be|i|we|=)", "^ do <you>", "(will|ill) make sure";
-        yes "always show your working", "can you only give hints"; no "i always show up late", "let x be 4";),
+        unless "^ (let|do|go|be|use|test|check|answer|list|number|start|end|point|state|call|talk) (_|) (is|was|be|i|we|=)", "^ do <you>", "(will|ill) make sure", "give up";
+        yes "always show your working", "can you only give hints"; no "i always show up late", "let x be 4", "dont give up";),
     rule!(Liking,
         "(i|id) (really|much|do|would|generally|usually|always|now|actually|no longer|) (prefer|rather|like|love|hate|dislike|dont like|do not like|cant stand)",
         "i (learn|understand|follow|remember|focus) (_|) (_|) (better|best|faster|easier)", "(helps|help) me (a lot|most|more|when|if|learn)",
         "(works|work) (better|best) for me", "<im> a (visual|hands on|slow) learner";
-        unless "(id|would) (really|) (like|love) (to|a|an|some)", "(like|love|hate) (this|that) (one|example|explanation|answer|$)";
-        yes "i prefer short answers"; no "he prefers tea", "id like a hint";),
+        unless "(id|would) (really|) (like|love) (to|a|an|some)", "(like|love|hate) (this|that) (one|example|explanation|answer|$)",
+            "(like|love) (the|your|that|this) (idea|sound|suggestion)", "(like|love) how (the|my|it)";
+        yes "i prefer short answers"; no "he prefers tea", "id like a hint", "i like the sound of that plan";),
     rule!(Prohibition,
         "(^|please|pls|plz|and|but|on) (dont|do not|never|dont ever) (just|ever|) <teach>", "^ (dont|do not) ever _", "^ (avoid|stop|quit|no more|skip the|cut the) _", "under no circumstances", "(^|please|pls|and) no _";
         unless "no $", "^ no (i|im|its|it|that|thats|the|<you>|wait|idea|problem|thanks|worries|clue|but|not)", "dont (be (sorry|silly)|mention it)";
