@@ -8,7 +8,7 @@ is_fresh() {
   [[ -e $output && -z $(find "$@" Cargo.toml Cargo.lock package-lock.json scripts -newer "$output" -print -quit) ]]
 }
 
-# build_wasm NAME FOLDER PROFILE OPTIMISATION CRATE [CARGO_FLAG...]: FOLDER/NAME.js, NAME.d.ts and NAME_bg.wasm.
+# build_wasm NAME FOLDER PROFILE WASM_OPT_FLAGS CRATE [CARGO_FLAG...]: FOLDER/NAME.js, NAME.d.ts and NAME_bg.wasm.
 build_wasm() {
   local name=$1 folder=$2 profile=$3 optimisation=$4 crate=$5
   shift 5
@@ -19,7 +19,7 @@ build_wasm() {
     "$target/wasm32-unknown-unknown/$profile/${crate//-/_}.wasm"
   [[ $profile == draft ]] && return
   # Sorting the functions by name puts the copies of a generic side by side, where gzip sees them.
-  wasm-opt "$optimisation" --one-caller-inline-max-function-size=40 \
+  wasm-opt $optimisation --one-caller-inline-max-function-size=40 \
     --reorder-functions-by-name --strip-debug --enable-bulk-memory --enable-nontrapping-float-to-int --enable-sign-ext \
     --enable-reference-types --enable-multivalue "$folder/${name}_bg.wasm" -o "$folder/${name}_bg.wasm"
 }
@@ -83,10 +83,15 @@ build_package() {
   need_node_modules
   build_module tokenizer web
   local engine=$target/engine
-  # Between opt-level "s", which is larger, and "z", which takes nearly twice as long to answer.
-  local less_inlining=(-C llvm-args=-inline-threshold=10 -C llvm-args=-inlinehint-threshold=30)
+  # At the profile's "s", the engine is a quarter quicker and 12 KB past its limit.
+  local smallest=(-C opt-level=z)
+  # A panic in this wasm is a bare trap, so nobody could read where it was. The flag needs RUSTC_BOOTSTRAP.
+  local no_line_numbers=(-Z location-detail=none)
+  # The data lie above the stack, and an address under 1 MiB takes a byte less.
+  local short_addresses=(-C link-arg=-zstack-size=786432)
   if ! is_fresh "$engine.built" src build.rs; then
-    build_wasm engine "$engine" wasm -O3 wengu --features bindings -- "${less_inlining[@]}"
+    RUSTC_BOOTSTRAP=wengu build_wasm engine "$engine" wasm "--low-memory-unused -O3" wengu --features bindings -- \
+      "${smallest[@]}" "${no_line_numbers[@]}" "${short_addresses[@]}"
     touch "$engine.built"
   fi
   is_fresh js/dist/.built js/src "$engine" "$target/tokenizer.web.built" && return

@@ -45,6 +45,7 @@ mod memory;
 mod error;
 mod graph;
 mod history;
+mod json;
 pub mod limits;
 mod packing;
 mod progress;

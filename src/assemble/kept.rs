@@ -103,7 +103,7 @@ impl KeptPrompt {
 
     pub fn read(own: &Record, log: &Log) -> Option<Self> {
         if own.text.starts_with('{') {
-            return serde_json::from_str(&own.text).ok();
+            return crate::json::read(&own.text).ok();
         }
         let mut bytes = BASE64.decode(&own.text).ok()?.into_iter();
         let mut next = || packing::read(&mut bytes);

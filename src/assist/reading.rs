@@ -126,7 +126,7 @@ impl ReadingJob {
     fn accept(&self, answer: &str) -> Option<String> {
         // With no schema to hold it, a model may put a fence or a sentence around its JSON.
         let Answer { student, verdict, concept, correction, problem } =
-            serde_json::from_str(answer.get(answer.find('{')?..=answer.rfind('}')?)?).ok()?;
+            crate::json::read(answer.get(answer.find('{')?..=answer.rfind('}')?)?).ok()?;
         let verdict = match student.as_str() {
             "answered" => Verdict::named(&verdict),
             "stuck" => Some(Verdict::Stuck),

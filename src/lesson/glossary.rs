@@ -1,5 +1,5 @@
 //! The names of school concepts. Knowing them is what tells "静摩擦力" from "心力", and a term from any other
-//! word that a reply repeats. Only their hashes are kept, each as its distance from the last.
+//! word that a reply repeats. Only their hashes are kept.
 
 use std::sync::LazyLock;
 
@@ -12,13 +12,7 @@ use crate::{
 const KEY_BITS: u32 = 31;
 
 static KEYS: LazyLock<Vec<u32>> = LazyLock::new(|| {
-    let mut bytes = include_bytes!("glossary.bin").iter().copied();
-    let distances = std::iter::from_fn(|| packing::read(&mut bytes));
-    let keys = distances.scan(0, |key, distance| {
-        *key += distance as u32;
-        Some(*key)
-    });
-    keys.collect()
+    packing::read_set(&mut include_bytes!("glossary.bin").iter().copied()).expect("a test reads the glossary")
 });
 
 /// The same for a term in the singular and the plural, with a hyphen or without. The stem of "relativity" is
@@ -39,11 +33,8 @@ pub(crate) fn has(term: &[Token], spelling: &str) -> bool {
 pub fn encode<'a>(terms: impl Iterator<Item = &'a str>) -> Vec<u8> {
     let keys: std::collections::BTreeSet<_> =
         terms.map(|term| key(&crate::text::tokenize(term), term)).collect();
-    let (mut bytes, mut last) = (Vec::new(), 0);
-    for key in keys {
-        packing::write(&mut bytes, (key - last).into());
-        last = key;
-    }
+    let mut bytes = Vec::new();
+    packing::write_set(&mut bytes, keys);
     bytes
 }
 

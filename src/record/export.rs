@@ -36,11 +36,11 @@ pub(crate) fn read_export(json: &str) -> Result<Export<Vec<Record>>> {
     limits::check("import", json.len(), limits::IMPORT_BYTES)?;
     let json = json.trim_start_matches('\u{feff}');
     let damaged = |error: serde_json::Error| Error::Damaged(error.to_string());
-    match serde_json::from_str::<Export<_>>(json) {
+    match crate::json::read::<Export<_>>(json) {
         Ok(export) => check_heading(&export.format, export.version).map(|()| export),
         // A newer file must not be mistaken for a damaged one.
         Err(error) => {
-            let Heading { format, version } = serde_json::from_str(json).map_err(damaged)?;
+            let Heading { format, version } = crate::json::read(json).map_err(damaged)?;
             check_heading(&format, version).and(Err(damaged(error)))
         }
     }

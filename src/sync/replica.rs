@@ -260,12 +260,11 @@ impl Envelope<Record> {
 
     fn open(json: &str) -> Result<Record, Error> {
         let damaged = |error: serde_json::Error| Error::Damaged(error.to_string());
-        let Envelope::<serde::de::IgnoredAny> { version, .. } =
-            serde_json::from_str(json).map_err(damaged)?;
+        let Envelope::<serde::de::IgnoredAny> { version, .. } = crate::json::read(json).map_err(damaged)?;
         if version > FORMAT_VERSION {
             return Err(Error::NewerFormat(version));
         }
-        let Self { record, .. } = serde_json::from_str(json).map_err(damaged)?;
+        let Self { record, .. } = crate::json::read(json).map_err(damaged)?;
         record.check().map(|()| record)
     }
 }

@@ -105,7 +105,7 @@ pub fn parse_lines(text: &str) -> Vec<Record> {
 }
 
 fn parse(value: &str) -> Option<Record> {
-    serde_json::from_str(value).ok().filter(|record: &Record| record.check().is_ok())
+    crate::json::read(value).ok().filter(|record: &Record| record.check().is_ok())
 }
 
 /// What is waiting to be written. Later changes fold into earlier ones, so a reply that grows while

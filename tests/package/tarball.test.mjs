@@ -36,11 +36,11 @@ test("publint and attw find nothing", async () => {
   await run(root, "npx", ["attw", tarball]);
 });
 
-test("it brings no other package along, and its wasm is at most 475 KB gzipped", () => {
+test("it brings no other package along, and its wasm is at most 450 KB gzipped", () => {
   const { packages } = JSON.parse(readFileSync(join(plain, "package-lock.json"), "utf8"));
   assert.deepEqual(Object.keys(packages), ["", "node_modules/wengu"]);
   const { length } = gzipSync(readFileSync(join(plain, "node_modules/wengu/js/dist/wasm/engine_bg.wasm")));
-  assert.ok(length <= 475_000, `${length} bytes`);
+  assert.ok(length <= 450_000, `${length} bytes`);
 });
 
 test("Node, by import or require, with the built-in wasm or the caller's", async () => {

@@ -48,7 +48,7 @@ pub fn write_glossary() -> Outcome {
 pub fn write_weights(files: &[String]) -> Outcome {
     let own = terms::corpus()?;
     let others: Vec<_> = files.iter().map(|file| terms::read(file)).collect::<Outcome<_>>()?;
-    let mut bytes = Vec::new();
+    let mut heads = Vec::new();
     for head in Head::ALL {
         let judges = matches!(head, Head::Objects | Head::Rejects);
         let terms = || own.iter().chain(others.iter().flatten().filter(|_| judges));
@@ -64,8 +64,9 @@ pub fn write_weights(files: &[String]) -> Outcome {
         let weights = model.weights.iter().map(|&(key, weight)| (key, (weight / STEP).round() as i8));
         let weights: Vec<_> = weights.filter(|&(_, weight)| weight != 0).collect();
         report(head, bias, &weights, &examples(true));
-        bytes.extend(lab::encode(bias, &weights));
+        heads.push((bias, weights));
     }
+    let bytes = lab::encode(&heads);
     std::fs::write(WEIGHTS, &bytes)?;
     println!("Wrote {WEIGHTS}: {} bytes", bytes.len());
     Ok(())

@@ -36,7 +36,8 @@ export function factsJob(turns: readonly Turn[], units: readonly Unit[]) {
     known: Object.fromEntries(known.map(({ summary }, i) => [i + 1, summary.slice(0, MESSAGE_LENGTH / 8)])),
     messages: turns.map(({ content }) => content.slice(0, MESSAGE_LENGTH)),
   }).replaceAll("<", "\\u003c");
-  const request: EngineRequest = { system: SYSTEM, prompt, maxTokens: 500, schema: SCHEMA };
+  // Providers count thinking against the limit, so 4,000 are for that.
+  const request: EngineRequest = { system: SYSTEM, prompt, maxTokens: 4500, schema: SCHEMA };
 
   function quotations(answer: string): Quotation[] {
     // With no schema to hold it, a model may put a fence or a sentence around its JSON.

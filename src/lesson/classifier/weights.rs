@@ -1,7 +1,7 @@
 //! The fitted weights.
 //!
-//! `weights.bin` has, for each [`Head`] in turn: its bias as an `i16`, the number of its weights as a `u16`,
-//! and then each weight as the [packed](packing) distance of its feature's key from the last, and an `i8`.
+//! `weights.bin` has the [set](packing::read_set) of all features' keys; for each [`Head`], the set of the places in
+//! it of its own features; and for each head again, its bias as an `i16` and its weights as `i8`s.
 
 use std::sync::LazyLock;
 
@@ -33,27 +33,32 @@ pub(super) fn scores(features: &Features) -> [i32; HEADS] {
 fn decode(bytes: &[u8]) -> Option<Weights> {
     let mut bytes = bytes.iter().copied();
     let mut weights = Weights { biases: [0; HEADS], by_feature: FxHashMap::default() };
-    for head in 0..HEADS {
+    let keys = packing::read_set(&mut bytes)?;
+    let places = [(); HEADS].map(|()| packing::read_set(&mut bytes));
+    for (head, places) in places.into_iter().enumerate() {
         weights.biases[head] = i16::from_le_bytes([bytes.next()?, bytes.next()?]).into();
-        let mut key = 0;
-        for _ in 0..u16::from_le_bytes([bytes.next()?, bytes.next()?]) {
-            key += packing::read(&mut bytes)? as u32;
-            weights.by_feature.entry(key).or_default()[head] = bytes.next()?.cast_signed();
+        for place in places? {
+            weights.by_feature.entry(keys[place as usize]).or_default()[head] = bytes.next()?.cast_signed();
         }
     }
     Some(weights)
 }
 
-/// One head's part of the file. The weights are by feature, in the order of their keys.
+/// The file, from each head's bias and weights. Those are by feature, in the order of their keys.
 #[cfg(any(test, feature = "lab"))]
-pub fn encode(bias: i16, weights: &[(u32, i8)]) -> Vec<u8> {
-    let count = u16::try_from(weights.len()).expect("a head has a few thousand weights");
-    let mut bytes = [bias.to_le_bytes(), count.to_le_bytes()].concat();
-    let mut last = 0;
-    for &(key, weight) in weights {
-        packing::write(&mut bytes, (key - last).into());
-        bytes.push(weight.cast_unsigned());
-        last = key;
+pub fn encode(heads: &[(i16, Vec<(u32, i8)>)]) -> Vec<u8> {
+    let mut keys: Vec<_> = heads.iter().flat_map(|(_, weights)| weights).map(|&(key, _)| key).collect();
+    keys.sort_unstable();
+    keys.dedup();
+    let mut bytes = Vec::new();
+    packing::write_set(&mut bytes, keys.iter().copied());
+    for (_, weights) in heads {
+        let places = weights.iter().map(|(key, _)| keys.partition_point(|other| other < key) as u32);
+        packing::write_set(&mut bytes, places);
+    }
+    for (bias, weights) in heads {
+        bytes.extend(bias.to_le_bytes());
+        bytes.extend(weights.iter().map(|(_, weight)| weight.cast_unsigned()));
     }
     bytes
 }
@@ -64,7 +69,7 @@ mod tests {
 
     #[test]
     fn weights_read_back_as_they_were_written() {
-        let weights = decode(&encode(-300, &[(5, -128), (4_000_000, 7)]).repeat(HEADS)).unwrap();
+        let weights = decode(&encode(&vec![(-300, vec![(5, -128), (4_000_000, 7)]); HEADS])).unwrap();
         assert_eq!(weights.biases, [-300; HEADS]);
         assert_eq!((weights.by_feature[&5], weights.by_feature[&4_000_000]), ([-128; HEADS], [7; HEADS]));
     }

@@ -351,7 +351,7 @@ impl From<Failure> for JsValue {
 }
 
 pub(super) fn parse<T: DeserializeOwned>(json: &str) -> Reply<T> {
-    serde_json::from_str(json).map_err(|error| {
+    crate::json::read(json).map_err(|error| {
         // The position would point into JSON that the caller never saw.
         let message = error.to_string();
         Error::InvalidArgument(message.rsplit_once(" at line ").map_or(&*message, |(why, _)| why).into())
