@@ -284,3 +284,40 @@ test("pairing again finds the course, and an outdated link makes none", async ({
   await expect(questions(page)).toHaveText([/Friday/, /locker/]);
   expect(await courses(phone)).toBe(1);
 });
+
+test("the school sees use and cost, sets a quota, and replaces a lost recovery link", async ({
+  page,
+  invitation,
+  device,
+}) => {
+  const student = await enter(await device(), invitation, "Otter", "Yes, share as I work");
+  await ask(student, "What is a Bluefin?");
+  await button(page, "Refresh").click();
+  await expect(card(page, "Use of the tutor").getByRole("row").nth(1)).toHaveText(/^Otter[1-9]/);
+
+  const office = await device();
+  await office.goto("/#/teacher/school");
+  await button(office, "Enter the access key").click();
+  await office.getByRole("dialog").locator("input").fill(ACCESS_KEY);
+  await confirm(office, "Save");
+  await button(office, "Set prices").click();
+  await office.getByLabel("Input", { exact: true }).fill("10000");
+  await office.getByLabel("Output").fill("10000");
+  await confirm(office, "Save");
+  await expect(card(office, "Classes")).toContainText(/Physics.*Calls: 1 · .*\$[1-9].*Students: 1/);
+  await expect(office.locator("main")).not.toContainText(/Otter|Bluefin/);
+  await accessible(office);
+
+  await button(office, "Quotas").click();
+  await office.getByLabel("Tokens a day for each member").fill("1");
+  await confirm(office, "Save");
+  await expect(card(office, "Classes")).toContainText("Its own quotas: 1 tokens a day");
+  await ask(student, "And an Albacore?");
+  await expect(student.getByText("You have used today's allowance")).toBeVisible();
+
+  await button(office, "New recovery link").click();
+  await confirm(office, "Make a new link");
+  await expect(page.getByText("the school has made a new recovery link")).toBeVisible();
+  await page.goto(await office.getByLabel("Recovery link").inputValue());
+  await expect(page.getByText("Students: 1, sharing: 1")).toBeVisible();
+});

@@ -1,4 +1,4 @@
-//! The trend, and preferences against completed sessions.
+//! Bars, tables and numbers, and the dashboard's trend and preferences that are made of them.
 
 use wengu::Origin;
 use wengu::class::{Outcome, TrendPoint};
@@ -17,6 +17,39 @@ pub fn bar(held: usize, resolved: usize, whole: usize, label: &str) -> AnyView {
     };
     let pieces = [("open", held), ("resolved", resolved)].map(piece);
     ui::element("div", &[("class", "lengths"), ("data-total", label)], pieces.into())
+}
+
+/// Each line is a name and its figures.
+pub fn table(head: &[&str], lines: Vec<(AnyView, Vec<String>)>) -> AnyView {
+    let line = |(name, figures): (AnyView, Vec<String>)| {
+        let name = ui::element("th", &[("scope", "row")], vec![name]);
+        ui::element(
+            "tr",
+            &[],
+            [name].into_iter().chain(figures.iter().map(|it| ui::text("td", &[], it))).collect(),
+        )
+    };
+    let head = ui::element("tr", &[], head.iter().map(|it| ui::text("th", &[], it)).collect());
+    let table = ui::element(
+        "table",
+        &[("class", "outcomes")],
+        [head].into_iter().chain(lines.into_iter().map(line)).collect(),
+    );
+    ui::element("div", &[("class", "figures"), ("tabindex", "0")], vec![table])
+}
+
+/// A school's tokens outgrow the `usize` of wasm.
+pub fn amount(value: u64) -> String {
+    if value < 1000 { value.to_string() } else { format!("{},{:03}", amount(value / 1000), value % 1000) }
+}
+
+pub fn size(bytes: u64) -> String {
+    let (shift, unit) =
+        [(30, "GiB"), (20, "MiB")].into_iter().find(|it| bytes >> it.0 > 0).unwrap_or((10, "KiB"));
+    match (10 * bytes) >> shift {
+        tenths if tenths < 100 && tenths % 10 > 0 => format!("{}.{} {unit}", tenths / 10, tenths % 10),
+        tenths => format!("{} {unit}", amount(tenths / 10)),
+    }
 }
 
 pub fn trend(board: &Board) -> AnyView {

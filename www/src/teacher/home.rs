@@ -45,14 +45,19 @@ pub fn page() -> AnyView {
         }),
     ];
     let elsewhere = t!(
-        "To open a class from another computer, use its recovery link.",
-        "要打开在其他电脑上创建的班级，请使用它的恢复链接。"
+        "To open a class from another computer, use its recovery link. If that is lost, the school can make a new one.",
+        "要打开在其他电脑上创建的班级，请使用它的恢复链接。链接丢失时，学校可以生成新的。"
     );
     let parts = vec![
         ui::paragraph("", about),
         classes,
         ui::group("row", ways),
         ui::paragraph("muted small", elsewhere),
+        ui::link(
+            "small",
+            "teacher/school",
+            t!("For the school: classes, cost and quotas", "学校管理：班级、费用与配额"),
+        ),
     ];
     ui::lone_page(t!("For teachers", "教师入口"), parts)
 }

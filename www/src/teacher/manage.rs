@@ -4,7 +4,7 @@ use web_sys::File;
 use wengu_protocol::class::{Document, Joining, Listing};
 
 use super::board::{BOARD, Board, call, request};
-use super::{home, members, merges, settings};
+use super::{home, members, merges, settings, spending};
 use crate::documents;
 use crate::prelude::*;
 
@@ -26,6 +26,7 @@ pub fn page() -> AnyView {
     let left = vec![
         part(|board| board.about.code.clone().unwrap_or_default(), invitation),
         members::card(),
+        spending::card(),
         part(|_| String::new(), recovery),
     ];
     let right = vec![
@@ -78,8 +79,8 @@ fn invitation(board: &Board) -> AnyView {
 
 fn recovery(board: &Board) -> AnyView {
     let about = t!(
-        "Keep this link somewhere safe. It opens the class on another computer, and is the only way back if this browser's data is cleared. Whoever has it is the teacher.",
-        "请妥善保存这个链接。它能在其他电脑上打开班级，也是浏览器数据被清除后唯一的找回方式。持有链接即拥有教师权限。"
+        "Keep this link somewhere safe. It opens the class on another computer, and is your way back if this browser's data is cleared. Whoever has it is the teacher.",
+        "请妥善保存这个链接。它能在其他电脑上打开班级，浏览器数据被清除后也要靠它找回。持有链接即拥有教师权限。"
     );
     let label = t!("Recovery link", "恢复链接");
     let link = ui::copyable(label, &format!("teacher/recover/{}", board.token().unwrap_or_default()));

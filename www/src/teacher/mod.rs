@@ -1,6 +1,7 @@
 //! The teacher's pages. A [`board::Board`] holds the shares of one class, and every page draws from it.
 //!
-//! Addresses are `#/teacher/SOURCE/PAGE`, where the source is a class's id, `sample` or `files`.
+//! Addresses are `#/teacher/SOURCE/PAGE`, where the source is a class's id, `sample` or `files`. The
+//! [`school`]'s page is `#/teacher/school`.
 
 use board::{BOARD, Source};
 
@@ -23,7 +24,9 @@ mod model;
 mod overview;
 mod regroup;
 mod roster;
+mod school;
 mod settings;
+mod spending;
 mod student;
 
 pub fn page() -> AnyView {
@@ -31,6 +34,7 @@ pub fn page() -> AnyView {
     ui::switch(source, |source| match source {
         "" => home::page(),
         "new" => ui::lone_page(t!("Create a class", "创建班级"), vec![settings::creation()]),
+        "school" => school::page(),
         "recover" => home::recovery(),
         _ => dashboard(source),
     })
