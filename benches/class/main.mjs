@@ -2,8 +2,9 @@
 //
 //   ./dev bench class mathdial.jsonl [DIALOGUES_EACH] [screenshot.png]
 //
-// Each student's MathDial dialogues go through the engine and are shared through a real relay. The time
-// runs from reloading the page in Chromium to the first frame that shows the ranking and the heat map.
+// Each student's MathDial dialogues go through the engine and are shared through a real relay. Each has also
+// worked three assignments of five problems, and one in ten has asked a question. The time runs
+// from reloading the page in Chromium to the first frame that shows the ranking and the heat map.
 import { execFileSync } from "node:child_process";
 import { resolve } from "node:path";
 import { chromium } from "@playwright/test";
@@ -12,6 +13,7 @@ import { startProvider } from "../../tests/support/provider.mjs";
 import { startRelay } from "../../tests/support/relay.mjs";
 
 const RUNS = 7;
+const ASSIGNMENTS = ["a", "b", "c"];
 const [data, each = "1", screenshot] = process.argv.slice(2);
 if (!data) {
   console.error("Name a MathDial file: ./dev bench class mathdial.jsonl [DIALOGUES_EACH] [screenshot.png]");
@@ -45,10 +47,19 @@ try {
   const teacher = await (
     await call("POST", "/api/classes", JSON.stringify({ course: "Word problems" }))
   ).json();
+  const problems = [1, 2, 3, 4, 5].map((n) => ({ id: `p${n}`, statement: `What is ${n} more than 12?` }));
+  for (const id of ASSIGNMENTS) {
+    const plan = JSON.stringify({ assignment: { title: `Assignment ${id}`, problems } });
+    await call("PUT", `/api/class/assignments/${id}`, plan, teacher.token);
+  }
   for (const [index, share] of shares.entries()) {
     const joining = JSON.stringify({ code: teacher.class.code, nickname: `Student ${index + 1}` });
     const { token } = await (await call("POST", "/api/join", joining)).json();
     await call("PUT", "/api/class/share", share, token);
+    const work = JSON.stringify(Object.fromEntries(problems.map(({ id }, n) => [id, effort(index + n)])));
+    for (const id of ASSIGNMENTS) await call("PUT", `/api/class/assignments/${id}/work`, work, token);
+    const question = JSON.stringify({ kind: "question", text: "I don't see where to start." });
+    if (index % 10 === 0) await call("PUT", "/api/class/messages/q", question, token);
   }
 
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, locale: "en-GB" });
@@ -81,6 +92,16 @@ async function call(method, path, body, token) {
   const response = await fetch(relay.url + path, { method, body, headers });
   if (!response.ok) throw new Error(await response.text());
   return response;
+}
+
+function effort(seed) {
+  const stage = ["unaided", "hinted", "trying", "stuck"][seed % 4];
+  return {
+    stage,
+    wrong: stage === "unaided" ? [] : [`I got ${seed % 7}`],
+    concept: "addition",
+    time: Date.now(),
+  };
 }
 
 function noteWhenShown() {

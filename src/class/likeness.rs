@@ -1,5 +1,7 @@
 //! Two names that may be of one thing, for the teacher to merge or keep apart.
 
+use std::cmp::Reverse;
+
 use super::{Class, Curation, Report};
 use crate::{
     sort::Sort,
@@ -8,8 +10,9 @@ use crate::{
 
 /// Each name is compared with each other, so only the most widely held and the first listed take part.
 const MOST_NAMES: usize = 80;
-/// The cosine from which an embedder's two names are offered.
-const SAME_MEANING: f32 = 0.7;
+/// The cosines from which an embedder's two names are offered: in two scripts, and both in the Latin one.
+const TRANSLATION: f32 = 0.7;
+const SYNONYM: f32 = 0.8;
 /// The share of their pairs of letters that two spellings of one name have in common.
 const SAME_SPELLING: f32 = 0.8;
 
@@ -43,21 +46,27 @@ impl Class {
         concepts.sort_on(|&at| !self.concepts[at].listed);
         let names: Vec<Name> = concepts.iter().map(|&at| Name::new(&self.concepts[at].name)).collect();
         let vectors: Vec<_> = concepts.iter().map(|&at| meaning(&self.concepts[at].name)).collect();
-        let mut pairs = Vec::new();
+        let likeness = |own: usize, other: usize| {
+            if names[own].is_a_form_of(&names[other]) || names[other].is_a_form_of(&names[own]) {
+                return Some(1.0);
+            }
+            let cosine = cosine(vectors[own]?, vectors[other]?);
+            (cosine >= names[own].cosine_needed(&names[other])?).then_some(cosine)
+        };
+        let mut alike = Vec::new();
         for (own, &concept) in concepts.iter().enumerate().filter(|&(_, &at)| !self.concepts[at].listed) {
-            let likeness = |other: usize| {
-                if names[own].is_a_form_of(&names[other]) || names[other].is_a_form_of(&names[own]) {
-                    return Some(1.0);
-                }
-                let cosine = cosine(vectors[own]?, vectors[other]?);
-                (cosine >= SAME_MEANING && !names[own].contrasts_with(&names[other])).then_some(cosine)
-            };
-            let others = (0..own).filter(|&other| {
-                !curation.keeps_apart(&self.concepts[concept], &self.concepts[concepts[other]])
-            });
-            let alike = others.filter_map(|other| Some((other, likeness(other)?)));
-            let best = alike.max_by(|a, b| a.1.total_cmp(&b.1).then(b.0.cmp(&a.0)));
-            pairs.extend(best.map(|(other, _)| (concept, concepts[other])));
+            for (other, &into) in concepts[..own].iter().enumerate() {
+                let is_open = |_: &f32| !curation.keeps_apart(&self.concepts[concept], &self.concepts[into]);
+                alike.extend(likeness(own, other).filter(is_open).map(|likeness| (likeness, concept, into)));
+            }
+        }
+        // Each name is offered with its likest, and with no other until that has been answered.
+        alike.sort_on(|&(likeness, ..)| Reverse(likeness.to_bits()));
+        let mut pairs: Vec<(usize, usize)> = Vec::new();
+        for (_, concept, into) in alike {
+            if pairs.iter().all(|&(a, b)| ![a, b].contains(&concept) && ![a, b].contains(&into)) {
+                pairs.push((concept, into));
+            }
         }
         pairs
     }
@@ -94,12 +103,19 @@ impl Name {
         self.initials == other.initials && most > 0 && shared.count() as f32 >= SAME_SPELLING * most as f32
     }
 
-    /// An embedder finds "series circuit" and "parallel circuit" alike. Names that differ in just the part that
-    /// they do not share are usually meant to.
-    fn contrasts_with(&self, other: &Self) -> bool {
-        self.words.shared(&other.words) > 0
+    /// Nothing, where an embedder is not to be believed. It finds two short Chinese terms of one subject, such as
+    /// 电流 and 电压, more alike than any translation. So too "series circuit" and "parallel circuit", which are
+    /// meant to differ in just the word that they do not share.
+    fn cosine_needed(&self, other: &Self) -> Option<f32> {
+        let is_chinese = |name: &Self| name.letters.iter().any(|c| ('\u{3400}'..='\u{9fff}').contains(c));
+        let is_contrast = self.words.shared(&other.words) > 0
             && !self.words.is_within(&other.words)
-            && !other.words.is_within(&self.words)
+            && !other.words.is_within(&self.words);
+        match (is_chinese(self), is_chinese(other)) {
+            (true, true) => None,
+            (false, false) => (!is_contrast).then_some(SYNONYM),
+            _ => Some(TRANSLATION),
+        }
     }
 }
 

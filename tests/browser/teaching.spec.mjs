@@ -139,7 +139,7 @@ test("a misconception becomes an assignment, whose results come back live", asyn
   await settled(heron);
   await talk(heron, provider, ["不会 全都不会", noted("One small step, then?", "verdict: stuck")]);
   await link(page, "Dashboard").click();
-  await expect(page.locator(".stuck").first()).toHaveText("HeronStuck on the assignment Capacitance");
+  await expect(page.locator(".stuck").first()).toHaveText("HeronStuck on an assignment: Capacitance");
 
   await button(heron, "Ask my teacher").click();
   await heron.getByLabel("Your question").fill("<b>全都不会</b>");
@@ -293,6 +293,7 @@ test("the school sees use and cost, sets a quota, and replaces a lost recovery l
   const student = await enter(await device(), invitation, "Otter", "Yes, share as I work");
   await ask(student, "What is a Bluefin?");
   await button(page, "Refresh").click();
+  await button(page, "Show who uses it").click();
   await expect(card(page, "Use of the tutor").getByRole("row").nth(1)).toHaveText(/^Otter[1-9]/);
 
   const office = await device();

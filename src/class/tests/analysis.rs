@@ -226,7 +226,7 @@ fn two_names_of_one_thing_are_offered_for_merging_and_neighbours_are_not() {
         ("Newton's second law", "Newton's third law"),
         ("Series circuits", "Parallel circuits"),
         ("串联电路", "并联电路"),
-        ("电流", "电压"),
+        ("势能", "导数"),
     ] {
         assert!(!offered(one, other, near), "{one}");
     }

@@ -51,11 +51,14 @@ pub(super) fn mark_read(course: Course) {
     }
 }
 
-/// Tells the student of a reply that has just come, whichever page they are on.
+/// Tells the student of a reply or an assignment that has just come, whichever page they are on.
 pub(super) fn announce(course: Course, class: &View) {
     let Some(before) = untrack(|| described(course)) else { return };
     if class.messages.iter().any(|it| it.kind == Kind::Reply && !before.messages.contains(it)) {
         ui::toast(t!("Your teacher has replied", "老师回复你了"));
+    }
+    if class.assignments.iter().any(|it| before.assignments.iter().all(|known| known.id != it.id)) {
+        ui::toast(t!("Your teacher has set an assignment", "老师布置了新作业"));
     }
 }
 

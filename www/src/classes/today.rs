@@ -18,15 +18,19 @@ pub fn today(course: Course) -> AnyView {
     with_seat(course, move |student| vec![replies(course), due(course), sharing(course, student)].into_any())
 }
 
-/// "Ask my teacher", and the way back to the assignment that is being worked on.
+/// "Ask my teacher", and the way to the assignment that is being worked on, or else to the newest that is due.
 pub fn beside_chat(course: Course) -> AnyView {
     with_seat(course, move |_| {
         let efforts = course.watch(calls::efforts);
         let back = ui::live(move || {
             let efforts = efforts.get().unwrap_or_default();
             let last = |kept: &Kept| efforts.get(&kept.listed.id)?.values().map(|it| it.time).max();
-            let latest = assigned::all(course).into_iter().max_by_key(last);
-            let Some(kept) = latest.filter(|it| last(it) > Some(browser::now().ms - IN_HAND_MS)) else {
+            let all = assigned::all(course);
+            let in_hand = all
+                .iter()
+                .max_by_key(|it| last(it))
+                .filter(|it| last(it) > Some(browser::now().ms - IN_HAND_MS));
+            let Some(kept) = in_hand.or_else(|| all.iter().rfind(|it| is_due(it, &efforts))) else {
                 return ui::nothing();
             };
             let (right, all) = (kept.right(&efforts), kept.assignment.problems.len());

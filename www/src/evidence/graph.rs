@@ -104,6 +104,7 @@ fn unit(UnitNode { unit, session }: UnitNode, open: Open) -> AnyView {
     let class = match unit.kind {
         UnitKind::ConceptDefinition => "node definition",
         UnitKind::ErrorCorrection => "node mistake",
+        _ if unit.stuck => "node mistake",
         _ => "node task",
     };
     node(class, super::said(&unit, ui::span("muted", &note.join(" · "))), Source::Turn, unit.turn, open)

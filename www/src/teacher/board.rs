@@ -232,7 +232,7 @@ impl Board {
     /// Why a student may need the teacher.
     pub fn reasons(&self, row: &Row) -> Vec<String> {
         let stuck =
-            self.stuck_on(row.student).map(|it| tf!("Stuck on the assignment {it}", "作业卡住了：{it}"));
+            self.stuck_on(row.student).map(|it| tf!("Stuck on an assignment: {it}", "作业卡住了：{it}"));
         row.flags.iter().map(|flag| self.reason(flag)).chain(stuck).collect()
     }
 

@@ -8,6 +8,8 @@ use crate::evidence;
 use crate::prelude::*;
 
 const COLUMNS: usize = 10;
+/// With more than this, a sheet of paper has no room for the headings side by side.
+const ROOMY_COLUMNS: usize = 4;
 
 pub fn card() -> AnyView {
     let (wanted, shown) = (RwSignal::new(String::new()), Shown::new(40));
@@ -33,7 +35,10 @@ fn table(board: &Board, wanted: &str, shown: Shown) -> AnyView {
     let has_more = board.report.findings.len() > COLUMNS;
     let mut head = vec![ui::text("th", &[], t!("Student", "学生"))];
     head.extend(concepts.iter().map(|&concept| ui::element("th", &[], vec![board.concept_link(concept)])));
-    head.extend(has_more.then(|| ui::text("th", &[], t!("Other open concepts", "其他未解决概念"))));
+    head.extend(
+        has_more
+            .then(|| ui::element("th", &[], vec![ui::span("", t!("Other open concepts", "其他未解决概念"))])),
+    );
     head.push(ui::text("th", &[], t!("Sessions completed", "完成的学习")));
 
     let line = |row: &Row| {
@@ -52,7 +57,8 @@ fn table(board: &Board, wanted: &str, shown: Shown) -> AnyView {
         ui::element("thead", &[], vec![ui::element("tr", &[], head)]),
         ui::element("tbody", &[], rows(board, wanted).take(shown.count()).map(line).collect()),
     ];
-    ui::element("table", &[("style", &format!("--concepts:{}", concepts.len()))], parts)
+    let class = if concepts.len() > ROOMY_COLUMNS { "crowded" } else { "" };
+    ui::element("table", &[("class", class), ("style", &format!("--concepts:{}", concepts.len()))], parts)
 }
 
 fn rows<'a>(board: &'a Board, wanted: &'a str) -> impl Iterator<Item = &'a Row> {

@@ -26,7 +26,6 @@ pub fn page() -> AnyView {
     let left = vec![
         part(|board| board.about.code.clone().unwrap_or_default(), invitation),
         members::card(),
-        spending::card(),
         part(|_| String::new(), recovery),
     ];
     let right = vec![
@@ -40,6 +39,7 @@ pub fn page() -> AnyView {
             },
         ),
         part(|board| board.about.documents.iter().map(|it| it.id.as_str()).collect(), course_documents),
+        spending::card(),
         ui::group(
             "row",
             vec![ui::button(t!("Delete the class", "删除班级"), "danger", || spawn_local(delete()))],

@@ -36,10 +36,8 @@ pub fn card() -> AnyView {
 
 fn line(board: &Board, at: usize) -> AnyView {
     let student = &board.class.students[at];
-    let mut name = vec![board.student_link(at)];
-    name.extend(student.share.items().next().is_none().then(|| ui::span("tag", t!("Not sharing", "未分享"))));
     let actions = actions(student, [t!("Give seat back", "找回位置"), t!("Remove", "移出")], "quiet small");
-    ui::group("row member", vec![ui::group("row grow", name), actions])
+    ui::group("row member", vec![ui::group("grow", vec![board.student_link(at)]), actions])
 }
 
 /// The two buttons, with these labels.

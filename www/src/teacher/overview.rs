@@ -6,6 +6,9 @@ use super::board::{self, BOARD, Board, Source};
 use super::{assignments, dates, export, figures, heat, inbox, merges};
 use crate::prelude::*;
 
+const QUOTES_TRIED: usize = 30;
+const REASONED_BYTES: usize = 24;
+
 pub fn page() -> AnyView {
     let tools = vec![
         dates::filter(),
@@ -140,7 +143,13 @@ fn finding(board: &Board, finding: &Finding, most: usize) -> AnyView {
         figures::bar(finding.holding, finding.resolved, most, ""),
     ];
     let mut quoted: Vec<(usize, &str)> = Vec::new();
-    for &evidence in &finding.evidence {
+    // A bare "15 μF" says little without its problem, so answers with a reason in them are quoted first.
+    let (reasoned, bare): (Vec<_>, Vec<_>) = finding
+        .evidence
+        .iter()
+        .take(QUOTES_TRIED)
+        .partition(|&&it| board.class.unit(it).summary.len() >= REASONED_BYTES);
+    for &evidence in reasoned.into_iter().chain(bare) {
         let words = &*board.class.mistake(evidence).0.summary;
         if quoted.len() < 2 && quoted.iter().all(|it| it.0 != evidence.student && it.1 != words) {
             quoted.push((evidence.student, words));

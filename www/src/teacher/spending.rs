@@ -10,6 +10,7 @@ use crate::relay::Error;
 
 pub fn card() -> AnyView {
     let (spending, shown) = (RwSignal::<Option<Result<Spending, Error>>>::new(None), Shown::new(5));
+    let shows_names = RwSignal::new(false);
     let refresh = move || {
         let request = request("GET", "/spending");
         spawn_local(
@@ -20,7 +21,7 @@ pub fn card() -> AnyView {
     let figures = ui::live(move || match &*spending.read() {
         None => ui::nothing(),
         Some(Err(error)) => ui::paragraph("banner warn", &error.sentence()),
-        Some(Ok(spending)) => figures(spending, shown),
+        Some(Ok(spending)) => figures(spending, shown, shows_names),
     });
     ui::card(
         t!("Use of the tutor", "用量"),
@@ -28,7 +29,11 @@ pub fn card() -> AnyView {
     )
 }
 
-fn figures(Spending { quotas, class, teacher, departed, students }: &Spending, shown: Shown) -> AnyView {
+fn figures(
+    Spending { quotas, class, teacher, departed, students }: &Spending,
+    shown: Shown,
+    shows_names: RwSignal<bool>,
+) -> AnyView {
     let [used, all, each] =
         [class.today, quotas.class_daily_tokens.into(), quotas.daily_tokens.into()].map(amount);
     let summary = tf!(
@@ -48,6 +53,18 @@ fn figures(Spending { quotas, class, teacher, departed, students }: &Spending, s
     let others = [(t!("You", "我"), teacher), (t!("Those who have left", "已退出的学生"), departed)];
     lines.extend(others.iter().filter(|it| *it.1 != Spent::default()).map(|it| line(it.0, it.1)));
     let head = t!(["Who", "Today", "7 days", "Backup"], ["成员", "今天", "7 天", "同步与备份"]);
-    let table = if lines.is_empty() { ui::nothing() } else { table(&head, lines) };
-    vec![ui::paragraph("muted", &summary), table, shown.more(students.len())].into_any()
+    // This page is shown on the projector for its QR code.
+    let by_member = (!lines.is_empty()).then(|| {
+        let flip = move || shows_names.update(|shows| *shows = !*shows);
+        let switch = ui::toggle(
+            None,
+            t!("Show who uses it", "显示各人用量"),
+            "quiet small",
+            move || shows_names.get(),
+            flip,
+        );
+        let names = shows_names.get().then(|| vec![table(&head, lines), shown.more(students.len())]);
+        (ui::group("row", vec![switch]), names)
+    });
+    (ui::paragraph("", &summary), by_member).into_any()
 }

@@ -101,7 +101,12 @@ fn refusal(office: Office, error: &Error) -> AnyView {
 }
 
 fn storage(Storage { bytes, limit, free, full }: Storage) -> AnyView {
-    let mut words = tf!("{} of {} is in use.", "已使用 {}，上限 {}。", size(bytes), size(limit));
+    let mut words = tf!(
+        "Sync and backup take {} of the {} allowed.",
+        "同步与备份已使用 {}，上限 {}。",
+        size(bytes),
+        size(limit)
+    );
     words.extend(free.map(|free| tf!(" The server has {} free.", "服务器还剩 {} 可用空间。", size(free))));
     let warning = t!(
         "Sync and backup are being refused for want of room. Erase a class's synced data, delete an old class, or give the server more.",
