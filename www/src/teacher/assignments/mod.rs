@@ -53,7 +53,7 @@ pub fn of_student(board: &Board, student: usize) -> AnyView {
             line.extend(wrong.map(|words| ui::group("wrong-answer", vec![ui::quotation(words)])));
             parts.push(ui::group("row small", line));
         }
-        ui::group("finding", parts)
+        ui::group("tight", parts)
     };
     match board.plans.iter().filter(|plan| plan.is_for(id)).take(LATEST).map(draw).collect::<Vec<_>>() {
         none if none.is_empty() => ui::nothing(),
@@ -82,7 +82,7 @@ fn line(board: &Board, plan: &Plan, results: &Results) -> AnyView {
     let title = vec![link(board, plan), evidence::due(&plan.assignment.due, true), ui::span("grow", "")];
     let title = title.into_iter().chain([ui::span("small", &progress(results))]).collect();
     let counts = std::array::from_fn(|at| results.problems.iter().map(|it| it.groups[at].len()).sum());
-    ui::group("finding", vec![ui::group("row", title), tallies::bar(counts), tallies::legend(counts)])
+    ui::group("tight", vec![ui::group("row", title), tallies::bar(counts), tallies::legend(counts)])
 }
 
 fn link(board: &Board, plan: &Plan) -> AnyView {

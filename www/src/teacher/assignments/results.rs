@@ -92,7 +92,7 @@ fn card(
     if !tally.wrong.is_empty() {
         let title = ui::span("caption", t!("Common wrong answers", "常见的错误答案"));
         let lines = tally.wrong.iter().take(WRONG_ANSWERS).map(line);
-        sides.push(ui::group("finding wrong-answers", [title].into_iter().chain(lines).collect()));
+        sides.push(ui::group("tight wrong-answers", [title].into_iter().chain(lines).collect()));
     }
     parts.push(ui::group("columns", sides));
     parts

@@ -43,7 +43,7 @@ pub fn groups(board: &Board, groups: &[Vec<usize>; 5], most: usize) -> AnyView {
         ui::group("staged small", vec![label, names(board, &groups[at], most)])
     };
     let lines = [1, 2, 3, 4, 0].into_iter().filter(|&at| !groups[at].is_empty()).map(line);
-    ui::group("finding", [bar(groups.each_ref().map(Vec::len))].into_iter().chain(lines).collect())
+    ui::group("tight", [bar(groups.each_ref().map(Vec::len))].into_iter().chain(lines).collect())
 }
 
 pub fn names(board: &Board, students: &[usize], most: usize) -> AnyView {
@@ -65,7 +65,7 @@ pub fn before_and_after(board: &Board, title: AnyView, comparison: &Comparison, 
     let right = after[3].len() + after[4].len();
     let tried = had - after[0].len();
     let side = |name, words: String, figure| {
-        ui::group("finding", vec![ui::span("caption", name), ui::paragraph("", &words), figure])
+        ui::group("tight", vec![ui::span("caption", name), ui::paragraph("", &words), figure])
     };
     let before = side(
         t!("Before", "之前"),
