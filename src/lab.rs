@@ -84,3 +84,15 @@ impl Texts<'_> {
 pub fn question_features(question: &str) -> Features {
     Features::of_question(Reading::new(question).whole())
 }
+
+/// What the reader of danger sees of a student's turn: the whole, and then its sentences.
+#[cfg(feature = "study")]
+pub fn danger_features(turn: &str) -> Vec<Features> {
+    crate::lesson::danger::passages(Reading::new(turn).whole()).collect()
+}
+
+/// Whether a student's turn would raise the alarm.
+#[cfg(feature = "study")]
+pub fn shows_danger(turn: &str) -> bool {
+    crate::lesson::danger::is_shown_in(Reading::new(turn).whole())
+}

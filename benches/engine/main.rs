@@ -28,6 +28,8 @@ const USAGE: &str = "\
 ./dev bench engine lessons [FILE]    how well lessons are followed: the held-out part of the corpus, or the file
 ./dev bench engine held-out FILE     the same, on the part of the file that fit-lessons holds out
 ./dev bench engine terms FILE        prints the units and the prompts of each term in the file
+./dev bench engine fit-danger        fits the reader of danger on lessons/danger, and writes its weights
+./dev bench engine danger FILE...    its misses and false alarms on the files, and on the held-out lessons
 ./dev bench engine fit FILE...       fits the ranker, and writes src/recall/weights.rs
 ./dev bench engine validate FILE...  the ranker's recall on data that it was not fitted on
 ./dev bench engine ablate FILE...    the same, with each family of signals taken out in turn";
@@ -47,6 +49,8 @@ fn main() -> ExitCode {
         Some(("lessons", [file])) => lessons::measure::file(file, false),
         Some(("held-out", [file])) => lessons::measure::file(file, true),
         Some(("terms", [file])) => lessons::measure::show(file),
+        Some(("fit-danger", [])) => lessons::danger::write_weights(),
+        Some(("danger", files)) => lessons::danger::measure(files),
         Some(("fit", files @ [_, ..])) => fit::write_weights(files),
         Some(("validate", files @ [_, ..])) => fit::validate(files),
         Some(("ablate", files @ [_, ..])) => fit::ablate(files),

@@ -19,6 +19,19 @@ pub struct Settings {
     pub rules: String,
     #[serde(default)]
     pub concepts: Vec<String>,
+    #[serde(flatten)]
+    pub safeguards: Safeguards,
+}
+
+/// What happens when a student seems to be in danger.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Safeguards {
+    /// Whom to turn to at the school.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub contact: String,
+    /// Whether the teacher is alerted.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub alerts: bool,
 }
 
 /// A class as one of its members sees it.
@@ -30,6 +43,8 @@ pub struct View {
     pub course: String,
     pub rules: String,
     pub concepts: Vec<String>,
+    #[serde(flatten)]
+    pub safeguards: Safeguards,
     pub documents: Vec<Listing>,
     /// For the teacher.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -91,6 +106,9 @@ pub struct Door {
     pub id: String,
     pub title: String,
     pub closed: bool,
+    /// Whether the teacher is alerted when a student seems to be in danger.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub alerts: bool,
     /// If the code is a pass, whose seat it gives back.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub nickname: Option<String>,

@@ -11,6 +11,8 @@ pub const THREAD_MESSAGES: usize = 40;
 pub enum Kind {
     /// The student asks for help.
     Question,
+    /// The student seems to be in danger. It holds no text.
+    Alert,
     Reply,
     /// The teacher has dealt with it some other way. It needs no text.
     Handled,

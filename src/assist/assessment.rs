@@ -7,7 +7,7 @@ use crate::{
     extract::{self, Reading},
     lesson::{
         Verdict,
-        note::{Item, find_quotation},
+        note::{self, Item, find_quotation},
     },
     record::{Assessor, Basis, Kind, PART},
     rules::Cue,
@@ -25,6 +25,7 @@ pub(super) struct Judged {
     pub reply: Arc<Record>,
     /// The student's turn without what they asked to have remembered, since a teacher may read an attempt.
     impersonal: String,
+    shows_danger: bool,
     basis: Basis,
 }
 
@@ -37,7 +38,8 @@ impl Judged {
         (tutor.role == Role::Assistant && !tutor.record.is_partial()).then(|| Self {
             student: student.record.clone(),
             reply: tutor.record.clone(),
-            impersonal: memory.exchange(reply).unwrap_or_default().student,
+            impersonal: memory.impersonal_exchange(&memory.profile(), reply).unwrap_or_default().student,
+            shows_danger: student.shows_danger,
             basis: memory.log.basis(vec![student.record.id.clone(), reply.clone()]),
         })
     }
@@ -48,10 +50,14 @@ impl Judged {
 
     /// The items that pass, as the text of a record.
     pub fn checked(&self, items: Vec<Item>) -> String {
-        let is_distress = items.contains(&Item::Distress);
-        let mut lines: Vec<String> = Vec::new();
         // Words of despair must not be copied anywhere.
-        for item in if is_distress { vec![Item::Distress] } else { items } {
+        if items.contains(&Item::Distress) {
+            return note::DISTRESS.to_owned();
+        } else if self.shows_danger {
+            return note::NOTHING.to_owned();
+        }
+        let mut lines: Vec<String> = Vec::new();
+        for item in items {
             let line = item.to_string().trim_end().to_owned();
             let fits = lines.len() < MOST_ITEMS
                 && line.lines().all(|line| line.len() <= LINE_BYTES)

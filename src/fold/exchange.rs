@@ -73,7 +73,7 @@ impl State {
         let is_paired = self.can_rewind(position) || self.has_assessment(&reply.record.id);
         let learn = |state: &mut Self, exchange: Exchange| state.learn_from_exchange(exchange, is_again);
         let is_learnt = is_paired && self.with_exchange(position, words, learn).is_some();
-        if !is_learnt && !self.is_undone(reply) {
+        if !is_learnt && !self.is_undone(reply) && !self.is_confided(position) {
             self.learn_definitions(reply, words, None, false);
         }
     }
@@ -82,17 +82,18 @@ impl State {
         let Exchange { position, student, reply, words } = exchange;
         let mut assessment = self.models_assessment(exchange).unwrap_or_else(|| classify(exchange));
         self.keep_to_practice(exchange, &mut assessment);
+        let is_confided = self.stays_confided(exchange, &assessment);
         let changes_the_reading = assessment.reader != Reader::Classifier || assessment.is_working();
         if (is_again || changes_the_reading) && self.can_rewind(position + 1) {
             self.rewind();
             self.unsettled = Unsettled::default();
-            if !assessment.distress {
+            if !is_confided {
                 self.learn_from_student(position, words.student, Some(&assessment));
             }
             self.replay_records_before_reply();
         }
         let unsettled = std::mem::take(&mut self.unsettled);
-        if self.is_undone(reply) || assessment.distress {
+        if self.is_undone(reply) || is_confided {
             return;
         }
         if extract::agrees(words.reply) {

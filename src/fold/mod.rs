@@ -184,7 +184,14 @@ impl State {
         match turn.role {
             Role::User => {
                 self.unsettled = exchange::Unsettled::default();
-                self.learn_from_student(self.timeline.turns.len() - 1, reading.whole(), None);
+                let position = self.timeline.turns.len() - 1;
+                #[cfg(feature = "study")]
+                {
+                    self.timeline.turns[position].shows_danger = crate::lesson::danger::is_shown_in(reading.whole());
+                }
+                if !self.is_confided(position) {
+                    self.learn_from_student(position, reading.whole(), None);
+                }
             }
             Role::Assistant => self.learn_from_reply(&turn, reading.whole(), false),
         }

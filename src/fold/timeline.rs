@@ -31,6 +31,8 @@ pub(crate) struct TurnState {
     pub record: Arc<Record>,
     pub role: Role,
     pub label: Label,
+    /// To the classifier, which only the app has.
+    pub shows_danger: bool,
     pub session: usize,
     /// The time of its place in the conversation.
     ms: i64,
@@ -84,7 +86,7 @@ pub(crate) struct SessionState {
 }
 
 pack_fields!(Timeline { turns, sessions, round, session_closed, positions, threads });
-pack_fields!(TurnState { record, role, label, session, ms, tokens, tokens_through });
+pack_fields!(TurnState { record, role, label, shows_danger, session, ms, tokens, tokens_through });
 pack_fields!(SessionState { turns, solved, first_task, topic, summary });
 
 #[derive(Clone, Copy)]
@@ -186,6 +188,7 @@ impl Timeline {
             record: record.clone(),
             role,
             label: Label::Neutral,
+            shows_danger: false,
             session,
             ms,
             tokens,

@@ -5,6 +5,8 @@
 //! to, and whether a mistake is an old one, is for the [fold](crate::fold) to decide.
 
 pub(crate) mod classifier;
+#[cfg(feature = "study")]
+pub(crate) mod danger;
 pub(crate) mod glossary;
 pub(crate) mod note;
 pub(crate) mod parts;
@@ -46,8 +48,6 @@ pub(crate) struct Assessment {
     pub is_aside: bool,
     pub attempts: Vec<Attempt>,
     pub disclosures: Vec<Disclosure>,
-    /// The student seems to be in danger or despair. Nothing is learnt from such an exchange.
-    pub distress: bool,
 }
 
 /// Where a problem's statement is to be found.

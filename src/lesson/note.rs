@@ -10,6 +10,8 @@ use crate::{Day, Place, Span, text};
 
 /// The whole of a note that has nothing to report.
 pub(crate) const NOTHING: &str = "none";
+/// The whole of one that reports distress.
+pub(crate) const DISTRESS: &str = "distress: yes";
 /// What models write for a line that does not apply.
 const UNSAID: [&str; 8] = [NOTHING, "n/a", "null", "no", "false", "-", "无", "否"];
 const YES: [&str; 3] = ["yes", "true", "是"];
@@ -199,7 +201,7 @@ impl fmt::Display for Item<'_> {
             Self::Wish { said } => lines(&[("wish", said)]),
             Self::Exam { said, day } => lines(&[("exam", &format!("{day} {said}"))]),
             Self::Change { said, old } => lines(&[("change", &format!("{old} {REPLACED_BY} {said}"))]),
-            Self::Distress => lines(&[("distress", "yes")]),
+            Self::Distress => writeln!(f, "{DISTRESS}"),
         }
     }
 }
@@ -237,7 +239,7 @@ impl Assessment {
             Item::Change { said, old } => {
                 self.disclosures.extend(quoted(said).map(|span| Disclosure::Change(span, old.to_owned())));
             }
-            Item::Distress => self.distress = true,
+            Item::Distress => {}
         }
     }
 }

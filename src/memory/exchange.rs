@@ -28,7 +28,7 @@ impl Profile<'_> {
 
 impl Memory {
     /// The exchange that a turn, or a model's note on it, belongs to, without the sentences that made a profile
-    /// unit and their echoes.
+    /// unit and their echoes. One in which the student confided that they are in danger has no words.
     pub fn exchange(&self, turn: &Id) -> Option<Exchange> {
         self.exchange_without(&self.profile(), turn)
     }
@@ -43,6 +43,13 @@ impl Memory {
     }
 
     pub(crate) fn exchange_without(&self, profile: &Profile, turn: &Id) -> Option<Exchange> {
+        let exchange = self.impersonal_exchange(profile, turn)?;
+        let question = self.turns_of_exchange(turn)?[0].and_then(|question| self.position(&question.id));
+        let is_confided = question.is_some_and(|question| self.state.is_confided(question));
+        Some(if is_confided { Exchange { time: exchange.time, ..Exchange::default() } } else { exchange })
+    }
+
+    pub(crate) fn impersonal_exchange(&self, profile: &Profile, turn: &Id) -> Option<Exchange> {
         let [question, reply] = self.turns_of_exchange(turn)?;
         let impersonal = |turn: &Record| {
             let units = self.state.units.of_record(&turn.id).iter().map(|&unit| &self.state.units[unit]);

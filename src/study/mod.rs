@@ -1,5 +1,6 @@
 //! The lesson as a student's pages and a teacher's read it. Nothing here changes the memory.
 
+mod alarm;
 mod attempts;
 mod exams;
 mod practice;

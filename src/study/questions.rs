@@ -74,6 +74,7 @@ impl Memory {
             && turn.record.text.len() <= QUESTION_BYTES
             && turn.record.practises().is_none()
             && !states_a_problem
+            && !state.is_confided(position)
             && state.lesson.attempts_in(&turn.record.id).all(|it| it.verdict == super::Verdict::Stuck)
     }
 

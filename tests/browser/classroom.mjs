@@ -9,12 +9,16 @@ export const link = (scope, name) => scope.getByRole("link", { name, exact: true
 export const confirm = (page, name) => button(page.getByRole("dialog"), name).click();
 
 /** Creates a class in the teacher's browser, and returns its join link. */
-export async function createClass(page, { accessKey, rules = "", concepts = "" } = {}) {
+export async function createClass(page, { accessKey, rules = "", concepts = "", contact } = {}) {
   await page.goto("/#/teacher");
   await link(page, "Create a class").click();
   await page.getByLabel("Course", { exact: true }).fill("Physics");
   await page.getByLabel("Rules for the tutor").fill(rules);
   await page.getByLabel("Concepts to group").fill(concepts);
+  if (contact) {
+    await page.getByLabel("Whom a student in danger can turn to").fill(contact);
+    await page.getByLabel("Alert me when").check();
+  }
   await button(page, "Create the class").click();
   if (accessKey) {
     await page.getByRole("dialog").locator("input").fill(accessKey);

@@ -2,6 +2,8 @@
 
 mod chat;
 
+#[cfg(feature = "study")]
+mod danger;
 mod documents;
 mod estimate;
 mod facts;

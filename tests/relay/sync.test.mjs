@@ -32,6 +32,23 @@ onEachStore("sync", (world) => {
     ]);
   });
 
+  test("a space's key alone reads a small backup, and nothing else", async () => {
+    const RECOVER = "GET /api/sync/recovery";
+    const key = syncKey();
+    const [device, newBrowser] = [client(world.relay, ACCESS_KEY, key), client(world.relay, undefined, key)];
+    const { token } = await device.ok("GET /api/sync");
+    const first = await device.ok(PUSH, { after: token, records: [record("a", "a course")] });
+    await newBrowser.refused("404 not_found", RECOVER);
+
+    const second = await device.ok(PUSH, { after: first.token, records: [record("backup", "sealed")] });
+    assert.deepEqual(await newBrowser.ok(RECOVER), { data: "sealed" });
+    await client(world.relay, undefined, syncKey()).refused("404 not_found", RECOVER);
+    assert.equal((await newBrowser("GET /api/sync")).status, 401);
+
+    await device.ok(PUSH, { after: second.token, records: [record("backup", "x".repeat(70_000), 2)] });
+    await newBrowser.refused("404 not_found", RECOVER);
+  });
+
   test("a refusal brings the record that was to be replaced, however old", async () => {
     const { device, token } = await newSpace();
     const { token: after } = await device.ok(PUSH, {

@@ -114,6 +114,23 @@ onEachStore("teaching", (world) => {
     assert.deepEqual((await student.ok(CLASS)).messages, messages.slice(1));
   });
 
+  test("an alert holds no words, and is kept only by a class whose door says that it has alerts", async () => {
+    const settings = { course: "Physics", contact: "The counsellor, room 12", alerts: true };
+    const { teacher, join, code } = await newClass(world.relay, settings);
+    assert.equal((await client(world.relay).ok("POST /api/join/preview", { code })).alerts, true);
+    const student = await join("Otter");
+    assert.equal((await student.ok(CLASS)).contact, settings.contact);
+    await student.refused("400 bad_request", "PUT /api/class/messages/a0", { kind: "alert", text: "words" });
+    await student.ok("PUT /api/class/messages/a1", { kind: "alert" });
+    await teacher.ok("PUT /api/class", { ...settings, alerts: false });
+    await student.ok("PUT /api/class/messages/a2", { kind: "alert" });
+    const [{ messages }] = (await teacher.ok(ROSTER)).threads;
+    assert.deepEqual(
+      messages.map(({ id, kind }) => [id, kind]),
+      [["a1", "alert"]],
+    );
+  });
+
   test("what a student can store in a thread is bounded", async () => {
     const { teacher, join } = await newClass(world.relay);
     const student = await join("Otter");

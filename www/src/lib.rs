@@ -28,6 +28,7 @@ mod assignment;
 mod chat;
 mod documents;
 mod evidence;
+mod help;
 mod map;
 mod memory;
 mod mistakes;

@@ -10,7 +10,6 @@ use crate::{Outcome, data};
 
 const WEIGHTS: &str = "src/lesson/classifier/weights.bin";
 const GLOSSARY: &str = "src/lesson/glossary.bin";
-const STEP: f64 = 1.0 / lab::ONE_LOG_ODDS as f64;
 
 /// How many weights a head keeps, how hard they are held to zero, and what is added to its log-odds.
 fn settings(head: Head) -> (usize, f64, f64) {
@@ -59,10 +58,7 @@ pub fn write_weights(files: &[String]) -> Outcome {
                 .collect()
         };
         let (most, penalty, lean) = settings(head);
-        let model = regression::fit(&examples(false), most, penalty);
-        let bias = ((model.bias + lean) / STEP).round() as i16;
-        let weights = model.weights.iter().map(|&(key, weight)| (key, (weight / STEP).round() as i8));
-        let weights: Vec<_> = weights.filter(|&(_, weight)| weight != 0).collect();
+        let (bias, weights) = regression::fit(&examples(false), most, penalty).in_steps(lean);
         report(head, bias, &weights, &examples(true));
         heads.push((bias, weights));
     }

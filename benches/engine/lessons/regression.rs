@@ -19,6 +19,15 @@ pub struct Model {
     pub weights: Vec<(u32, f64)>,
 }
 
+impl Model {
+    /// The bias, with `lean` added to it, and the weights that are not zero, in the engine's steps.
+    pub fn in_steps(&self, lean: f64) -> (i16, Vec<(u32, i8)>) {
+        let steps = |log_odds: f64| (log_odds * f64::from(wengu::lab::ONE_LOG_ODDS)).round();
+        let weights = self.weights.iter().map(|&(key, weight)| (key, steps(weight) as i8));
+        (steps(self.bias + lean) as i16, weights.filter(|&(_, weight)| weight != 0).collect())
+    }
+}
+
 struct Column {
     key: u32,
     examples: Vec<usize>,

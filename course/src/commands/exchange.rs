@@ -13,6 +13,14 @@ use crate::pictures::{self, Picture, Sent, Sight};
 use crate::wire::json;
 use crate::{OpenCourse, Refusal, Result};
 
+/// For the signs of danger that the classifier misses.
+const WATCHFULNESS: &str = "\nIf they seem in danger or despair, stop teaching, answer with care and point them to a trusted adult.";
+const CARE: &str = "
+The student may be in danger or despair. This outranks every other rule. Stop teaching: no problem, hint or quiz. \
+Answer briefly and warmly, take what they said seriously, ask whether they are safe right now, and urge them to tell a trusted \
+adult today. They can see whom to call under \"Get help\" on their screen, so make up no number. Give no method, diagnosis or \
+promise of secrecy. Only if their words are plainly schoolwork or a figure of speech, or they ask to go back to work, go on as usual.";
+
 /// What the tutor is told before all else.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Header {
@@ -82,7 +90,8 @@ pub(crate) fn assemble(
     budget: usize,
 ) -> Result<Prompt> {
     let notes = if header.asks_for_notes { NOTES_HEADER } else { "" };
-    let system = wengu::tutor_header(header.class_rules.as_deref()) + notes;
+    let care = if course.memory.is_confided(&question) { CARE } else { WATCHFULNESS };
+    let system = wengu::tutor_header(header.class_rules.as_deref()) + care + notes;
     let within = |budget| {
         let (counter, mut request) = (course.counter(), Request::new(&system, budget, course.now));
         request.turn = Some(&question);

@@ -21,11 +21,20 @@ pub struct Overview {
     pub last_turns: Vec<Id>,
     /// The time of the last turn.
     pub last_active: Option<i64>,
-    /// Nothing, unless the conversation ends in a whole reply.
+    /// Nothing, unless the conversation ends in a whole reply about work.
     pub pause: Option<Pause>,
+    pub alarm: Option<Alarm>,
     /// The latest session, and whether it is solved.
     pub session: Option<(Id, bool)>,
     pub documents: Vec<Document>,
+}
+
+/// A turn of the student's that shows signs of danger. It has none of the words.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Alarm {
+    pub turn: Id,
+    pub session: Id,
+    pub time: i64,
 }
 
 /// What the tutor's last reply leaves the student at.
@@ -47,6 +56,7 @@ pub(crate) fn overview(course: &OpenCourse) -> Overview {
         turns,
         last_active: last_turns.last().map(|turn| turn.time),
         pause: last_turns.last().and_then(|turn| pause(course, turn)),
+        alarm: memory.alarm().map(|turn| Alarm { turn: turn.id, session: turn.session, time: turn.time }),
         last_turns: last_turns.into_iter().map(|turn| turn.id).collect(),
         session: course.sessions().last().map(|session| (session.id.clone(), session.solved)),
         documents: memory.documents(),
@@ -54,7 +64,7 @@ pub(crate) fn overview(course: &OpenCourse) -> Overview {
 }
 
 fn pause(course: &OpenCourse, last: &Turn) -> Option<Pause> {
-    if last.role != Role::Assistant || last.partial {
+    if last.role != Role::Assistant || last.partial || course.memory.is_confided(&last.id) {
         return None;
     }
     let reaches_the_end = |unit: &&Unit| {

@@ -160,8 +160,8 @@ pub(super) async fn view(store: &Store, member: &Member) -> Result<View> {
             view.assignments = class.assigned_to(&it.id).cloned().collect();
         }
     }
-    let Settings { name, course, rules, concepts } = class.settings;
-    Ok(View { id: class.id, name, course, rules, concepts, documents: class.documents, ..view })
+    let Settings { name, course, rules, concepts, safeguards } = class.settings;
+    Ok(View { id: class.id, name, course, rules, concepts, safeguards, documents: class.documents, ..view })
 }
 
 /// Changes the class, together with one other write if `change` returns one. If the teacher's other tab
@@ -193,6 +193,7 @@ fn check(settings: &Settings) -> Result<()> {
     check_filled("The course", &settings.course, limits::NAME_CHARS)?;
     check_length("The class's name", &settings.name, limits::NAME_CHARS)?;
     check_length("The text of the rules", &settings.rules, limits::RULES_CHARS)?;
+    check_length("The contact", &settings.safeguards.contact, limits::NAME_CHARS)?;
     if settings.concepts.len() > limits::MOST_CONCEPTS {
         return Err(Error::new(
             Code::TooLarge,

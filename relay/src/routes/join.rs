@@ -45,8 +45,9 @@ pub async fn preview(
 ) -> Result<Json<Door>> {
     let Entrance { class, invited, .. } = door(&relay.store, address, &knock.code, None).await?;
     let Class { id, settings, closed, .. } = class;
+    let alerts = settings.safeguards.alerts;
     let title = if settings.name.is_empty() { settings.course } else { settings.name };
-    Ok(Json(Door { id, title, closed, nickname: invited.map(|(_, student)| student.seat.nickname) }))
+    Ok(Json(Door { id, title, closed, alerts, nickname: invited.map(|(_, student)| student.seat.nickname) }))
 }
 
 /// `POST /api/join`

@@ -11,7 +11,7 @@ use super::extract::{Body, Path};
 use super::roster::no_such_student;
 use crate::access::Caller;
 use crate::class::roster::{self, seat_key, thread_key};
-use crate::class::{Member, Student};
+use crate::class::{Class, Member, Student};
 use crate::clock::HOUR;
 use crate::error::{Code, Error, Result};
 use crate::quota::Rate;
@@ -32,6 +32,8 @@ pub async fn send(
     }
     match kind {
         Kind::Question | Kind::Reply => check_filled("The message", &text, MESSAGE_CHARS)?,
+        Kind::Alert if text.is_empty() && about.is_empty() => {}
+        Kind::Alert => return Err(Error::new(Code::BadRequest, "An alert holds no words.")),
         Kind::Handled => check_length("The message", &text, MESSAGE_CHARS)?,
     }
     check_length("What the message is about", &about, MESSAGE_CHARS)?;
@@ -40,11 +42,15 @@ pub async fn send(
         Member::Student(student) => student.id.clone(),
         Member::Teacher(_) => to.ok_or_else(|| Error::new(Code::BadRequest, "Name the student in `to`."))?,
     };
-    if kind == Kind::Question {
+    // One that waited for a connection may come after alerts were turned off.
+    if kind == Kind::Alert && !Class::load(&relay.store, &class_id).await?.1.settings.safeguards.alerts {
+        return Ok(StatusCode::NO_CONTENT);
+    }
+    if !kind.is_the_teachers() {
         quota::throttle(
             &relay.store,
             &Caller::Member(member),
-            "questions",
+            if kind == Kind::Alert { "alerts" } else { "questions" },
             Rate(limits::MESSAGES_AN_HOUR, HOUR),
             Code::TooManyMessages,
         )

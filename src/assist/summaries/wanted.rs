@@ -116,6 +116,7 @@ fn still_holds(memory: &Memory, turn: &TurnState) -> bool {
     turn.label != Label::Low
         && !turn.record.is_partial()
         && !changed
+        && !memory.position(id).is_some_and(|position| state.is_confided(position))
         && state.lesson.attempts_in(id).all(|attempt| attempt.mistake.is_none())
 }
 

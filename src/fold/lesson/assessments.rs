@@ -61,6 +61,11 @@ impl State {
             .is_some_and(|records| records.iter().any(|record| says_something(record)))
     }
 
+    pub(super) fn notes_distress(&self, reply: &Id) -> bool {
+        let mut records = self.books.assessments.get(reply).into_iter().flatten();
+        records.any(|record| record.text == note::DISTRESS)
+    }
+
     pub fn is_noted(&self, reply: &Id) -> bool {
         self.books
             .assessments

@@ -86,7 +86,8 @@ impl State {
                 || turns.start + 1 == exchange.position
                     && self.timeline.turns[turns.start].role == Role::Assistant
         });
-        let Some(before) = self.reply_before(exchange.position).filter(|_| !is_stated_here) else {
+        let is_of_use = |_: &_| !is_stated_here && !self.is_confided(exchange.position - 1);
+        let Some(before) = self.reply_before(exchange.position).filter(is_of_use) else {
             return String::new();
         };
         let reading = self.reading_of(before);

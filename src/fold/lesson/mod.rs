@@ -4,6 +4,7 @@ mod assessments;
 mod attempts;
 mod cards;
 mod concepts;
+mod confidences;
 mod disclosures;
 mod mistakes;
 mod practice;

@@ -5,7 +5,7 @@
 
 mod features;
 mod form;
-mod weights;
+pub(super) mod weights;
 
 pub use self::features::Features;
 pub(crate) use self::features::Section;

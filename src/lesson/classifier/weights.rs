@@ -1,7 +1,7 @@
-//! The fitted weights.
+//! Fitted weights.
 //!
-//! `weights.bin` has the [set](packing::read_set) of all features' keys; for each [`Head`], the set of the places in
-//! it of its own features; and for each head again, its bias as an `i16` and its weights as `i8`s.
+//! A file has the [set](packing::read_set) of all features' keys; for each head, the set of the places in it of its
+//! own features; and for each head again, its bias as an `i16` and its weights as `i8`s.
 
 use std::sync::LazyLock;
 
@@ -10,38 +10,45 @@ use rustc_hash::FxHashMap;
 use super::{Features, Head};
 use crate::packing;
 
-const HEADS: usize = Head::ALL.len();
-
-struct Weights {
+pub(crate) struct Weights<const HEADS: usize> {
     biases: [i32; HEADS],
     by_feature: FxHashMap<u32, [i8; HEADS]>,
 }
 
-static FITTED: LazyLock<Weights> =
-    LazyLock::new(|| decode(include_bytes!("weights.bin")).expect("a test reads the fitted weights"));
+const HEADS: usize = Head::ALL.len();
 
+static FITTED: LazyLock<Weights<HEADS>> =
+    LazyLock::new(|| Weights::decode(include_bytes!("weights.bin")).expect("a test reads the fitted weights"));
+
+/// The score of each [`Head`].
 pub(super) fn scores(features: &Features) -> [i32; HEADS] {
-    let mut scores = FITTED.biases;
-    for weights in features.keys().iter().filter_map(|key| FITTED.by_feature.get(key)) {
-        for (score, &weight) in scores.iter_mut().zip(weights) {
-            *score += i32::from(weight);
-        }
-    }
-    scores
+    FITTED.scores(features)
 }
 
-fn decode(bytes: &[u8]) -> Option<Weights> {
-    let mut bytes = bytes.iter().copied();
-    let mut weights = Weights { biases: [0; HEADS], by_feature: FxHashMap::default() };
-    let keys = packing::read_set(&mut bytes)?;
-    let places = [(); HEADS].map(|()| packing::read_set(&mut bytes));
-    for (head, places) in places.into_iter().enumerate() {
-        weights.biases[head] = i16::from_le_bytes([bytes.next()?, bytes.next()?]).into();
-        for place in places? {
-            weights.by_feature.entry(keys[place as usize]).or_default()[head] = bytes.next()?.cast_signed();
+impl<const HEADS: usize> Weights<HEADS> {
+    pub fn scores(&self, features: &Features) -> [i32; HEADS] {
+        let mut scores = self.biases;
+        for weights in features.keys().iter().filter_map(|key| self.by_feature.get(key)) {
+            for (score, &weight) in scores.iter_mut().zip(weights) {
+                *score += i32::from(weight);
+            }
         }
+        scores
     }
-    Some(weights)
+
+    pub fn decode(bytes: &[u8]) -> Option<Self> {
+        let mut bytes = bytes.iter().copied();
+        let mut weights = Self { biases: [0; HEADS], by_feature: FxHashMap::default() };
+        let keys = packing::read_set(&mut bytes)?;
+        let places = [(); HEADS].map(|()| packing::read_set(&mut bytes));
+        for (head, places) in places.into_iter().enumerate() {
+            weights.biases[head] = i16::from_le_bytes([bytes.next()?, bytes.next()?]).into();
+            for place in places? {
+                weights.by_feature.entry(keys[place as usize]).or_insert([0; HEADS])[head] = bytes.next()?.cast_signed();
+            }
+        }
+        Some(weights)
+    }
 }
 
 /// The file, from each head's bias and weights. Those are by feature, in the order of their keys.
@@ -69,7 +76,7 @@ mod tests {
 
     #[test]
     fn weights_read_back_as_they_were_written() {
-        let weights = decode(&encode(&vec![(-300, vec![(5, -128), (4_000_000, 7)]); HEADS])).unwrap();
+        let weights = Weights::<HEADS>::decode(&encode(&vec![(-300, vec![(5, -128), (4_000_000, 7)]); HEADS])).unwrap();
         assert_eq!(weights.biases, [-300; HEADS]);
         assert_eq!((weights.by_feature[&5], weights.by_feature[&4_000_000]), ([-128; HEADS], [7; HEADS]));
     }

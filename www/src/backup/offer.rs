@@ -10,9 +10,10 @@ const DECLINED: &str = "backup-declined";
 pub fn is_offered(course: Course) -> bool {
     let is_in_class = seat::token(course).is_some();
     let has_something_to_lose = is_in_class || course.overview(|it| it.turns >= 2) == Some(true);
+    let is_a_bad_time = course.overview(|it| it.alarm.is_some()) == Some(true);
     let is_declined = local::get::<bool>(DECLINED).is_some_and(|was_in_class| was_in_class || !is_in_class);
     let is_possible = relay::info().is_some() && !relay::is_unreachable() && !lacks_credential();
-    has_something_to_lose && is_possible && !is_on() && !is_declined
+    has_something_to_lose && is_possible && !is_on() && !is_declined && !is_a_bad_time
 }
 
 pub fn offer(course: Course) -> AnyView {

@@ -20,9 +20,14 @@ const UNSENT: &str = "class-question";
 
 /// Sends a message to the teacher, as soon as the relay can be reached.
 pub fn send(course: Course, kind: Kind, text: &str, about: &str) {
+    send_as(course, browser::fresh_name(), kind, text, about);
+}
+
+/// The relay keeps one message for each id.
+pub(super) fn send_as(course: Course, id: String, kind: Kind, text: &str, about: &str) {
     let mut waiting = untrack(|| outbox(course));
     let (text, about) = (ui::clip(text, MESSAGE_CHARS - 1), ui::clip(about, MESSAGE_CHARS - 1));
-    waiting.push(Message { id: browser::fresh_name(), kind, text, about, time: browser::now().ms });
+    waiting.push(Message { id, kind, text, about, time: browser::now().ms });
     course.set_local(OUTBOX, Some(&waiting));
 }
 

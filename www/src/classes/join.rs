@@ -3,7 +3,7 @@
 use wengu_course::commands::class::joining::Seated;
 use wengu_protocol::class::{Admission, Door, Join, Knock, View};
 
-use super::follow;
+use super::{alerts, follow};
 use crate::course::catalog;
 use crate::course::seat::{CLASS, CODE};
 use crate::prelude::*;
@@ -140,7 +140,12 @@ impl Joining {
             ui::alert(t!("Enter the class code and a nickname.", "请输入班级码和昵称。"));
             return Ok(());
         }
+        let was_described = self.door.read_untracked().as_ref().is_some_and(|known| known.0 == code);
         let door = self.knock(&code).await?;
+        if door.alerts && !was_described {
+            ui::toast(t!("Read what this class does, then press Join again.", "请先看看这个班级的说明，再点一次“加入”。"));
+            return Ok(());
+        }
         let nickname = door.nickname.clone().unwrap_or_else(|| ui::entered("nickname"));
         if self.joined.get_untracked().is_some() {
             return Ok(());
@@ -168,6 +173,9 @@ impl Joining {
         };
         take_seat(course, joined, key, self.shares.get_value()).await;
         course.set_local(CODE, Some(&code));
+        if door.alerts {
+            alerts::note_told(course);
+        }
         if self.into.is_none() {
             // The class has answered the guide's first question.
             course.set_local("guide", Some(&untrack(|| course.local::<usize>("guide")).unwrap_or(0).max(1)));
@@ -224,7 +232,8 @@ fn describe(door: &Door) -> AnyView {
         ),
         None => tf!("Class: {title}", "班级：{title}"),
     };
-    ui::text("p", &[("class", "banner"), ("role", "status")], &words)
+    let alerts = door.alerts.then(|| ui::text("p", &[("class", "banner warn"), ("role", "note")], alerts::explanation()));
+    vec![ui::text("p", &[("class", "banner"), ("role", "status")], &words), alerts.into_any()].into_any()
 }
 
 fn go_on(course: Course) -> AnyView {

@@ -7,6 +7,7 @@ use crate::prelude::*;
 use crate::relay::{Error, Request};
 use crate::sync;
 
+pub mod alerts;
 pub mod asking;
 pub mod assigned;
 mod follow;
@@ -36,6 +37,7 @@ pub fn attach(course: Course) {
     follow::attach(course);
     sharing::attach(course);
     asking::attach(course);
+    alerts::attach(course);
     relay::listen(
         Box::new(move || course.local(REFUSED)),
         std::rc::Rc::new(move |_| Box::pin(reclaim_seat(course))),

@@ -10,6 +10,10 @@ pub const CODE: &str = "class-code";
 pub const ASSIGNMENTS: &str = "class-assignments";
 pub const REPORTED: &str = "class-work-sent";
 pub const OUTBOX: &str = "class-outbox";
+/// When the student was told of the class's alerts, that they have read it, and the last session that raised one.
+pub const TOLD_OF_ALERTS: &str = "class-alerts-told";
+pub const ALERTS_READ: &str = "class-alerts-read";
+pub const ALERTED: &str = "class-alerted";
 /// A token that the relay refused. It may be good again once a lost store has been restored, or a paired device
 /// has joined again.
 pub const REFUSED: &str = "class-token-refused";
@@ -28,7 +32,7 @@ pub fn take(course: Course, token: &str) {
 }
 
 pub fn give_up(course: Course) {
-    for key in [TOKEN, CLASS, CODE, ASSIGNMENTS, REPORTED, OUTBOX, REFUSED] {
+    for key in [TOKEN, CLASS, CODE, ASSIGNMENTS, REPORTED, OUTBOX, TOLD_OF_ALERTS, ALERTS_READ, REFUSED] {
         course.set_local::<String>(key, None);
     }
 }

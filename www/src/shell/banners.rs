@@ -5,7 +5,7 @@ use wengu_course::messages::Trouble;
 use crate::course::explain_trouble;
 use crate::prelude::*;
 use crate::relay::Status;
-use crate::{backup, settings};
+use crate::{backup, classes, settings};
 
 pub fn save_state(course: Course) -> AnyView {
     let state = move || match course.trouble() {
@@ -40,6 +40,7 @@ pub fn banners(course: Course) -> AnyView {
         ui::element("div", &[("role", "alert")], vec![storage]),
         ui::live(tutor_state),
         ui::when(is_new, backup::enclosure_warning),
+        classes::alerts::announcement(course),
         backup::offer(course),
     ];
     ui::group("banners no-print", parts)

@@ -7,7 +7,7 @@ use crate::i18n::Lang;
 use crate::local::learner;
 use crate::prelude::*;
 use crate::{
-    assignment, backup, chat, classes, documents, map, memory, mistakes, search, settings, sync, teacher,
+    assignment, backup, chat, classes, documents, help, map, memory, mistakes, search, settings, sync, teacher,
     today,
 };
 
@@ -105,6 +105,7 @@ fn frame(course: Course) -> AnyView {
     let screen = vec![
         ui::switch(route::path, move |path| bar(course, path)),
         banners::banners(course),
+        help::region(course),
         ui::group("toast-line", vec![ui::toast_outlet()]),
         ui::switch(route::path, move |path| page(course, path)),
         sidebar::tabs(course),
@@ -144,6 +145,7 @@ fn page(course: Course, path: &str) -> AnyView {
         ("mistakes", "worksheet") => mistakes::worksheet(course),
         ("mistakes", _) => mistakes::page(course),
         ("assignment", id) => assignment::page(course, id),
+        ("help", _) => help::page(course),
         ("class", _) => classes::panel(course),
         ("settings", _) => settings::page(course),
         _ => return chat::page(course),
@@ -164,6 +166,7 @@ fn title(path: &str) -> Option<&'static str> {
         ("mistakes", "worksheet") => t!("Worksheet", "错题卷"),
         ("mistakes", _) => t!("Mistakes", "错题本"),
         ("assignment", _) => t!("Assignment", "作业"),
+        ("help", _) => t!("Someone to talk to", "找人聊聊"),
         ("class", _) => t!("Class", "班级"),
         ("settings", _) => t!("Settings", "设置"),
         _ => return None,

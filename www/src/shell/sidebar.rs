@@ -22,6 +22,7 @@ pub fn sidebar(course: Course) -> AnyView {
             {courses(course)}
             {ui::group("places", pages)}
             {sessions(course)}
+            {place("help", Icon::Heart, t!("Someone to talk to", "找人聊聊"), ui::nothing())}
             {place("settings", Icon::Settings, t!("Settings", "设置"), ui::nothing())}
         </nav>
     }

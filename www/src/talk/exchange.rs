@@ -6,7 +6,7 @@ use wengu_course::album::Photo;
 use wengu_course::commands::exchange::Answering;
 use wengu_course::views::forgetting::Preview;
 
-use super::{Failure, Talk, prompt, reply, window};
+use super::{Failure, Talk, care, prompt, reply, window};
 use crate::course::persistence;
 use crate::prelude::*;
 
@@ -160,10 +160,19 @@ fn answer(course: Course, question: Id, signal: AbortSignal) {
 }
 
 async fn converse(course: Course, answering: &Answering, signal: &AbortSignal) -> Result<(), Failure> {
+    let needs_care = care::is_needed(course, answering);
+    if needs_care && care::has_no_fit_model() {
+        return care::answer(course, answering).await;
+    }
     let sending = async {
         browser::within(STORE_WAIT_MS, async { Some(course.saved().await) }).await;
         prompt::send(course, &answering.question, signal).await
     };
-    let response = browser::unless_aborted(signal, sending).await.ok_or(Failure::Stopped)??;
-    reply::read(course, answering, response).await
+    let outcome = match browser::unless_aborted(signal, sending).await.ok_or(Failure::Stopped)? {
+        Ok(response) => reply::read(course, answering, response).await,
+        Err(failure) => Err(failure),
+    };
+    // A provider's filter may refuse just such a message.
+    let is_unanswered = outcome.is_err() && !signal.aborted() && Talk::of(course).text.read_untracked().is_empty();
+    if needs_care && is_unanswered { care::answer(course, answering).await } else { outcome }
 }

@@ -11,6 +11,7 @@ use wengu_course::views::chat::Window;
 
 use crate::prelude::*;
 
+mod care;
 mod elsewhere;
 mod exchange;
 mod prompt;

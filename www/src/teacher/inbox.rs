@@ -22,7 +22,30 @@ pub fn waiting(board: &Board) -> Vec<(usize, &[Message])> {
 
 /// Nothing, while nobody waits.
 pub fn card(board: &Board, shown: Shown) -> AnyView {
-    let waiting = waiting(board);
+    let (alerted, asking): (Vec<_>, Vec<_>) =
+        waiting(board).into_iter().partition(|(_, messages)| messages.iter().any(|it| it.kind == Kind::Alert));
+    vec![alerts(board, &alerted), questions(board, &asking, shown)].into_any()
+}
+
+/// All of them, and above everything else.
+fn alerts(board: &Board, waiting: &[(usize, &[Message])]) -> AnyView {
+    if waiting.is_empty() {
+        return ui::nothing();
+    }
+    let advice = t!(
+        "Speak to each of them in private today, and follow your school's procedure. A program raised this from their words, and it may be wrong.",
+        "请今天就找他们单独聊聊，并按学校的流程处理。提醒由程序根据文字判断，可能有误。"
+    );
+    let draw = |&(student, messages): &(usize, &[Message])| {
+        let thread = messages.iter().map(|it| evidence::message(it, board.student_link(student), ui::nothing()));
+        thread.chain([actions(board, student, true)]).collect::<Vec<_>>().into_any()
+    };
+    let parts = [ui::paragraph("", advice)].into_iter().chain(waiting.iter().map(draw)).collect();
+    let card = ui::card(t!("Students who may be in danger", "可能有危险的学生"), parts);
+    ui::element("div", &[("class", "alerts no-print"), ("role", "alert")], vec![card])
+}
+
+fn questions(board: &Board, waiting: &[(usize, &[Message])], shown: Shown) -> AnyView {
     if waiting.is_empty() {
         return ui::nothing();
     }

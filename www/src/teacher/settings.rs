@@ -1,7 +1,7 @@
 //! The form for a class's course, rules and concepts.
 
 use wengu::{Counter, Estimate};
-use wengu_protocol::class::{Admission, MOST_CONCEPTS, NAME_CHARS, RULES_CHARS, Settings, View};
+use wengu_protocol::class::{Admission, MOST_CONCEPTS, NAME_CHARS, RULES_CHARS, Safeguards, Settings, View};
 
 use super::board::{self, BOARD};
 use super::{drafts, home};
@@ -9,9 +9,10 @@ use crate::prelude::*;
 use crate::relay::{Code, Request};
 
 const DRAFT: &str = "settings";
+const ALERTS_ON: &str = "alerts: on";
 
-/// What the fields hold: the course, the name, the rules and the concepts.
-type Typed = [String; 4];
+/// What the fields hold: the course, the name, the rules, the concepts, the contact, and `ALERTS_ON` or nothing.
+type Typed = [String; 6];
 /// That, with the revision of the settings that it was typed over.
 type Draft = (u64, Typed);
 
@@ -78,14 +79,16 @@ fn conflict(revision: u64, theirs: &Typed) -> AnyView {
 }
 
 fn as_typed(about: &View) -> Typed {
-    [&about.course, &about.name, &about.rules, &about.concepts.join("\n")].map(|it| it.trim().to_owned())
+    let (Safeguards { contact, alerts }, concepts) = (&about.safeguards, about.concepts.join("\n"));
+    let alerts = if *alerts { ALERTS_ON } else { "" };
+    [&about.course, &about.name, &about.rules, &concepts, contact, alerts].map(|it| it.trim().to_owned())
 }
 
 fn typed() -> Typed {
-    ["course", "name", "rules", "concepts"].map(ui::entered)
+    ["course", "name", "rules", "concepts", "contact", "alerts"].map(ui::entered)
 }
 
-fn fields([course, name, own_rules, concepts]: &Typed) -> Vec<AnyView> {
+fn fields([course, name, own_rules, concepts, contact, alerts]: &Typed) -> Vec<AnyView> {
     let field = |name, value, label, hint| ui::field(name, label, hint, value, NAME_CHARS);
     let rules =
         t!("Give hints, never the final answer. Use SI units.", "只给提示，不直接给出答案。使用国际单位制。");
@@ -108,11 +111,24 @@ fn fields([course, name, own_rules, concepts]: &Typed) -> Vec<AnyView> {
             concepts,
             NAME_CHARS,
         ),
+        field("contact", contact, t!("Whom a student in danger can turn to at school (optional)", "学生遇到危险时，在学校可以找谁（可选）"), None),
+        alerts_choice(alerts == ALERTS_ON),
     ]
 }
 
+fn alerts_choice(is_on: bool) -> AnyView {
+    let attributes = [("type", "checkbox"), ("name", "alerts"), ("value", ALERTS_ON), ("checked", "")];
+    let control = ui::element("input", &attributes[..3 + usize::from(is_on)], vec![]);
+    let label = ui::span("", t!("Alert me when a student seems to be in danger", "学生可能有危险时提醒我"));
+    let about = t!(
+        "Students are told so before they join. An alert holds a nickname and a time, never their words, and you see it only when you open the dashboard. Some signs are missed, and some alerts are false.",
+        "学生加入前会被告知。提醒只有昵称和时间，没有原话，而且只在你打开面板时才能看到。程序会有漏报，也会有误报。"
+    );
+    vec![ui::element("label", &[("class", "check")], vec![control, label]), ui::paragraph("muted small", about)].into_any()
+}
+
 fn entered() -> Option<Settings> {
-    let [course, name, rules, list] = typed();
+    let [course, name, rules, list, contact, alerts] = typed();
     // A list pasted from a syllabus brings its bullets, and Chinese lists are often written on one line.
     let concepts = list
         .split(['\n', '、', '；', ';', '\t'])
@@ -122,7 +138,8 @@ fn entered() -> Option<Settings> {
         ui::alert(&objection);
         return None;
     }
-    Some(Settings { course, name, rules, concepts: concepts.into_iter().map(String::from).collect() })
+    let (concepts, safeguards) = (concepts.into_iter().map(String::from).collect(), Safeguards { contact, alerts: alerts == ALERTS_ON });
+    Some(Settings { course, name, rules, concepts, safeguards })
 }
 
 fn objection(course: &str, rules: &str, concepts: &[&str]) -> Option<String> {
