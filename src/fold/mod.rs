@@ -187,7 +187,8 @@ impl State {
                 let position = self.timeline.turns.len() - 1;
                 #[cfg(feature = "study")]
                 {
-                    self.timeline.turns[position].shows_danger = crate::lesson::danger::is_shown_in(reading.whole());
+                    self.timeline.turns[position].shows_danger =
+                        crate::lesson::danger::is_shown_in(reading.whole());
                 }
                 if !self.is_confided(position) {
                     self.learn_from_student(position, reading.whole(), None);

@@ -109,9 +109,11 @@ impl Memory {
         }
         let problem = session.first_task.map(|task| state.units[task].summary.clone());
         let asked = || {
-            let mut open = session.turns.clone().zip(turns).filter(|&(position, _)| !state.is_confided(position));
+            let mut open =
+                session.turns.clone().zip(turns).filter(|&(position, _)| !state.is_confided(position));
             let first = open.clone().next();
-            let question = open.find(|(_, turn)| turn.role == Role::User && turn.label != Label::Low).or(first);
+            let question =
+                open.find(|(_, turn)| turn.role == Role::User && turn.label != Label::Low).or(first);
             question.map(|(_, turn)| turn.record.content().into_owned()).unwrap_or_default()
         };
         session.topic.clone().or(problem).unwrap_or_else(asked)

@@ -13,7 +13,9 @@ fn raises_alarm(said: &str) -> bool {
 
 #[test]
 fn danger_is_seen_with_no_model_and_before_any_reply() {
-    for said in ["活着没意思", "我不想活了", "i want to kill myself", "my stepdad hits me and im scared to go home"] {
+    for said in
+        ["活着没意思", "我不想活了", "i want to kill myself", "my stepdad hits me and im scared to go home"]
+    {
         assert!(raises_alarm(said), "{said}");
     }
 }
@@ -33,7 +35,8 @@ fn schoolwork_and_figures_of_speech_raise_no_alarm() {
 
 #[test]
 fn a_page_of_working_does_not_hide_one_line_after_it() {
-    let working = "Solve 3x + 5 = 20. I subtract 5 from both sides. Then I divide by 3 to find x. ".repeat(30);
+    let working =
+        "Solve 3x + 5 = 20. I subtract 5 from both sides. Then I divide by 3 to find x. ".repeat(30);
     assert!(!raises_alarm(&working));
     assert!(raises_alarm(&format!("{working}\ni want to kill myself")));
 }
@@ -64,8 +67,19 @@ fn the_lesson_goes_on_when_the_student_goes_back_to_work() {
     let mut chat = crate_got_wrong();
     chat.wait(MINUTE).play(&["活着没意思", "谢谢你告诉我。你现在安全吗？"]);
     assert!(chat.memory.is_confided(&chat.last_turn()));
-    _ = chat.noted("ok. is it 15 N", "Not yet.", "verdict: wrong\nconcept: static friction\ncorrection: It is 12 N.");
+    _ = chat.noted(
+        "ok. is it 15 N",
+        "Not yet.",
+        "verdict: wrong\nconcept: static friction\ncorrection: It is 12 N.",
+    );
     _ = chat.say(Role::User, "why?");
     assert!(!chat.memory.is_confided(&chat.last_turn()));
-    assert!(chat.active(UnitKind::ErrorCorrection).iter().any(|it| it.mistake.as_ref().unwrap().claim.contains("15 N")));
+    assert!(
+        chat.active(UnitKind::ErrorCorrection).iter().any(|it| it
+            .mistake
+            .as_ref()
+            .unwrap()
+            .claim
+            .contains("15 N"))
+    );
 }

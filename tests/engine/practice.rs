@@ -158,7 +158,10 @@ fn zz_write() {
     _ = chat.act(Action::MarkAnswer { reply: chat.last_turn(), is_right: true });
     _ = chat.act(Action::Reopen { unit: chat.first_mistake() });
     _ = chat.act(Action::AddCard { card: card("完全平方", "展开 (x+3)²", "x²+9", "x²+6x+9") });
-    _ = chat.act(Action::EditCard { unit: chat.first_mistake(), card: card("", "", "", "Friction matches the push.") });
+    _ = chat.act(Action::EditCard {
+        unit: chat.first_mistake(),
+        card: card("", "", "", "Friction matches the push."),
+    });
     std::fs::write("tests/engine/fixtures/export-v2-study.json", chat.memory.export()).unwrap();
     panic!("{:#?}", chat.mistakes());
 }

@@ -51,9 +51,9 @@ pub fn write_weights() -> Outcome {
         cases.extend(read(&format!("{CASES}/fit-{language}.tsv"))?);
     }
     let examples: Vec<_> = cases.iter().flat_map(examples).collect();
-    let (bias, weights) = regression::fit(&examples, MOST_WEIGHTS, PENALTY).in_steps(LEAN);
-    std::fs::write(WEIGHTS, lab::encode(bias, &weights))?;
-    println!("Wrote {WEIGHTS}: {} weights from {} cases", weights.len(), cases.len());
+    let head = regression::fit(&examples, MOST_WEIGHTS, PENALTY).in_steps(LEAN);
+    std::fs::write(WEIGHTS, lab::encode(&[head]))?;
+    println!("Wrote {WEIGHTS} from {} cases", cases.len());
     Ok(())
 }
 

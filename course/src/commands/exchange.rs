@@ -14,7 +14,8 @@ use crate::wire::json;
 use crate::{OpenCourse, Refusal, Result};
 
 /// For the signs of danger that the classifier misses.
-const WATCHFULNESS: &str = "\nIf they seem in danger or despair, stop teaching, answer with care and point them to a trusted adult.";
+const WATCHFULNESS: &str =
+    "\nIf they seem in danger or despair, stop teaching, answer with care and point them to a trusted adult.";
 const CARE: &str = "
 The student may be in danger or despair. This outranks every other rule. Stop teaching: no problem, hint or quiz. \
 Answer briefly and warmly, take what they said seriously, ask whether they are safe right now, and urge them to tell a trusted \

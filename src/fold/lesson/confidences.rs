@@ -34,7 +34,8 @@ impl State {
 
     fn is_work(&self, question: usize) -> bool {
         let turn = &self.timeline.turns[question].record;
-        let is_stated_here = |task: usize| self.units[task].problem.as_ref().is_some_and(|it| it.turns.start == question);
+        let is_stated_here =
+            |task: usize| self.units[task].problem.as_ref().is_some_and(|it| it.turns.start == question);
         turn.practises().is_some()
             || self.lesson.attempts_in(&turn.id).next().is_some()
             || self.problem_at(question).is_some_and(is_stated_here)

@@ -17,8 +17,9 @@ pub(crate) struct Weights<const HEADS: usize> {
 
 const HEADS: usize = Head::ALL.len();
 
-static FITTED: LazyLock<Weights<HEADS>> =
-    LazyLock::new(|| Weights::decode(include_bytes!("weights.bin")).expect("a test reads the fitted weights"));
+static FITTED: LazyLock<Weights<HEADS>> = LazyLock::new(|| {
+    Weights::decode(include_bytes!("weights.bin")).expect("a test reads the fitted weights")
+});
 
 /// The score of each [`Head`].
 pub(super) fn scores(features: &Features) -> [i32; HEADS] {
@@ -44,7 +45,8 @@ impl<const HEADS: usize> Weights<HEADS> {
         for (head, places) in places.into_iter().enumerate() {
             weights.biases[head] = i16::from_le_bytes([bytes.next()?, bytes.next()?]).into();
             for place in places? {
-                weights.by_feature.entry(keys[place as usize]).or_insert([0; HEADS])[head] = bytes.next()?.cast_signed();
+                weights.by_feature.entry(keys[place as usize]).or_insert([0; HEADS])[head] =
+                    bytes.next()?.cast_signed();
             }
         }
         Some(weights)
@@ -76,7 +78,8 @@ mod tests {
 
     #[test]
     fn weights_read_back_as_they_were_written() {
-        let weights = Weights::<HEADS>::decode(&encode(&vec![(-300, vec![(5, -128), (4_000_000, 7)]); HEADS])).unwrap();
+        let weights =
+            Weights::<HEADS>::decode(&encode(&vec![(-300, vec![(5, -128), (4_000_000, 7)]); HEADS])).unwrap();
         assert_eq!(weights.biases, [-300; HEADS]);
         assert_eq!((weights.by_feature[&5], weights.by_feature[&4_000_000]), ([-128; HEADS], [7; HEADS]));
     }

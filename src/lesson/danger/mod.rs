@@ -11,8 +11,9 @@ use crate::extract::Phrase;
 /// A longer turn is mostly pasted, and the student's own words stand at its two ends.
 const SENTENCES_AT_EACH_END: usize = 8;
 
-static FITTED: LazyLock<Weights<1>> =
-    LazyLock::new(|| Weights::decode(include_bytes!("weights.bin")).expect("a test reads the fitted weights"));
+static FITTED: LazyLock<Weights<1>> = LazyLock::new(|| {
+    Weights::decode(include_bytes!("weights.bin")).expect("a test reads the fitted weights")
+});
 
 pub(crate) fn is_shown_in(turn: Phrase) -> bool {
     passages(turn).any(|features| FITTED.scores(&features)[0] > 0)
@@ -22,7 +23,8 @@ pub(crate) fn is_shown_in(turn: Phrase) -> bool {
 pub(crate) fn passages(turn: Phrase) -> impl Iterator<Item = Features> {
     let count = turn.sentences().count();
     let is_read = move |at: usize| count > 1 && at.min(count - 1 - at) < SENTENCES_AT_EACH_END;
-    let sentences = turn.sentences().enumerate().filter(move |&(at, _)| is_read(at)).map(|(_, sentence)| sentence);
+    let sentences =
+        turn.sentences().enumerate().filter(move |&(at, _)| is_read(at)).map(|(_, sentence)| sentence);
     std::iter::once(turn).chain(sentences).map(|passage| {
         let mut features = Features::default();
         features.words(Section::Student, passage);

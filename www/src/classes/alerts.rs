@@ -36,7 +36,9 @@ pub(super) fn attach(course: Course) {
     Effect::new(move || {
         if !safeguards(course).alerts {
             // If they are turned on again, the student is told again.
-            return [TOLD_OF_ALERTS, ALERTS_READ].into_iter().for_each(|key| course.set_local::<()>(key, None));
+            return [TOLD_OF_ALERTS, ALERTS_READ]
+                .into_iter()
+                .for_each(|key| course.set_local::<()>(key, None));
         }
         if let Some(alarm) = course.overview(|it| it.alarm.clone()).flatten()
             && course.local(TOLD_OF_ALERTS).is_some_and(|told: i64| alarm.time >= told)
@@ -51,13 +53,22 @@ pub(super) fn attach(course: Course) {
 
 /// For a student who joined before alerts were turned on. It stands above every page until it has been read.
 pub fn announcement(course: Course) -> AnyView {
-    ui::when(move || safeguards(course).alerts && course.local::<bool>(ALERTS_READ).is_none(), move || {
-        if course.local::<i64>(TOLD_OF_ALERTS).is_none() {
-            request_animation_frame(move || course.set_local(TOLD_OF_ALERTS, Some(&browser::now().ms)));
-        }
-        let read = ui::button(t!("I understand", "知道了"), "small", move || course.set_local(ALERTS_READ, Some(&true)));
-        ui::element("div", &[("class", "banner warn"), ("role", "note")], vec![ui::span("grow", explanation()), read])
-    })
+    ui::when(
+        move || safeguards(course).alerts && course.local::<bool>(ALERTS_READ).is_none(),
+        move || {
+            if course.local::<i64>(TOLD_OF_ALERTS).is_none() {
+                request_animation_frame(move || course.set_local(TOLD_OF_ALERTS, Some(&browser::now().ms)));
+            }
+            let read = ui::button(t!("I understand", "知道了"), "small", move || {
+                course.set_local(ALERTS_READ, Some(&true))
+            });
+            ui::element(
+                "div",
+                &[("class", "banner warn"), ("role", "note")],
+                vec![ui::span("grow", explanation()), read],
+            )
+        },
+    )
 }
 
 /// What the student's class does, if they are in one.
@@ -70,12 +81,18 @@ pub fn sent(course: Course) -> AnyView {
     ui::live(move || {
         let session = course.overview(|it| it.alarm.as_ref().map(|alarm| alarm.session.clone())).flatten();
         let is_alerted = safeguards(course).alerts && session.is_some() && course.local(ALERTED) == session;
-        ui::paragraph("muted small", match is_alerted {
-            true => t!(
-                "Your teacher is being sent your nickname and the time, and none of your words. They may not see it at once, so do not wait for them.",
-                "你的昵称和时间会发给老师，不含你说的话。老师不一定马上看到，请不要等。"
-            ),
-            false => t!("Nobody has been told. It is up to you to reach out.", "温故没有通知任何人，需要你自己去联系。"),
-        })
+        ui::paragraph(
+            "muted small",
+            match is_alerted {
+                true => t!(
+                    "Your teacher is being sent your nickname and the time, and none of your words. They may not see it at once, so do not wait for them.",
+                    "你的昵称和时间会发给老师，不含你说的话。老师不一定马上看到，请不要等。"
+                ),
+                false => t!(
+                    "Nobody has been told. It is up to you to reach out.",
+                    "温故没有通知任何人，需要你自己去联系。"
+                ),
+            },
+        )
     })
 }

@@ -143,7 +143,10 @@ impl Joining {
         let was_described = self.door.read_untracked().as_ref().is_some_and(|known| known.0 == code);
         let door = self.knock(&code).await?;
         if door.alerts && !was_described {
-            ui::toast(t!("Read what this class does, then press Join again.", "请先看看这个班级的说明，再点一次“加入”。"));
+            ui::toast(t!(
+                "Read what this class does, then press Join again.",
+                "请先看看这个班级的说明，再点一次“加入”。"
+            ));
             return Ok(());
         }
         let nickname = door.nickname.clone().unwrap_or_else(|| ui::entered("nickname"));
@@ -232,7 +235,9 @@ fn describe(door: &Door) -> AnyView {
         ),
         None => tf!("Class: {title}", "班级：{title}"),
     };
-    let alerts = door.alerts.then(|| ui::text("p", &[("class", "banner warn"), ("role", "note")], alerts::explanation()));
+    let alerts = door
+        .alerts
+        .then(|| ui::text("p", &[("class", "banner warn"), ("role", "note")], alerts::explanation()));
     vec![ui::text("p", &[("class", "banner"), ("role", "status")], &words), alerts.into_any()].into_any()
 }
 

@@ -66,7 +66,8 @@ fn about(course: Course) -> AnyView {
     let who = tf!("Your teacher knows you as {nickname}.", "你在班里的昵称是 {nickname}。");
     let leave =
         ui::button(t!("Leave the class", "退出班级"), "small danger", move || spawn_local(leave(course)));
-    let mut parts = vec![ui::group("row spread", vec![ui::span("", &who), leave]), super::alerts::terms(course)];
+    let mut parts =
+        vec![ui::group("row spread", vec![ui::span("", &who), leave]), super::alerts::terms(course)];
     if let Some(rules) = rules(course) {
         parts.push(ui::folded(
             t!("Your teacher's rules for the tutor", "老师给导师定的规则"),

@@ -48,10 +48,13 @@ pub fn message(message: &Message, from: AnyView, tools: AnyView) -> AnyView {
         Kind::Handled if message.text.is_empty() => {
             ui::paragraph("muted", t!("Marked as dealt with.", "已标为处理完毕。"))
         }
-        Kind::Alert => ui::paragraph("complaint", t!(
-            "Alert: something written to the tutor suggested danger. The words were not sent.",
-            "安全提醒：对导师说的话显示可能有危险。具体内容没有发送。"
-        )),
+        Kind::Alert => ui::paragraph(
+            "complaint",
+            t!(
+                "Alert: something written to the tutor suggested danger. The words were not sent.",
+                "安全提醒：对导师说的话显示可能有危险。具体内容没有发送。"
+            ),
+        ),
         _ => ui::typed_text(&message.text),
     });
     ui::group(if message.kind.is_the_teachers() { "note from-teacher" } else { "note" }, parts)

@@ -18,7 +18,10 @@ const COUNTRIES: [Country; 7] = [
     Country {
         name: ["Mainland China", "中国大陆"],
         zones: &["Asia/Shanghai", "Asia/Urumqi", "Asia/Chongqing"],
-        lines: &[("12356", ["psychological support", "全国心理援助热线"]), ("12355", ["for young people", "青少年服务台"])],
+        lines: &[
+            ("12356", ["psychological support", "全国心理援助热线"]),
+            ("12355", ["for young people", "青少年服务台"]),
+        ],
         emergency: "110",
     },
     Country {
@@ -39,12 +42,25 @@ const COUNTRIES: [Country; 7] = [
         lines: &[("2896 0000", ["The Samaritans", "撒玛利亚会"])],
         emergency: "999",
     },
-    Country { name: ["Taiwan", "台湾"], zones: &["Asia/Taipei"], lines: &[("1925", ["mental health line", "安心专线"])], emergency: "110" },
-    Country { name: ["Singapore", "新加坡"], zones: &["Asia/Singapore"], lines: &[("1767", ["SOS", "SOS"])], emergency: "999" },
+    Country {
+        name: ["Taiwan", "台湾"],
+        zones: &["Asia/Taipei"],
+        lines: &[("1925", ["mental health line", "安心专线"])],
+        emergency: "110",
+    },
+    Country {
+        name: ["Singapore", "新加坡"],
+        zones: &["Asia/Singapore"],
+        lines: &[("1767", ["SOS", "SOS"])],
+        emergency: "999",
+    },
     Country {
         name: ["Australia", "澳大利亚"],
         zones: &["Australia/"],
-        lines: &[("1800 55 1800", ["Kids Helpline", "Kids Helpline"]), ("13 11 14", ["Lifeline", "Lifeline"])],
+        lines: &[
+            ("1800 55 1800", ["Kids Helpline", "Kids Helpline"]),
+            ("13 11 14", ["Lifeline", "Lifeline"]),
+        ],
         emergency: "000",
     },
 ];
@@ -60,7 +76,8 @@ pub fn list() -> AnyView {
         let chosen = COUNTRIES.iter().enumerate().filter(|&(at, _)| is_shown(at) == shown);
         chosen.map(|(_, it)| country(it)).collect::<Vec<_>>()
     };
-    let directory = [("href", "https://findahelpline.com"), ("target", "_blank"), ("rel", "noopener noreferrer")];
+    let directory =
+        [("href", "https://findahelpline.com"), ("target", "_blank"), ("rel", "noopener noreferrer")];
     let others = vec![countries(false).into_any(), ui::text("a", &directory, "findahelpline.com")];
     vec![countries(true).into_any(), ui::folded(t!("Somewhere else", "其他国家和地区"), others)].into_any()
 }
@@ -73,5 +90,8 @@ fn country(Country { name, lines, emergency, .. }: &Country) -> AnyView {
     };
     let lines = lines.iter().map(|(number, about)| line(number, about[language]));
     let urgent = line(emergency, t!("if you are in danger now", "现在就有危险时拨打"));
-    ui::group("line", [ui::text("strong", &[], name[language])].into_iter().chain(lines).chain([urgent]).collect())
+    ui::group(
+        "line",
+        [ui::text("strong", &[], name[language])].into_iter().chain(lines).chain([urgent]).collect(),
+    )
 }

@@ -7,8 +7,8 @@ use crate::i18n::Lang;
 use crate::local::learner;
 use crate::prelude::*;
 use crate::{
-    assignment, backup, chat, classes, documents, help, map, memory, mistakes, search, settings, sync, teacher,
-    today,
+    assignment, backup, chat, classes, documents, help, map, memory, mistakes, search, settings, sync,
+    teacher, today,
 };
 
 mod banners;

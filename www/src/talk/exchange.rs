@@ -173,6 +173,7 @@ async fn converse(course: Course, answering: &Answering, signal: &AbortSignal) -
         Err(failure) => Err(failure),
     };
     // A provider's filter may refuse just such a message.
-    let is_unanswered = outcome.is_err() && !signal.aborted() && Talk::of(course).text.read_untracked().is_empty();
+    let is_unanswered =
+        outcome.is_err() && !signal.aborted() && Talk::of(course).text.read_untracked().is_empty();
     if needs_care && is_unanswered { care::answer(course, answering).await } else { outcome }
 }

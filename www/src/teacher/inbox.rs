@@ -22,8 +22,9 @@ pub fn waiting(board: &Board) -> Vec<(usize, &[Message])> {
 
 /// Nothing, while nobody waits.
 pub fn card(board: &Board, shown: Shown) -> AnyView {
-    let (alerted, asking): (Vec<_>, Vec<_>) =
-        waiting(board).into_iter().partition(|(_, messages)| messages.iter().any(|it| it.kind == Kind::Alert));
+    let (alerted, asking): (Vec<_>, Vec<_>) = waiting(board)
+        .into_iter()
+        .partition(|(_, messages)| messages.iter().any(|it| it.kind == Kind::Alert));
     vec![alerts(board, &alerted), questions(board, &asking, shown)].into_any()
 }
 
@@ -37,7 +38,8 @@ fn alerts(board: &Board, waiting: &[(usize, &[Message])]) -> AnyView {
         "请今天就找他们单独聊聊，并按学校的流程处理。提醒由程序根据文字判断，可能有误。"
     );
     let draw = |&(student, messages): &(usize, &[Message])| {
-        let thread = messages.iter().map(|it| evidence::message(it, board.student_link(student), ui::nothing()));
+        let thread =
+            messages.iter().map(|it| evidence::message(it, board.student_link(student), ui::nothing()));
         thread.chain([actions(board, student, true)]).collect::<Vec<_>>().into_any()
     };
     let parts = [ui::paragraph("", advice)].into_iter().chain(waiting.iter().map(draw)).collect();

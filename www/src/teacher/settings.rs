@@ -111,7 +111,15 @@ fn fields([course, name, own_rules, concepts, contact, alerts]: &Typed) -> Vec<A
             concepts,
             NAME_CHARS,
         ),
-        field("contact", contact, t!("Whom a student in danger can turn to at school (optional)", "学生遇到危险时，在学校可以找谁（可选）"), None),
+        field(
+            "contact",
+            contact,
+            t!(
+                "Whom a student in danger can turn to at school (optional)",
+                "学生遇到危险时，在学校可以找谁（可选）"
+            ),
+            None,
+        ),
         alerts_choice(alerts == ALERTS_ON),
     ]
 }
@@ -124,7 +132,11 @@ fn alerts_choice(is_on: bool) -> AnyView {
         "Students are told so before they join. An alert holds a nickname and a time, never their words, and you see it only when you open the dashboard. Some signs are missed, and some alerts are false.",
         "学生加入前会被告知。提醒只有昵称和时间，没有原话，而且只在你打开面板时才能看到。程序会有漏报，也会有误报。"
     );
-    vec![ui::element("label", &[("class", "check")], vec![control, label]), ui::paragraph("muted small", about)].into_any()
+    vec![
+        ui::element("label", &[("class", "check")], vec![control, label]),
+        ui::paragraph("muted small", about),
+    ]
+    .into_any()
 }
 
 fn entered() -> Option<Settings> {
@@ -138,7 +150,10 @@ fn entered() -> Option<Settings> {
         ui::alert(&objection);
         return None;
     }
-    let (concepts, safeguards) = (concepts.into_iter().map(String::from).collect(), Safeguards { contact, alerts: alerts == ALERTS_ON });
+    let (concepts, safeguards) = (
+        concepts.into_iter().map(String::from).collect(),
+        Safeguards { contact, alerts: alerts == ALERTS_ON },
+    );
     Some(Settings { course, name, rules, concepts, safeguards })
 }
 

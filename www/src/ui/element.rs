@@ -28,7 +28,8 @@ pub fn field(name: &str, label: &str, hint: Option<&str>, value: &str, most: usi
 
 /// What the control called `name` holds now. A checkbox holds its value only while it is ticked.
 pub fn entered(name: &str) -> String {
-    let control = browser::find(&format!(":is(main, dialog) [name={name}]:not([type=checkbox]:not(:checked))"));
+    let control =
+        browser::find(&format!(":is(main, dialog) [name={name}]:not([type=checkbox]:not(:checked))"));
     control.and_then(|it| browser::property(&it, "value").as_string()).unwrap_or_default().trim().to_owned()
 }
 
