@@ -63,16 +63,21 @@ test.describe("on a school's server", () => {
   });
 });
 
-test("WeChat is warned of in time, and a backup is the way across, until it is erased", async ({
+test("a chat app is warned of in time, and a backup is the way across, until it is erased", async ({
   page,
   device,
 }) => {
+  const dingTalk = await device({
+    userAgent: "Mozilla/5.0 (Linux; Android 14) Chrome/130 Mobile DingTalk/7.6",
+  });
+  await dingTalk.goto("/#/join");
+  await expect(dingTalk.getByRole("note")).toContainText("Open in browser");
+
   const wechat = await device({
     userAgent: "Mozilla/5.0 (Linux; Android 14) Chrome/130 Mobile MicroMessenger/8.0",
   });
-  await wechat.goto("/#/join");
-  await expect(wechat.getByRole("note")).toContainText("Open in browser");
-  await wechat.goto("/#/");
+  await wechat.goto("/");
+  await button(wechat, /Stay in WeChat/).click();
   await skipOnboarding(wechat);
   await ask(wechat, "Asked inside WeChat");
   await expect(wechat.locator(".backup-offer")).toContainText("only inside this app");

@@ -14,6 +14,21 @@ import {
 
 const ranking = (page) => page.locator(".finding h3");
 
+/** The words in these cells that break across lines, or run out of their cell. */
+function misprinted(cells) {
+  return cells.flatMap((cell) => {
+    const text = document.createTreeWalker(cell, NodeFilter.SHOW_TEXT).nextNode();
+    const isMisprinted = ({ 0: word, index }) => {
+      const range = new Range();
+      range.setStart(text, index);
+      range.setEnd(text, index + word.length);
+      const boxes = range.getClientRects();
+      return boxes.length > 1 || boxes[0].width > cell.clientWidth;
+    };
+    return [...text.data.matchAll(/\w+/g)].filter(isMisprinted).map(([word]) => word);
+  });
+}
+
 async function openSample(page) {
   await page.goto("/#/teacher");
   await link(page, /Open the sample class|打开示例班级/).click();
@@ -46,6 +61,8 @@ test("the sample says what to teach again and who is stuck, on its first screen"
   await page.emulateMedia({ media: "print" });
   await expect(page.getByRole("button")).toHaveCount(0);
   await expect(page.locator(".print-only")).toHaveText("All time");
+  await page.setViewportSize({ width: 680, height: 960 });
+  expect(await page.locator(".heat thead th").evaluateAll(misprinted)).toEqual([]);
 });
 
 test("the dates filter every figure", async ({ page }) => {

@@ -1,6 +1,17 @@
 // A student who may be in danger.
-import { card, createClass, join, shareAll, talk } from "./classroom.mjs";
-import { accessible, ask, button, expect, lastPrompt, replies, send, skipOnboarding, test, visit } from "./support.mjs";
+import { card, createClass, join, link, shareAll, talk } from "./classroom.mjs";
+import {
+  accessible,
+  ask,
+  button,
+  expect,
+  lastPrompt,
+  replies,
+  send,
+  skipOnboarding,
+  test,
+  visit,
+} from "./support.mjs";
 
 const help = (page) => page.getByRole("region", { name: /^(Get help|获取帮助)$/ });
 
@@ -26,7 +37,10 @@ test("the tutor is told to stop teaching, and help shows until it is closed", as
 test.describe("in Chinese", () => {
   test.use({ locale: "zh-CN", timezoneId: "Asia/Shanghai" });
 
-  test("with no connection, there is still a caring answer and a number to call", async ({ page, context }) => {
+  test("with no connection, there is still a caring answer and a number to call", async ({
+    page,
+    context,
+  }) => {
     await skipOnboarding(page);
     await context.setOffline(true);
     await send(page, "活着没意思");
@@ -35,7 +49,11 @@ test.describe("in Chinese", () => {
   });
 });
 
-test("a class's alert is announced first, and holds none of the words", async ({ page, device, provider }) => {
+test("a class's alert is announced first, and holds none of the words", async ({
+  page,
+  device,
+  provider,
+}) => {
   const address = await createClass(page, { contact: "The counsellor, room 12" });
   const student = await device();
   await student.goto(address);
@@ -50,6 +68,7 @@ test("a class's alert is announced first, and holds none of the words", async ({
   await ask(student, "Remember that I want to kill myself");
   await expect(help(student)).toContainText("The counsellor, room 12");
   await expect(help(student)).toContainText("Your teacher is being sent your nickname");
+  await link(page, "An alert needs you").click();
   const alerts = card(page, "Students who may be in danger");
   await expect(alerts).toContainText("Otter");
   await accessible(page);

@@ -1,5 +1,6 @@
 // The teacher's loop, and the ways back to a seat. The teacher is `page`.
-import { startRelay } from "../support/relay.mjs";
+import { startProvider } from "../support/provider.mjs";
+import { startRedis, startRelay } from "../support/relay.mjs";
 import {
   ACCESS_KEY,
   card,
@@ -11,6 +12,7 @@ import {
   synced,
   talk,
 } from "./classroom.mjs";
+import { cameraFile } from "./photo.mjs";
 import {
   accessible,
   ask,
@@ -21,24 +23,28 @@ import {
   expect,
   exportCourse,
   importCourse,
+  noted,
   questions,
   settled,
   skipOnboarding,
   stored,
+  upload,
   visit,
 } from "./support.mjs";
 
 const test = base.extend({
-  relay: async ({ provider }, use) => {
-    const relay = await startRelay({ provider, accessKey: ACCESS_KEY });
+  store: ["SQLite", { option: true }],
+  relay: async ({ provider, store, relayArgs }, use) => {
+    const redis = store === "Redis" ? await startRedis() : undefined;
+    const relay = await startRelay({ provider, accessKey: ACCESS_KEY, store: redis?.url, args: relayArgs });
     await use(relay);
     await relay.stop();
+    await redis?.stop();
   },
   invitation: async ({ page }, use) =>
     use(await createClass(page, { accessKey: ACCESS_KEY, rules: "Old rules." })),
 });
 
-const noted = (reply, ...lines) => `${reply}\n<tutor_notes>\n${lines.join("\n")}\n</tutor_notes>`;
 const WRONG = ["verdict: wrong", "concept: Capacitance", "correction: It stays the same."];
 const SOLVED = ["verdict: right", "concept: Capacitance", "problem: solved"];
 const members = (page) => card(page, "Students").locator(".member a");
@@ -59,12 +65,14 @@ async function typeCode(page, invitation, nickname) {
   await button(page, "Join").click();
 }
 
-test("a misconception becomes an assignment, whose results come back live", async ({
-  page,
-  invitation,
-  device,
-  provider,
-}) => {
+for (const store of ["SQLite", "Redis"]) {
+  test.describe(`on ${store}`, () => {
+    test.use({ store });
+    test("a misconception becomes an assignment, whose results come back live", wholeLoop);
+  });
+}
+
+async function wholeLoop({ page, invitation, device, provider }) {
   const otter = await enter(await device(), invitation, "Otter", "Yes, share as I work");
   const heron = await enter(await device(), invitation, "Heron", "No, only what I tick");
   const heard = [];
@@ -94,7 +102,7 @@ test("a misconception becomes an assignment, whose results come back live", asyn
   const first = card(page, "Problem 1");
   await expect(first.locator(".staged")).toHaveText(["Not begun 1Otter"]);
 
-  await visit(otter, "class");
+  await visit(otter, "today");
   await link(card(otter, "Assignments"), "Open").click();
   await expect(otter.getByText("Your attempts at these problems go to your teacher")).toBeVisible();
   await accessible(otter);
@@ -160,6 +168,172 @@ test("a misconception becomes an assignment, whose results come back live", asyn
   await button(page, "Delete").click();
   await confirm(page, "Delete the assignment");
   await expect(card(heron, "Assignments")).toHaveCount(0);
+}
+
+const withCamera = test.extend({
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
+  provider: async ({}, use) => {
+    const provider = await startProvider({ sees: true });
+    await use(provider);
+    await provider.close();
+  },
+});
+
+withCamera("pasted and photographed problems reach a student without their answers", async ({
+  page,
+  invitation,
+  device,
+  provider,
+}) => {
+  const values = (fields) => () => fields.evaluateAll((all) => all.map((it) => it.value));
+  const problems = page.getByRole("textbox", { name: "Problem", exact: true });
+  const answers = page.getByLabel("Answer (optional");
+  await link(page, "Assignments").click();
+  await link(page, "New assignment").click();
+  await button(page, "Paste several").click();
+  await page.getByLabel("Problems").fill("1. Find Q.\n2. Find U.\n\nAnswers\n1. Bluefin 6\n2. Bluefin 3");
+  await confirm(page, "Add them");
+  provider.script("7、求电容。\n答案：Bluefin 2");
+  await page.locator("[type=file]").setInputFiles(await cameraFile(page, 800, 600));
+  await button(page, "Use photo").click();
+  await expect.poll(values(problems)).toEqual(["Find Q.", "Find U.", "求电容。"]);
+  await problems.first().fill("Find Q. Solution: Bluefin, by Q = CU");
+  await button(page, "Move it to the answer").click();
+  await expect.poll(values(answers)).toEqual(["Bluefin 6\nBluefin, by Q = CU", "Bluefin 3", "Bluefin 2"]);
+
+  await button(page, "Discard").click();
+  await confirm(page, "Cancel");
+  await page.getByLabel("Title").fill("Sheet 4");
+  await button(page, "Send to the students").click();
+  await expect(card(page, "Sheet 4")).toContainText("No student has it yet");
+  await expect(page.locator("main")).not.toContainText("Bluefin");
+  await button(page, "Show answers").click();
+  await expect(card(page, "Problem 3")).toContainText("Bluefin 2");
+
+  const student = await enter(await device(), invitation, "Otter");
+  await visit(student, "today");
+  await link(card(student, "Assignments"), "Open").click();
+  await expect(card(student, "Problem 3")).toContainText("求电容。");
+  expect(await stored(student)).not.toContain("Bluefin");
+});
+
+test("a changed list regroups the work of a student who is away, and nothing empty is shown", async ({
+  page,
+  invitation,
+  device,
+  provider,
+}) => {
+  const student = await enter(await device(), invitation, "Otter", "Yes, share as I work");
+  await link(page, "Dashboard").click();
+  await expect(page.getByText("Students: 1")).toBeVisible();
+  await expect(page.locator("table")).toHaveCount(0);
+  const note = ["verdict: wrong", "concept: Capacitance of parallel plates", "correction: It falls."];
+  await talk(student, provider, ["A wider gap gives more capacitance.", noted("Does it?", ...note)]);
+  await expect(page.locator(".finding h3")).toHaveText(["Capacitance of parallel plates"]);
+  await student.context().close();
+
+  await link(page, "Invite and manage").click();
+  await page.getByLabel("Concepts to group").fill("Parallel plates\nMagnetism");
+  await button(page, "Save").click();
+  await link(page, "Dashboard").click();
+  await expect(page.locator(".finding h3")).toHaveText(["Parallel plates"]);
+  await expect(page.locator("main")).not.toContainText(/Magnetism|0 students|writes no notes/);
+});
+
+test("a list that the teacher has unfolded stays so as students work", async ({
+  page,
+  invitation,
+  device,
+  provider,
+}) => {
+  const student = await enter(await device(), invitation, "Otter", "Yes, share as I work");
+  await talk(student, provider, ["So capacitance doubles with the voltage.", noted("Does it?", ...WRONG)]);
+  await link(page, "Dashboard").click();
+  await link(page.locator(".finding"), "Capacitance").click();
+  await button(page, "Dismiss").click();
+  await link(page, "Dashboard").click();
+  await page.getByText("Dismissed", { exact: true }).click();
+  await enter(await device(), invitation, "Heron");
+  await expect(page.getByText("Students: 2")).toBeVisible();
+  await expect(link(page, "Capacitance")).toBeVisible();
+});
+
+test("with the embedder on, two names that mean one thing are offered for merging", async ({
+  page,
+  invitation,
+  device,
+  provider,
+}) => {
+  test.slow();
+  const student = await enter(await device(), invitation, "Otter", "Yes, share as I work");
+  const wrong = (concept) => noted("Is it?", "verdict: wrong", `concept: ${concept}`, "correction: No.");
+  await talk(
+    student,
+    provider,
+    ["The moon pulls on nothing.", wrong("Gravity")],
+    ["Astronauts weigh zero in orbit.", wrong("Gravitation")],
+  );
+  await link(page, "Dashboard").click();
+  await expect(page.locator(".finding")).toHaveCount(2);
+  await expect(page.getByText("the same as")).toHaveCount(0);
+  await link(page, "Invite and manage").click();
+  await page.getByLabel("Offer merges by meaning").check();
+  await link(page, "Dashboard").click();
+  await button(page, "Merge").click({ timeout: 300_000 });
+  await expect(page.locator(".finding")).toHaveCount(1);
+});
+
+test.describe("with a model that writes no notes", () => {
+  test.use({ relayArgs: ["--notes", "false"] });
+
+  test("the dashboard says so, and so do an assignment's marks", async ({
+    page,
+    invitation,
+    device,
+    provider,
+  }) => {
+    await link(page, "Dashboard").click();
+    await expect(page.getByText("This server's model writes no notes")).toBeVisible();
+    await link(page, "Assignments").click();
+    await link(page, "New assignment").click();
+    await page.getByLabel("Title").fill("Sheet 4");
+    await page.getByRole("textbox", { name: "Problem" }).fill("It holds 20 μC at 2 V. Find Q at 8 V.");
+    await button(page, "Send to the students").click();
+    const student = await enter(await device(), invitation, "Otter");
+    await link(student, "Assignment 0/1").click();
+    await student.getByLabel("Your answer").fill("40 μC");
+    provider.script("No, that's not right. The voltage is four times as high. Try again.");
+    await button(student, "Check my answer").click();
+    await expect(page.locator(".wrong-answer")).toHaveText("40 μC");
+    await expect(page.getByText("Those marks are guesses")).toBeVisible();
+  });
+});
+
+test("a document that was added twice stays until its last copy is removed", async ({
+  page,
+  invitation,
+  device,
+}) => {
+  const student = await enter(await device(), invitation, "Otter");
+  const removers = button(card(page, "Course documents"), "Remove");
+  const remove = async () => {
+    await removers.first().click();
+    await confirm(page, "Remove the document");
+  };
+  for (const copies of [1, 2]) {
+    await upload(page, "lab.md", "The Bluefin spring takes 37 N/m.");
+    await expect(removers).toHaveCount(copies);
+  }
+  await visit(student, "documents");
+  await expect(student.locator("main").getByText("lab.md").first()).toBeVisible();
+  await remove();
+  // Once this one has come, the student has heard of the removal too.
+  await upload(page, "safety.md", "Wear goggles.");
+  await expect(student.locator("main").getByText("safety.md").first()).toBeVisible();
+  await expect(student.locator("main").getByText("lab.md").first()).toBeVisible();
+  await remove();
+  await expect(student.getByText("lab.md")).toHaveCount(0);
+  expect(await exportCourse(student)).not.toContain("Bluefin");
 });
 
 test("one student keeps one seat, by whatever way they come back", async ({ page, invitation, device }) => {
@@ -237,9 +411,10 @@ test("a second computer follows, keeps what was typed, and cannot save over newe
   await rules(home).fill("Typed at home.");
   await link(home, "Dashboard").click();
   await rules(page).fill("Newest rules.");
+  await page.getByLabel("Alert me when").check();
   await button(page, "Save").click();
   await link(home, "Invite and manage").click();
-  await expect(home.locator(".conflict")).toContainText("Newest rules.");
+  await expect(home.locator(".conflict")).toContainText(/Newest rules.*Alerts are on/s);
   await expect(rules(home)).toHaveValue("Typed at home.");
   await button(home, "Save").click();
   await expect(home.getByText("Not saved: the settings were changed")).toBeVisible();

@@ -80,6 +80,19 @@ fn version_2_opens_whole() {
 }
 
 #[test]
+fn practice_and_the_notebook_of_version_2_open_whole() {
+    let (mut chat, file) = (Chat::of(&[]), include_str!("fixtures/export-v2-study.json"));
+    _ = chat.memory.import(file).unwrap();
+    assert_eq!(json(&chat.memory.export()), json(file));
+
+    let cards = chat.active(UnitKind::ErrorCorrection).into_iter().map(|unit| unit.mistake.unwrap());
+    let cards: Vec<_> =
+        cards.map(|it| (it.correction, Vec::from_iter(it.reviews.iter().map(|it| it.rating)))).collect();
+    assert_eq!(cards, [("Friction matches the push.".into(), vec![3, 1]), ("x²+6x+9".into(), vec![])]);
+    assert_holds(&chat.summaries(UnitKind::UserContext).concat(), &["2026-04-02"], &[]);
+}
+
+#[test]
 fn an_export_saved_by_a_windows_editor_is_the_same_export() {
     let (mut clean, mut saved) = (Chat::of(&[]), Chat::of(&[]));
     _ = clean.memory.import(VERSION_1).unwrap();

@@ -37,8 +37,8 @@ fn the_tutor_is_given_the_mistake_and_its_reply_is_the_problem() {
     chat.fill("en", 30).wait(DAY);
     let units = chat.memory.units().len();
     let prompt = chat.practise(SOFA);
-    assert_holds(&prompt, &[], &["<lessons>", "<recalled>"]);
-    let block = prompt.split_once("<practice>").unwrap().1;
+    let (before, block) = prompt.split_once("<practice>").unwrap();
+    assert_holds(before, &[], &["<lessons>", "crate", "friction"]);
     assert_holds(block, &["A 50 N crate", "wrong answer: C", "only matches the push", "no hint"], &[]);
     let problem = chat.active(TaskState).pop().unwrap();
     assert_eq!((&*problem.summary, &*problem.subject, problem.suggested), (SOFA, "static friction", false));
@@ -147,21 +147,4 @@ fn an_edit_changes_the_parts_given_and_moves_the_card_to_its_concept() {
 
     _ = chat.act(Action::Undo { cause });
     assert_eq!((chat.mistakes(), &*chat.standings()[0].0), (vec![before], "static friction"));
-}
-
-#[test]
-fn zz_write() {
-    let mut chat = crate_got_wrong();
-    _ = chat.act(Action::Onboard { field: wengu::Field::Exam, text: "2026-04-02".into() });
-    chat.wait(DAY).practise(SOFA);
-    _ = chat.noted("80 N", "No.", "verdict: wrong\nconcept: static friction\ncorrection: It is 150 N.");
-    _ = chat.act(Action::MarkAnswer { reply: chat.last_turn(), is_right: true });
-    _ = chat.act(Action::Reopen { unit: chat.first_mistake() });
-    _ = chat.act(Action::AddCard { card: card("完全平方", "展开 (x+3)²", "x²+9", "x²+6x+9") });
-    _ = chat.act(Action::EditCard {
-        unit: chat.first_mistake(),
-        card: card("", "", "", "Friction matches the push."),
-    });
-    std::fs::write("tests/engine/fixtures/export-v2-study.json", chat.memory.export()).unwrap();
-    panic!("{:#?}", chat.mistakes());
 }

@@ -4,6 +4,8 @@ use crate::prelude::*;
 
 /// The learner has read the warning.
 const HEEDED: &str = "enclosure-heeded";
+/// `boot.ts` warns of this one, before the app has started.
+const WECHAT: &str = "MicroMessenger";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Enclosure {
@@ -14,12 +16,15 @@ enum Enclosure {
     HomeScreen,
 }
 
+fn is_inside(app: &str) -> bool {
+    window().navigator().user_agent().is_ok_and(|agent| agent.contains(app))
+}
+
 fn enclosure() -> Option<Enclosure> {
-    let navigator = window().navigator();
-    let agent = navigator.user_agent().unwrap_or_default();
-    if ["MicroMessenger", "DingTalk", " QQ/"].iter().any(|name| agent.contains(name)) {
+    if [WECHAT, "DingTalk", " QQ/"].into_iter().any(is_inside) {
         return Some(Enclosure::Messenger);
     }
+    let navigator = window().navigator();
     match browser::property(&navigator, "standalone").as_bool()? {
         true => Some(Enclosure::HomeScreen),
         false => (navigator.max_touch_points() > 0).then_some(Enclosure::Safari),
@@ -28,14 +33,15 @@ fn enclosure() -> Option<Enclosure> {
 
 /// For a page on which a student is about to begin. Once they have, the offer of a backup takes over.
 pub fn warning() -> AnyView {
-    let Some(enclosure) = enclosure().filter(|_| !Course::is_any_in_use()) else { return ui::nothing() };
+    let is_news = !Course::is_any_in_use() && !is_inside(WECHAT);
+    let Some(enclosure) = enclosure().filter(|_| is_news) else { return ui::nothing() };
     ui::when(
         || local::device_get::<bool>(HEEDED).is_none(),
         move || {
             let words = match enclosure {
                 Enclosure::Messenger => t!(
-                    "You are inside WeChat or another chat app. What you do here will not be in your browser, and the app may clear it. Before you start, tap ⋯ and choose “Open in browser”.",
-                    "你正在微信等应用里打开温故。这里的记录和手机浏览器不相通，还可能被清理。开始之前，请点右上角的 ⋯，选择“在浏览器中打开”。"
+                    "You are inside a chat app. What you do here will not be in your browser, and the app may clear it. Before you start, tap ⋯ and choose “Open in browser”.",
+                    "你正在聊天应用里打开温故。这里的记录和手机浏览器不相通，还可能被清理。开始之前，请点右上角的 ⋯，选择“在浏览器中打开”。"
                 ),
                 Enclosure::Safari => t!(
                     "If you want Wengu on your Home Screen, add it before you start: there it keeps its courses apart from Safari's.",

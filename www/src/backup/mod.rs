@@ -90,9 +90,14 @@ async fn turn_off() -> Result<(), relay::Error> {
     Ok(())
 }
 
+/// Whether the relay has this course only because it is backed up.
+pub fn is_sole_reason_to_sync(course: Course) -> bool {
+    untrack(|| course.local(PAIRED_FOR_BACKUP)) == Some(true)
+}
+
 /// Takes a course out of the backup.
 pub async fn withdraw(course: Course) {
-    if untrack(|| course.local(PAIRED_FOR_BACKUP)) == Some(true) {
+    if is_sole_reason_to_sync(course) {
         sync::end(course).await;
     }
     if !untrack(is_on) {

@@ -13,7 +13,7 @@ struct Country {
     emergency: &'static str,
 }
 
-/// Where the time zone tells nothing, the first few are shown.
+/// Where the time zone tells nothing, the first few are shown, with a directory of the rest.
 const COUNTRIES: [Country; 7] = [
     Country {
         name: ["Mainland China", "中国大陆"],
@@ -26,7 +26,22 @@ const COUNTRIES: [Country; 7] = [
     },
     Country {
         name: ["US and Canada", "美国、加拿大"],
-        zones: &["America/", "Pacific/Honolulu"],
+        zones: &[
+            "America/New_York",
+            "America/Detroit",
+            "America/Indiana",
+            "America/Chicago",
+            "America/Denver",
+            "America/Phoenix",
+            "America/Los_Angeles",
+            "America/Anchorage",
+            "Pacific/Honolulu",
+            "America/Halifax",
+            "America/Toronto",
+            "America/Winnipeg",
+            "America/Edmonton",
+            "America/Vancouver",
+        ],
         lines: &[("988", ["call or text", "可拨打或发短信"])],
         emergency: "911",
     },
@@ -78,8 +93,16 @@ pub fn list() -> AnyView {
     };
     let directory =
         [("href", "https://findahelpline.com"), ("target", "_blank"), ("rel", "noopener noreferrer")];
-    let others = vec![countries(false).into_any(), ui::text("a", &directory, "findahelpline.com")];
-    vec![countries(true).into_any(), ui::folded(t!("Somewhere else", "其他国家和地区"), others)].into_any()
+    let mut others = vec![countries(false).into_any()];
+    let mut parts = vec![countries(true).into_any()];
+    let directory =
+        ui::text("a", &directory, t!("Find a line at findahelpline.com", "在 findahelpline.com 查找热线"));
+    match own {
+        Some(_) => others.push(directory),
+        None => parts.push(directory),
+    }
+    parts.push(ui::folded(t!("Somewhere else", "其他国家和地区"), others));
+    parts.into_any()
 }
 
 fn country(Country { name, lines, emergency, .. }: &Country) -> AnyView {

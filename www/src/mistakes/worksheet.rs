@@ -14,9 +14,10 @@ const MOST_PRINTED: usize = 100;
 pub async fn chosen(course: Course, most: usize) -> Vec<Unit> {
     let selection = selection(course).get_untracked();
     let wants_disputed = selection.shelf == Shelf::Disputed;
-    let units = course.look(calls::notebook(selection, most)).await.into_iter().map(|entry| entry.unit);
+    let units = course.look(calls::notebook(selection, usize::MAX)).await.into_iter().map(|entry| entry.unit);
     units
         .filter(|it| wants_disputed || it.mistake.iter().all(|it| it.state != MistakeState::Disputed))
+        .take(most)
         .collect()
 }
 

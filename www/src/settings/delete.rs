@@ -56,7 +56,9 @@ async fn prepare(question: &'static str, mut warning: String, courses: &[Course]
     if untrack(|| courses.iter().any(|&course| classes::student(course).is_some())) {
         warning += t!(" What you shared with your class is taken back.", "分享给班级的内容会全部撤回。");
     }
-    if untrack(|| !backup::is_on() && courses.iter().any(|&course| sync::is_paired(course))) {
+    let has_other_devices =
+        |&course: &Course| sync::is_paired(course) && !backup::is_sole_reason_to_sync(course);
+    if untrack(|| courses.iter().any(has_other_devices)) {
         warning += t!(
             " Paired devices keep theirs, and the server its encrypted copy unless you stop syncing first.",
             "已配对的设备上仍会保留；若不先停止同步，服务器上的加密副本也会保留。"

@@ -65,8 +65,8 @@ async fn invite(course: Course) {
 
 async fn stop(course: Course) {
     let warning = t!(
-        "This device keeps the course, and the server's copy is erased. Devices that are still paired put theirs back and go on syncing with each other.",
-        "这门课会保留在本机，服务器上的副本将被删除。仍在配对中的其他设备会重新上传，并继续互相同步。"
+        "This device keeps the course, and the server's copy is erased, so a recovery code will not bring it back. Devices that are still paired put theirs back and go on syncing with each other.",
+        "这门课会保留在本机，服务器上的副本将被删除，恢复码也无法再找回它。仍在配对中的其他设备会重新上传，并继续互相同步。"
     );
     let action = t!("Stop syncing", "停止同步");
     if ui::confirm(t!("Stop syncing on this device?", "在这台设备上停止同步？"), warning, action).await

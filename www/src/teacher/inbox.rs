@@ -20,11 +20,17 @@ pub fn waiting(board: &Board) -> Vec<(usize, &[Message])> {
     waiting
 }
 
+pub fn has_alert(board: &Board) -> bool {
+    waiting(board).iter().any(is_alerted)
+}
+
+fn is_alerted((_, messages): &(usize, &[Message])) -> bool {
+    messages.iter().any(|it| it.kind == Kind::Alert)
+}
+
 /// Nothing, while nobody waits.
 pub fn card(board: &Board, shown: Shown) -> AnyView {
-    let (alerted, asking): (Vec<_>, Vec<_>) = waiting(board)
-        .into_iter()
-        .partition(|(_, messages)| messages.iter().any(|it| it.kind == Kind::Alert));
+    let (alerted, asking): (Vec<_>, Vec<_>) = waiting(board).into_iter().partition(is_alerted);
     vec![alerts(board, &alerted), questions(board, &asking, shown)].into_any()
 }
 

@@ -100,6 +100,10 @@ fn heading() -> AnyView {
         tabs.extend(board.token().map(|_| tab("manage", t!("Invite and manage", "邀请与管理"))));
         let waiting = match inbox::waiting(board).len() {
             count if count == 0 || page.is_empty() => ui::nothing(),
+            // It names nobody, since the page with the class's code is often on a projector.
+            _ if inbox::has_alert(board) => {
+                ui::link("button primary small", &board.path(""), t!("An alert needs you", "有一条安全提醒"))
+            }
             count => ui::link(
                 "tag accent",
                 &board.path(""),
