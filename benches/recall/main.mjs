@@ -6,12 +6,16 @@ import { Memory } from "wengu";
 import { adding, cacheReuse, footprint, revisiting, speed } from "./cost.mjs";
 import { readConversations } from "./data.mjs";
 import { evidenceRecall } from "./evidence.mjs";
+import { loadModel, meaningGained } from "./meaning.mjs";
 import { systems } from "./systems.mjs";
 
 const USAGE = `./dev bench recall FILE.jsonl... [--budget 2000] [--live] [--only recall|cost] [--no-peers]
+./dev bench recall FILE.jsonl... [--budget 2000] [--live] --embedder MODEL.onnx [--runtime onnxruntime-web]
 
 Prints evidence recall for each file, then speed, memory and cache reuse on a long chat made from the first.
-  --live   ask half a minute after the last turn, and not a day later`;
+  --live       ask half a minute after the last turn, and not a day later
+  --embedder   print what this model gains and costs instead; its tokenizer.json must lie beside it
+  --runtime    the ONNX runtime to import; onnxruntime-node is quicker, if you install it`;
 
 const { flags, files, budget, data } = readArguments();
 
@@ -22,6 +26,8 @@ function readArguments() {
       options: {
         budget: { type: "string", default: "2000" },
         live: { type: "boolean" },
+        embedder: { type: "string" },
+        runtime: { type: "string", default: "onnxruntime-web" },
         only: { type: "string" },
         "no-peers": { type: "boolean" },
       },
@@ -51,7 +57,15 @@ async function table(title, columns, measure) {
 const percent = (share) => `${(100 * share).toFixed(1)}%`;
 const ms = (time) => `${time.toFixed(time < 10 ? 2 : 0)} ms`;
 
-if (flags.only !== "cost") {
+if (flags.embedder) {
+  const model = await loadModel(flags.embedder, flags.runtime);
+  for (const [i, file] of files.entries()) {
+    console.log(`${basename(file)}, ${budget} tokens`);
+    await meaningGained(model, data[i], { budget, live: flags.live });
+  }
+}
+
+if (!flags.embedder && flags.only !== "cost") {
   for (const [i, file] of files.entries()) {
     const title = `${basename(file)}, ${budget} tokens${flags.live ? ", live" : ""}`;
     await table(
@@ -68,7 +82,7 @@ if (flags.only !== "cost") {
   }
 }
 
-if (flags.only !== "recall") {
+if (!flags.embedder && flags.only !== "recall") {
   const columns = [
     "A question at 1,000 turns",
     "At 10,000",

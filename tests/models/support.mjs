@@ -1,3 +1,8 @@
+import { existsSync } from "node:fs";
+import { mkdir, rename, writeFile } from "node:fs/promises";
+import { homedir } from "node:os";
+import { dirname, join } from "node:path";
+
 export const MINUTE = 60_000;
 export const DAY = 24 * 60 * MINUTE;
 export const START = Date.UTC(2026, 2, 2, 9);
@@ -7,6 +12,25 @@ export async function download(relay, path) {
   if (!response.ok) throw new Error(`${path}: ${await response.text()}`);
   return new Uint8Array(await response.arrayBuffer());
 }
+
+/** The path of a file from Hugging Face, which is downloaded once to where the relay keeps its models. */
+async function fromHub(repository, file) {
+  const { HF_ENDPOINT = "https://huggingface.co", XDG_CACHE_HOME = join(homedir(), ".cache") } = process.env;
+  const path = join(process.env.WENGU_CACHE_DIR ?? join(XDG_CACHE_HOME, "wengu"), "models", repository, file);
+  if (existsSync(path)) return path;
+  const bytes = await download({ url: HF_ENDPOINT }, `/${repository}/resolve/main/${file}`);
+  await mkdir(dirname(path), { recursive: true });
+  await writeFile(`${path}.${process.pid}`, bytes);
+  await rename(`${path}.${process.pid}`, path);
+  return path;
+}
+
+export const MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
+
+export const multilingualFiles = async () => ({
+  model: await fromHub(MULTILINGUAL, "onnx/model_quint8_avx2.onnx"),
+  tokenizer: await fromHub(MULTILINGUAL, "tokenizer.json"),
+});
 
 export async function post(relay, path, body) {
   const headers = { "content-type": "application/json" };

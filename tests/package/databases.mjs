@@ -20,9 +20,11 @@ const newFolder = () => mkdtemp(join(tmpdir(), "wengu-database-"));
 async function startSqlite() {
   const folder = await newFolder();
   const opened = [];
+  const address = join(folder, "chat.db");
   return {
+    address,
     connect() {
-      const database = new Database(join(folder, "chat.db"));
+      const database = new Database(address);
       database.pragma("journal_mode = WAL");
       opened.push(database);
       const query = async (sql) => (/^SELECT/.test(sql) ? database.prepare(sql).all() : database.exec(sql));
@@ -62,6 +64,7 @@ async function startPostgres() {
   });
   const pools = [];
   return {
+    address: `postgres://wengu@${encodeURIComponent(folder)}:5432/postgres`,
     connect() {
       const pool = new pg.Pool({ host: folder, port: 5432, user: "wengu", database: "postgres" });
       pools.push(pool);

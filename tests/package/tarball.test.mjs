@@ -3,8 +3,8 @@
 import assert from "node:assert/strict";
 import { fork } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { after, test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { launch, project, root, run, serve, tarball } from "./support.mjs";
@@ -41,6 +41,28 @@ test("it brings no other package along, and its wasm is at most 450 KB gzipped",
   assert.deepEqual(Object.keys(packages), ["", "node_modules/wengu"]);
   const { length } = gzipSync(readFileSync(join(plain, "node_modules/wengu/js/dist/wasm/engine_bg.wasm")));
   assert.ok(length <= 450_000, `${length} bytes`);
+});
+
+test("it has no install script, and its pages have no dead link", () => {
+  const folder = join(plain, "node_modules/wengu");
+  assert.equal(JSON.parse(readFileSync(join(folder, "package.json"), "utf8")).scripts, undefined);
+  const anchorsOf = (page) =>
+    (readFileSync(page, "utf8").match(/^#+ .*/gm) ?? []).map((heading) =>
+      heading
+        .toLowerCase()
+        .replace(/^#+ |[^\w -]/g, "")
+        .replaceAll(" ", "-"),
+    );
+  const pages = readdirSync(folder, { recursive: true }).filter((file) => file.endsWith(".md"));
+  assert.ok(pages.includes("README.md") && pages.includes("examples/chat-service/README.md"));
+  for (const page of pages.map((file) => join(folder, file))) {
+    for (const [link, path, anchor] of readFileSync(page, "utf8").matchAll(
+      /\]\((?!https?:)([^)#]*)#?([^)]*)\)/g,
+    )) {
+      const target = path ? join(dirname(page), path) : page;
+      assert.ok(existsSync(target) && (!anchor || anchorsOf(target).includes(anchor)), `${page}: ${link}`);
+    }
+  }
 });
 
 test("Node, by import or require, with the built-in wasm or the caller's", async () => {

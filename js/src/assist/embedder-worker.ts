@@ -9,9 +9,11 @@ import { loadTokenizer } from "./tokenizer.js";
 const send = (answer: Answer) => parentPort?.postMessage(answer);
 
 async function serve(): Promise<void> {
-  const runtime = await import(workerData.runtime);
-  // onnxruntime-web would start a thread for each core.
-  if (runtime.env.wasm) runtime.env.wasm.numThreads = 1;
+  const { env, InferenceSession, Tensor } = await import(workerData.runtime);
+  // Either runtime would start a thread for each core, and leave the server none.
+  if (env.wasm) env.wasm.numThreads = 1;
+  const create = (model: Uint8Array) => InferenceSession.create(model, { intraOpNumThreads: 1 });
+  const runtime = { Tensor, InferenceSession: { create } };
   const tokenizer = await loadTokenizer(await readFile(workerData.tokenizer));
   const embed = await loadEmbedder({ runtime, tokenizer, model: await readFile(workerData.model) });
   parentPort?.on("message", (text: string) =>

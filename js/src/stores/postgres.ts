@@ -30,9 +30,10 @@ interface Row {
 
 /**
  * The store of the memory with this name, such as a user's id. Its first use makes three tables, if they are missing.
+ * Keep one `pool` for the life of the process: opening a memory again then reads only what is new.
  *
  * @example
- * const memory = await Memory.open({ storage: postgresStore(new pg.Pool(), userId) });
+ * const memory = await Memory.open({ storage: postgresStore(pool, userId) });
  */
 export function postgresStore(pool: PostgresPool, name: string): SqlStore {
   check.callback("pool.connect", check.object("pool", pool).connect);

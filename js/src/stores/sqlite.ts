@@ -26,9 +26,10 @@ export interface SqliteDatabase {
 
 /**
  * The store of the memory with this name, such as a user's id. The first call makes three tables.
+ * Keep one `database` for the life of the process: opening a memory again then reads only what is new.
  *
  * @example
- * const memory = await Memory.open({ storage: sqliteStore(new Database("chat.db"), userId) });
+ * const memory = await Memory.open({ storage: sqliteStore(database, userId) });
  */
 export function sqliteStore(database: SqliteDatabase, name: string): SqlStore {
   check.callback("database.prepare", check.object("database", database).prepare);
