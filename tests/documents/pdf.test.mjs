@@ -8,6 +8,7 @@ import { test } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { build } from "esbuild";
 import { PDFDocument } from "pdf-lib";
+import { MUTATIONS, mutate, seeded } from "./mutations.mjs";
 
 // pdf.js needs these two, which Node 20 lacks.
 Promise.withResolvers ??= () => {
@@ -94,8 +95,13 @@ const line = (x, y, toX, toY = y) => `${100 + x} ${700 + y} m ${100 + toX} ${700
 const picture = (x, y, width, height) => `q ${width} 0 0 ${height} ${100 + x} ${700 + y} cm /Picture Do Q`;
 const SCAN = picture(-100, -700, 600, 800);
 
-const check = (name, content, expected) =>
+/** Every page that the tests have drawn, for the last of them to damage. */
+const samples = [];
+
+function check(name, content, expected) {
+  samples.push([content].flat().join("\n"));
   test(name, async () => assert.deepEqual(await pagesOf(content), [expected]));
+}
 
 check(
   "TeX's symbols are read by their codes",
@@ -190,4 +196,17 @@ test("a scanned page among others is marked, and a blank one is not", async () =
 
 test("a file of scans has no text", async () => {
   assert.deepEqual(await pagesOf(SCAN, SCAN), ["", ""]);
+});
+
+test("a page whose marks are moved, lost or laid over another's is still read", async () => {
+  const below = seeded();
+  const numberOrWord = /-?[\d.]+(?= )|(?<=<)[\da-f]+|(?<=\/)[\w-]+/g;
+  for (let n = 0; n < MUTATIONS; n++) {
+    const damaged = () => mutate(samples[below(samples.length)], numberOrWord, below);
+    const content = [damaged(), damaged()];
+    const [text] = await pagesOf(content).catch((error) =>
+      assert.fail(`${error.code}:\n${content.join("\n")}`),
+    );
+    assert.doesNotMatch(text, /undefined|\[object/, content.join("\n"));
+  }
 });
