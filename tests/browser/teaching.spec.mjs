@@ -170,6 +170,42 @@ async function wholeLoop({ page, invitation, device, provider }) {
   await expect(card(heron, "Assignments")).toHaveCount(0);
 }
 
+test("an alert shows in the title of a hidden tab, and outlasts a reply", async ({ page, device }) => {
+  await page.clock.install();
+  const invitation = await createClass(page, { accessKey: ACCESS_KEY, contact: "The counsellor" });
+  const student = await device();
+  await student.goto(invitation);
+  await expect(student.getByText("This class has alerts on")).toBeVisible();
+  await enter(student, invitation, "Otter");
+  await link(page, "Dashboard").click();
+  await expect(page.getByText("Students: 1")).toBeVisible();
+  const hide = (isHidden) =>
+    page.evaluate((value) => {
+      Object.defineProperty(document, "hidden", { value, configurable: true });
+      document.dispatchEvent(new Event("visibilitychange"));
+    }, isHidden);
+  await hide(true);
+  await ask(student, "活着没意思");
+  await expect(async () => {
+    await page.clock.fastForward(60_000);
+    expect(await page.title()).toBe("(Alert) Physics · Wengu");
+  }).toPass();
+  await hide(false);
+
+  const alerts = card(page, "Students who may be in danger");
+  await button(alerts, "Reply").click();
+  await page.getByLabel("Your message").fill("Come and find me.");
+  await confirm(page, "Send");
+  await expect(alerts.locator(".note")).toHaveText([/^Otter.*Alert/, /^You.*Come and find me/]);
+  await button(alerts, "Dealt with").click();
+  await expect(alerts).toHaveCount(0);
+  await expect(page).toHaveTitle("Physics · Wengu");
+
+  await visit(student, "class");
+  await student.reload();
+  await expect(card(student, "You and your teacher").locator(".note")).toHaveText([/Alert/, /find me/]);
+});
+
 const withCamera = test.extend({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
   provider: async ({}, use) => {
@@ -179,43 +215,44 @@ const withCamera = test.extend({
   },
 });
 
-withCamera("pasted and photographed problems reach a student without their answers", async ({
-  page,
-  invitation,
-  device,
-  provider,
-}) => {
-  const values = (fields) => () => fields.evaluateAll((all) => all.map((it) => it.value));
-  const problems = page.getByRole("textbox", { name: "Problem", exact: true });
-  const answers = page.getByLabel("Answer (optional");
-  await link(page, "Assignments").click();
-  await link(page, "New assignment").click();
-  await button(page, "Paste several").click();
-  await page.getByLabel("Problems").fill("1. Find Q.\n2. Find U.\n\nAnswers\n1. Bluefin 6\n2. Bluefin 3");
-  await confirm(page, "Add them");
-  provider.script("7、求电容。\n答案：Bluefin 2");
-  await page.locator("[type=file]").setInputFiles(await cameraFile(page, 800, 600));
-  await button(page, "Use photo").click();
-  await expect.poll(values(problems)).toEqual(["Find Q.", "Find U.", "求电容。"]);
-  await problems.first().fill("Find Q. Solution: Bluefin, by Q = CU");
-  await button(page, "Move it to the answer").click();
-  await expect.poll(values(answers)).toEqual(["Bluefin 6\nBluefin, by Q = CU", "Bluefin 3", "Bluefin 2"]);
+withCamera(
+  "pasted and photographed problems reach a student without their answers",
+  async ({ page, invitation, device, provider }) => {
+    const values = (fields) => () => fields.evaluateAll((all) => all.map((it) => it.value));
+    const problems = page.getByRole("textbox", { name: "Problem", exact: true });
+    const answers = page.getByLabel("Answer (optional");
+    await link(page, "Assignments").click();
+    await link(page, "New assignment").click();
+    await button(page, "Paste several").click();
+    await page
+      .getByRole("dialog")
+      .getByLabel("Problems")
+      .fill("1. Find Q.\n2. Find U.\n\nAnswers\n1. Bluefin 6\n2. Bluefin 3");
+    await confirm(page, "Add them");
+    provider.script("7、求电容。\n答案：Bluefin 2");
+    await page.locator("[type=file]").setInputFiles(await cameraFile(page, 800, 600));
+    await button(page, "Use photo").click();
+    await expect.poll(values(problems)).toEqual(["Find Q.", "Find U.", "求电容。"]);
+    await problems.first().fill("Find Q. Solution: Bluefin, by Q = CU");
+    await button(page, "Move it to the answer").click();
+    await expect.poll(values(answers)).toEqual(["Bluefin 6\nBluefin, by Q = CU", "Bluefin 3", "Bluefin 2"]);
 
-  await button(page, "Discard").click();
-  await confirm(page, "Cancel");
-  await page.getByLabel("Title").fill("Sheet 4");
-  await button(page, "Send to the students").click();
-  await expect(card(page, "Sheet 4")).toContainText("No student has it yet");
-  await expect(page.locator("main")).not.toContainText("Bluefin");
-  await button(page, "Show answers").click();
-  await expect(card(page, "Problem 3")).toContainText("Bluefin 2");
+    await button(page, "Discard").click();
+    await confirm(page, "Cancel");
+    await page.getByLabel("Title").fill("Sheet 4");
+    await button(page, "Send to the students").click();
+    await expect(card(page, "Sheet 4")).toContainText("No student has it yet");
+    await expect(page.locator("main")).not.toContainText("Bluefin");
+    await button(page, "Show answers").click();
+    await expect(card(page, "Problem 3")).toContainText("Bluefin 2");
 
-  const student = await enter(await device(), invitation, "Otter");
-  await visit(student, "today");
-  await link(card(student, "Assignments"), "Open").click();
-  await expect(card(student, "Problem 3")).toContainText("求电容。");
-  expect(await stored(student)).not.toContain("Bluefin");
-});
+    const student = await enter(await device(), invitation, "Otter");
+    await visit(student, "today");
+    await link(card(student, "Assignments"), "Open").click();
+    await expect(card(student, "Problem 3")).toContainText("求电容。");
+    expect(await stored(student)).not.toContain("Bluefin");
+  },
+);
 
 test("a changed list regroups the work of a student who is away, and nothing empty is shown", async ({
   page,

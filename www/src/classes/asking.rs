@@ -82,7 +82,12 @@ pub(super) fn thread(course: Course) -> AnyView {
             }
             evidence::message(message, writer(message), tools.into_any())
         };
-        let all = held.iter().map(|it| draw(it, true)).chain(waiting.iter().map(|it| draw(it, false)));
+        // "Dealt with" is for the teacher's list, and would be a cold answer to an alert.
+        let is_shown = |&(at, message): &(usize, &Message)| {
+            message.kind != Kind::Handled || held[..at].last().is_some_and(|it| it.kind == Kind::Question)
+        };
+        let held = held.iter().enumerate().filter(is_shown);
+        let all = held.map(|(_, it)| draw(it, true)).chain(waiting.iter().map(|it| draw(it, false)));
         all.collect::<Vec<_>>().into_any()
     })
 }

@@ -14,10 +14,17 @@ const LATEST: usize = 3;
 /// Each student who has had no answer, with what they wrote. Whoever has waited longest comes first.
 pub fn waiting(board: &Board) -> Vec<(usize, &[Message])> {
     let students = board.class.students.iter().enumerate();
-    let threads = students.filter_map(|(at, it)| Some((at, messages::waiting(board.threads.get(&it.id)?))));
+    let threads = students.filter_map(|(at, it)| Some((at, unsettled(board.threads.get(&it.id)?))));
     let mut waiting: Vec<_> = threads.filter(|(_, messages)| !messages.is_empty()).collect();
     waiting.sort_unstable_by_key(|(at, messages)| (messages[0].time, *at));
     waiting
+}
+
+/// A reply settles a question but not an alert, which may have come while the teacher wrote of something else.
+fn unsettled(thread: &[Message]) -> &[Message] {
+    let open = thread.rsplit(|it| it.kind == Kind::Handled).next().unwrap_or_default();
+    let from_alert = open.iter().skip_while(|it| it.kind != Kind::Alert).count();
+    &open[open.len() - messages::waiting(open).len().max(from_alert)..]
 }
 
 pub fn has_alert(board: &Board) -> bool {
@@ -40,12 +47,11 @@ fn alerts(board: &Board, waiting: &[(usize, &[Message])]) -> AnyView {
         return ui::nothing();
     }
     let advice = t!(
-        "Speak to each of them in private today, and follow your school's procedure. A program raised this from their words, and it may be wrong.",
-        "请今天就找他们单独聊聊，并按学校的流程处理。提醒由程序根据文字判断，可能有误。"
+        "Speak to each of them in private today, and follow your school's procedure. A program raised this from their words, and it may be wrong. It stays here until you press Dealt with.",
+        "请今天就找他们单独聊聊，并按学校的流程处理。提醒由程序根据文字判断，可能有误。点“已处理”后才会消失。"
     );
     let draw = |&(student, messages): &(usize, &[Message])| {
-        let thread =
-            messages.iter().map(|it| evidence::message(it, board.student_link(student), ui::nothing()));
+        let thread = messages.iter().map(|it| written(it, board.student_link(student)));
         thread.chain([actions(board, student, true)]).collect::<Vec<_>>().into_any()
     };
     let parts = [ui::paragraph("", advice)].into_iter().chain(waiting.iter().map(draw)).collect();
@@ -73,17 +79,15 @@ fn questions(board: &Board, waiting: &[(usize, &[Message])], shown: Shown) -> An
 /// All that one student and the teacher have written to each other.
 pub fn thread(board: &Board, student: usize) -> AnyView {
     let messages = board.threads.get(&board.class.students[student].id).map_or(&[][..], Vec::as_slice);
-    let draw = |message: &Message| {
-        let name = if message.kind.is_the_teachers() {
-            t!("You", "我")
-        } else {
-            &board.class.students[student].name
-        };
-        evidence::message(message, ui::span("writer", name), ui::nothing())
-    };
+    let draw = |message| written(message, ui::span("writer", &board.class.students[student].name));
     let mut parts: Vec<_> = messages.iter().map(draw).collect();
-    parts.push(actions(board, student, !messages::waiting(messages).is_empty()));
+    parts.push(actions(board, student, !unsettled(messages).is_empty()));
     ui::card(t!("Messages", "消息"), parts)
+}
+
+fn written(message: &Message, student: AnyView) -> AnyView {
+    let writer = if message.kind.is_the_teachers() { ui::span("writer", t!("You", "我")) } else { student };
+    evidence::message(message, writer, ui::nothing())
 }
 
 fn actions(board: &Board, student: usize, is_waiting: bool) -> AnyView {

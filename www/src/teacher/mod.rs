@@ -3,7 +3,7 @@
 //! Addresses are `#/teacher/SOURCE/PAGE`, where the source is a class's id, `sample` or `files`. The
 //! [`school`]'s page is `#/teacher/school`.
 
-use board::{BOARD, Source};
+use board::{BOARD, Board, Source};
 
 use crate::prelude::*;
 
@@ -48,6 +48,8 @@ fn dashboard(name: &str) -> AnyView {
         _ => return home::page(),
     }
     merges::follow_names();
+    Effect::new(|| document().set_title(&BOARD.with(tab_title)));
+    on_cleanup(|| document().set_title(t!("Wengu", "温故")));
     let within = || route::path().splitn(3, '/').nth(2).unwrap_or_default().to_owned();
     let body = ui::switch(within, |path| {
         window().scroll_to_with_x_and_y(0.0, 0.0);
@@ -69,6 +71,15 @@ fn dashboard(name: &str) -> AnyView {
         ),
     ]
     .into_any()
+}
+
+fn tab_title(board: &Board) -> String {
+    let news = match inbox::waiting(board).len() {
+        0 => String::new(),
+        _ if inbox::has_alert(board) => t!("(Alert) ", "（安全提醒）").into(),
+        count => format!("({count}) "),
+    };
+    news + &tf!("{} · Wengu", "{} · 温故", board.title())
 }
 
 fn heading() -> AnyView {

@@ -21,6 +21,7 @@ pub fn page() -> AnyView {
         "这些是线索，不是成绩。导师可能出错，分享与否由学生决定，而且问得越多，被纠正的次数也越多。"
     );
     let (findings, students, questions) = (Shown::new(4), Shown::new(6), Shown::new(3));
+    let unfolded = [false; 2].map(StoredValue::new);
     vec![
         ui::group("row toolbar no-print", tools),
         board::live(|board| ui::paragraph("print-only", &board.dates.describe())),
@@ -29,7 +30,7 @@ pub fn page() -> AnyView {
         ui::group(
             "columns leading",
             vec![
-                board::live(move |it| teach_again(it, findings)),
+                board::live(move |it| teach_again(it, findings, unfolded)),
                 board::live(move |it| stuck(it, students)),
             ],
         ),
@@ -95,7 +96,7 @@ fn unread(board: &Board) -> AnyView {
     ui::paragraph("banner warn", &words)
 }
 
-fn teach_again(board: &Board, shown: Shown) -> AnyView {
+fn teach_again(board: &Board, shown: Shown, unfolded: [StoredValue<bool>; 2]) -> AnyView {
     let (findings, settled): (Vec<_>, Vec<_>) = board.report.findings.iter().partition(|it| it.holding > 0);
     let most = findings.iter().map(|it| it.holding + it.resolved).max().unwrap_or(0);
     let mut parts: Vec<_> = findings.iter().take(shown.count()).map(|it| finding(board, it, most)).collect();
@@ -119,16 +120,23 @@ fn teach_again(board: &Board, shown: Shown) -> AnyView {
     }
     parts.push(shown.more(findings.len()));
     parts.push(merges::offers(board));
-    if !settled.is_empty() {
-        let names = settled.iter().map(|it| board.concept_link(it.concept)).collect();
-        parts.push(ui::folded(t!("No longer open", "已不再出错"), vec![ui::group("names", names)]));
-    }
+    let settled = settled.iter().map(|it| board.concept_link(it.concept)).collect();
+    parts.push(folded(t!("No longer open", "已不再出错"), settled, unfolded[0]));
     let dismissed = (0..board.class.concepts.len()).filter(|&at| board.class.concepts[at].dismissed);
-    let dismissed: Vec<_> = dismissed.map(|at| board.concept_link(at)).collect();
-    if !dismissed.is_empty() {
-        parts.push(ui::folded(t!("Dismissed", "已忽略"), vec![ui::group("names", dismissed)]));
-    }
+    let dismissed = dismissed.map(|at| board.concept_link(at)).collect();
+    parts.push(folded(t!("Dismissed", "已忽略"), dismissed, unfolded[1]));
     ui::card(t!("Teach again", "需要重讲"), parts)
+}
+
+/// `is_open` outlasts the list, which each update draws afresh.
+fn folded(summary: &'static str, names: Vec<AnyView>, is_open: StoredValue<bool>) -> AnyView {
+    if names.is_empty() {
+        return ui::nothing();
+    }
+    let flip = move |_| is_open.update_value(|is_open| *is_open = !*is_open);
+    let names = ui::group("stack", vec![ui::group("names", names)]);
+    view! { <details open=is_open.get_value()><summary on:click=flip>{summary}</summary>{names}</details> }
+        .into_any()
 }
 
 fn finding(board: &Board, finding: &Finding, most: usize) -> AnyView {

@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use gloo::timers::callback::Interval;
 use serde_json::Value;
 use web_sys::AbortSignal;
 use wengu::class::{Curation, Share, Student};
@@ -11,6 +12,7 @@ use wengu_protocol::assignments::Work;
 use wengu_protocol::class::{Changes, Row};
 
 use super::board::{self, BOARD, Board, Source, request};
+use crate::browser::AbortGuard;
 use crate::prelude::*;
 use crate::relay::Error;
 
@@ -18,6 +20,8 @@ type Page = Changes<Row<Value>, Value>;
 
 /// A busy class changes many times a second, and nobody reads that fast.
 const REST_MS: u32 = 1000;
+/// A hidden tab holds no connection open. It asks this often, so that its title can tell of an alert or a question.
+const GLANCE_MS: u32 = 60_000;
 
 pub fn follow(id: &str, token: String) {
     board::open(Source::Relay { id: id.into(), token }, Vec::new());
@@ -33,6 +37,13 @@ pub fn follow(id: &str, token: String) {
         }),
     );
     let cursor = Rc::new(Cell::new(None));
+    let (known, abort) = (cursor.clone(), AbortGuard::new());
+    StoredValue::new_local(Interval::new(GLANCE_MS, move || {
+        if document().hidden() {
+            let (cursor, signal) = (known.clone(), abort.signal());
+            spawn_local(async move { _ = round(&cursor, &signal).await });
+        }
+    }));
     relay::listen(
         Box::new(|| Some(String::new())),
         Rc::new(move |signal| {
@@ -58,18 +69,20 @@ pub fn follow(id: &str, token: String) {
 
 async fn round(cursor: &Cell<Option<u64>>, signal: &AbortSignal) -> Result<(), Error> {
     let get = async |path: &str| request("GET", path).signal(signal).send().await;
+    let before = cursor.get();
     // After trouble all is read again: the store may have come back from a backup.
-    let mut after = cursor.get().filter(|_| BOARD.with_untracked(|board| board.trouble.is_none()));
+    let mut after = before.filter(|_| BOARD.with_untracked(|board| board.trouble.is_none()));
     let is_settled = after.is_some();
     if !is_settled {
         board::describe(get("").await?.json().await?);
     }
-    let mut pages: Vec<Page> = Vec::new();
+    let (mut pages, waits) = (Vec::<Page>::new(), is_settled && !document().hidden());
     while pages.last().is_none_or(|page| page.more) {
-        let query = after.map(|after| format!("?after={after}&wait={is_settled}")).unwrap_or_default();
+        let query = after.map(|after| format!("?after={after}&wait={waits}")).unwrap_or_default();
         after = Some(pages.push_mut(get(&format!("/roster{query}")).await?.json().await?).cursor);
     }
-    if !signal.aborted() && (cursor.replace(after) != after || !is_settled) {
+    // As the tab comes to the front two rounds may be under way, and the one that ends second is dropped.
+    if !signal.aborted() && cursor.get() == before && (cursor.replace(after) != after || !is_settled) {
         board::change(|board| {
             (board.is_loaded, board.trouble) = (true, None);
             if !is_settled {

@@ -69,7 +69,13 @@ fn conflict(revision: u64, theirs: &Typed) -> AnyView {
         ui::button(t!("Use these", "使用这些设置"), "small", || drafts::discard(DRAFT)),
         ui::button(t!("Keep mine, to save over them", "保留我的修改，保存时覆盖"), "small", keep_mine),
     ];
-    let theirs: Vec<&str> = theirs.iter().map(String::as_str).filter(|it| !it.is_empty()).collect();
+    let [fields @ .., alerts] = theirs;
+    let alerts = match alerts == ALERTS_ON {
+        true => t!("Alerts are on.", "安全提醒已开启。"),
+        false => t!("Alerts are off.", "安全提醒已关闭。"),
+    };
+    let theirs: Vec<&str> =
+        fields.iter().map(String::as_str).filter(|it| !it.is_empty()).chain([alerts]).collect();
     let parts = vec![
         ui::paragraph("", news),
         ui::paragraph("note typed", &theirs.join("\n\n")),
@@ -129,8 +135,8 @@ fn alerts_choice(is_on: bool) -> AnyView {
     let control = ui::element("input", &attributes[..3 + usize::from(is_on)], vec![]);
     let label = ui::span("", t!("Alert me when a student seems to be in danger", "学生可能有危险时提醒我"));
     let about = t!(
-        "Students are told so before they join. An alert holds a nickname and a time, never their words, and you see it only when you open the dashboard. Some signs are missed, and some alerts are false.",
-        "学生加入前会被告知。提醒只有昵称和时间，没有原话，而且只在你打开面板时才能看到。程序会有漏报，也会有误报。"
+        "Students are told so before they join. An alert holds a nickname and a time, never their words, and you see it only while this class is open in your browser. Some signs are missed, and some alerts are false.",
+        "学生加入前会被告知。提醒只有昵称和时间，没有原话，而且只有在浏览器里打开着这个班级时才能看到。程序会有漏报，也会有误报。"
     );
     vec![
         ui::element("label", &[("class", "check")], vec![control, label]),

@@ -85,10 +85,7 @@ fn form(editor: Editor) -> AnyView {
             });
         }
     };
-    let discard = move || {
-        drafts::discard(&editor.draft.read_value());
-        route::go(&BOARD.with_untracked(|board| board.path("assignments")));
-    };
+    let discard = move || spawn_local(discard(editor.draft.get_value()));
     let (title, action) = match set {
         0 => t!(("New assignment", "Send to the students"), ("布置作业", "发给学生")),
         _ => t!(("Edit the assignment", "Send the changes"), ("编辑作业", "发送修改")),
@@ -164,6 +161,15 @@ fn recipients(board: &Board, editor: Editor, concept: &str) -> AnyView {
         };
         editor.change(|plan| plan.to = to);
     })
+}
+
+async fn discard(draft: String) {
+    let (action, warning) =
+        t!(("Discard", "What you have written here will be lost."), ("放弃", "这里填写的内容将会丢失。"));
+    if untrack(|| drafts::get::<Plan>(&draft)).is_none() || ui::confirm(action, warning, action).await {
+        drafts::discard(&draft);
+        route::go(&BOARD.with_untracked(|board| board.path("assignments")));
+    }
 }
 
 async fn send(editor: Editor) {

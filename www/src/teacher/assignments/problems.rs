@@ -95,7 +95,8 @@ fn item(editor: Editor, id: &str) -> AnyView {
     let move_answer = move || {
         let Entry { statement, answer } = worksheet::entry(&statement.get_untracked());
         set_statement(statement);
-        set_answer(answer);
+        let known = editor.plan.read_untracked().answers.get(&*id.read_value()).cloned().unwrap_or_default();
+        set_answer(format!("{known}\n{answer}").trim().to_owned());
         redrawn.notify();
     };
     let warning = move || {
