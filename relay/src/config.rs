@@ -37,43 +37,49 @@ pub struct Config {
     #[arg(long, env = "WENGU_PROVIDER", default_value = "local", help_heading = "Model")]
     pub(crate) provider: ProviderKind,
     /// The provider's address [default: the official one]
-    #[arg(long, env = "WENGU_BASE_URL", value_name = "URL", value_parser = web_address)]
+    #[arg(long, env = "WENGU_BASE_URL", value_name = "URL", value_parser = web_address, help_heading = "Model")]
     pub(crate) base_url: Option<Url>,
     /// The model's name; for the local provider, a .gguf file or OWNER/REPOSITORY/FILE.gguf on the hub
-    #[arg(long, env = "WENGU_MODEL")]
+    #[arg(long, env = "WENGU_MODEL", help_heading = "Model")]
     pub(crate) model: Option<String>,
     /// Tokens in a prompt [default: 12000, less for a local or small model]
-    #[arg(long, env = "WENGU_BUDGET", value_name = "TOKENS", value_parser = value_parser!(u32).range(1..))]
+    #[arg(long, env = "WENGU_BUDGET", value_name = "TOKENS", value_parser = value_parser!(u32).range(1..), help_heading = "Model")]
     pub(crate) budget: Option<u32>,
     /// The model's context window [default: what the provider reports]
-    #[arg(long, env = "WENGU_WINDOW", value_name = "TOKENS", value_parser = value_parser!(u32).range(64..))]
+    #[arg(long, env = "WENGU_WINDOW", value_name = "TOKENS", value_parser = value_parser!(u32).range(64..), help_heading = "Model")]
     pub(crate) window: Option<u32>,
     /// Tokens in a reply, thinking included [default: 8192, less for a local or small model]
-    #[arg(long, env = "WENGU_MAX_OUTPUT_TOKENS", value_name = "TOKENS", value_parser = value_parser!(u32).range(1..))]
+    #[arg(long, env = "WENGU_MAX_OUTPUT_TOKENS", value_name = "TOKENS", value_parser = value_parser!(u32).range(1..), help_heading = "Model")]
     pub(crate) max_output_tokens: Option<u32>,
     /// How hard a reasoning model thinks, in the provider's terms: low, medium, high…
-    #[arg(long, env = "WENGU_EFFORT")]
+    #[arg(long, env = "WENGU_EFFORT", help_heading = "Model")]
     pub(crate) effort: Option<String>,
     /// A JSON object of fields to add to each request, such as '{"thinking":{"type":"disabled"}}'
-    #[arg(long, env = "WENGU_EXTRA_BODY", value_name = "JSON", value_parser = object)]
+    #[arg(long, env = "WENGU_EXTRA_BODY", value_name = "JSON", value_parser = object, help_heading = "Model")]
     pub(crate) extra_body: Option<Map<String, Value>>,
     /// Whether replies begin with thinking that only a closing tag marks [default: what replies show]
-    #[arg(long, env = "WENGU_BEGINS_IN_THOUGHT")]
+    #[arg(long, env = "WENGU_BEGINS_IN_THOUGHT", help_heading = "Model")]
     pub(crate) begins_in_thought: Option<bool>,
     /// Ask the model for hidden notes on the lesson [default: unless it is small]
-    #[arg(long, env = "WENGU_NOTES")]
+    #[arg(long, env = "WENGU_NOTES", help_heading = "Model")]
     pub(crate) notes: Option<bool>,
     /// Where a reply has no note, ask the model afterwards what the exchange showed [default: unless it is small]
-    #[arg(long, env = "WENGU_READING")]
+    #[arg(long, env = "WENGU_READING", help_heading = "Model")]
     pub(crate) reading: Option<bool>,
     /// The hub's repository of the ONNX model for semantic recall, or "off"
-    #[arg(long, env = "WENGU_EMBEDDER", value_name = "NAME", default_value = DEFAULT_EMBEDDER, value_parser = embedder)]
+    #[arg(long, env = "WENGU_EMBEDDER", value_name = "NAME", default_value = DEFAULT_EMBEDDER, value_parser = embedder, help_heading = "Model")]
     embedder: String,
     /// Hugging Face, or a mirror of it
-    #[arg(long, env = "HF_ENDPOINT", value_name = "URL", default_value = "https://huggingface.co", value_parser = web_address)]
+    #[arg(long, env = "HF_ENDPOINT", value_name = "URL", default_value = "https://huggingface.co", value_parser = web_address, help_heading = "Model")]
     pub(crate) hub: Url,
     /// The llama-server program
-    #[arg(long, env = "WENGU_LLAMA_SERVER", value_name = "PATH", default_value = "llama-server")]
+    #[arg(
+        long,
+        env = "WENGU_LLAMA_SERVER",
+        value_name = "PATH",
+        default_value = "llama-server",
+        help_heading = "Model"
+    )]
     pub(crate) llama_server: PathBuf,
 
     /// Whether the model takes pictures [default: what its server says, or a small test shows]
@@ -86,52 +92,88 @@ pub struct Config {
     #[arg(long, env = "WENGU_TRANSCRIBER_PROVIDER", value_name = "PROVIDER", help_heading = "Pictures")]
     pub(crate) transcriber_provider: Option<TranscriberKind>,
     /// The second model's address [default: the official one]
-    #[arg(long, env = "WENGU_TRANSCRIBER_BASE_URL", value_name = "URL", value_parser = web_address)]
-    #[arg(requires = "transcriber_provider", help_heading = "Pictures")]
+    #[arg(long, env = "WENGU_TRANSCRIBER_BASE_URL", value_name = "URL", value_parser = web_address, help_heading = "Pictures")]
+    #[arg(requires = "transcriber_provider")]
     pub(crate) transcriber_base_url: Option<Url>,
     /// The second model's name
-    #[arg(long, env = "WENGU_TRANSCRIBER_MODEL", value_name = "MODEL")]
-    #[arg(requires = "transcriber_provider", help_heading = "Pictures")]
+    #[arg(long, env = "WENGU_TRANSCRIBER_MODEL", value_name = "MODEL", help_heading = "Pictures")]
+    #[arg(requires = "transcriber_provider")]
     pub(crate) transcriber_model: Option<String>,
 
     /// The address that users open. With it, they need credentials
     #[arg(long, env = "WENGU_PUBLIC_URL", value_name = "URL", value_parser = site, help_heading = "School")]
     pub(crate) public_url: Option<Url>,
     /// "sqlite", or a redis:// address that several relays share
-    #[arg(long, env = "WENGU_STORE", default_value = "sqlite", hide_env_values = true)]
+    #[arg(
+        long,
+        env = "WENGU_STORE",
+        default_value = "sqlite",
+        hide_env_values = true,
+        help_heading = "School"
+    )]
     pub(crate) store: String,
     /// Take each user's address from the X-Forwarded-For header of the proxy in front. With it, they need credentials
-    #[arg(long, env = "WENGU_BEHIND_PROXY")]
+    #[arg(long, env = "WENGU_BEHIND_PROXY", help_heading = "School")]
     pub(crate) behind_proxy: bool,
     /// Replace the access key that the relay made, and print the new one
-    #[arg(long)]
+    #[arg(long, help_heading = "School")]
     pub(crate) new_access_key: bool,
     /// Model calls a minute for each student or teacher
-    #[arg(long, env = "WENGU_RATE_LIMIT", value_name = "CALLS", default_value_t = 30)]
+    #[arg(
+        long,
+        env = "WENGU_RATE_LIMIT",
+        value_name = "CALLS",
+        default_value_t = 30,
+        help_heading = "School"
+    )]
     pub(crate) rate_limit: u32,
     /// Tokens a day for each student or teacher
-    #[arg(long, env = "WENGU_DAILY_TOKENS", value_name = "TOKENS", default_value_t = 1_000_000)]
+    #[arg(
+        long,
+        env = "WENGU_DAILY_TOKENS",
+        value_name = "TOKENS",
+        default_value_t = 1_000_000,
+        help_heading = "School"
+    )]
     daily_tokens: u32,
     /// Tokens a day for each class as a whole
-    #[arg(long, env = "WENGU_CLASS_DAILY_TOKENS", value_name = "TOKENS", default_value_t = 100_000_000)]
+    #[arg(
+        long,
+        env = "WENGU_CLASS_DAILY_TOKENS",
+        value_name = "TOKENS",
+        default_value_t = 100_000_000,
+        help_heading = "School"
+    )]
     class_daily_tokens: u32,
     /// MiB of sync and backup for each student or teacher
-    #[arg(long, env = "WENGU_SEAT_MIB", value_name = "MIB", default_value_t = 512)]
+    #[arg(long, env = "WENGU_SEAT_MIB", value_name = "MIB", default_value_t = 512, help_heading = "School")]
     seat_mib: u32,
     /// MiB of sync and backup for each class as a whole
-    #[arg(long, env = "WENGU_CLASS_MIB", value_name = "MIB", default_value_t = 16_384)]
+    #[arg(
+        long,
+        env = "WENGU_CLASS_MIB",
+        value_name = "MIB",
+        default_value_t = 16_384,
+        help_heading = "School"
+    )]
     class_mib: u32,
     /// MiB in the whole store, past which sync and backup take no more
-    #[arg(long, env = "WENGU_STORE_MIB", value_name = "MIB", default_value_t = 65_536)]
+    #[arg(
+        long,
+        env = "WENGU_STORE_MIB",
+        value_name = "MIB",
+        default_value_t = 65_536,
+        help_heading = "School"
+    )]
     pub(crate) store_mib: u32,
     /// Seconds for which a browser may stall while it sends or receives
-    #[arg(long = "stall-seconds", env = "WENGU_STALL_SECONDS", value_name = "SECONDS", default_value = "30", value_parser = seconds)]
+    #[arg(long = "stall-seconds", env = "WENGU_STALL_SECONDS", value_name = "SECONDS", default_value = "30", value_parser = seconds, help_heading = "School")]
     pub(crate) stall: Duration,
     /// Seconds after which a reply is cut off
-    #[arg(long = "reply-seconds", env = "WENGU_REPLY_SECONDS", value_name = "SECONDS", default_value = "900", value_parser = seconds)]
+    #[arg(long = "reply-seconds", env = "WENGU_REPLY_SECONDS", value_name = "SECONDS", default_value = "900", value_parser = seconds, help_heading = "School")]
     pub(crate) longest_reply: Duration,
     /// Days after which an unused class or sync space is erased
-    #[arg(long = "keep-days", env = "WENGU_KEEP_DAYS", value_name = "DAYS", default_value = "400", value_parser = days)]
+    #[arg(long = "keep-days", env = "WENGU_KEEP_DAYS", value_name = "DAYS", default_value = "400", value_parser = days, help_heading = "School")]
     pub(crate) keep: Duration,
 }
 

@@ -4,14 +4,8 @@
 //! that happens in the browser. A question enters at `routes`, is admitted by `traffic`,
 //! `access` and `quota`, and leaves through `provider`. Whatever must last goes to `store`.
 
-/// Writes one line for the operator. No prompt, reply or credential of a user is ever passed here.
-macro_rules! log {
-    ($($argument:tt)*) => {{
-        use std::io::Write;
-        // A closed terminal is no reason to stop serving.
-        let _ = writeln!(std::io::stderr(), $($argument)*);
-    }};
-}
+#[macro_use]
+mod log;
 
 // What the rest stands on.
 mod clock;
@@ -46,6 +40,8 @@ use config::{Command, ProviderKind};
 use provider::{Protocol, connect};
 #[cfg(fuzzing)]
 pub use provider::{fuzz_reply, fuzz_thinking};
+#[cfg(fuzzing)]
+pub use routes::fuzz_request;
 use state::Relay;
 
 /// Does what the command line asks.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 use reqwest::Url;
 use tokio::sync::oneshot;
 
@@ -118,20 +118,30 @@ impl Server<'_> {
         let found = probe::ask_about(&upstream, named).await;
         let reached = found.is_some();
         let mut facts = found.unwrap_or_else(|| Facts::named(named.unwrap_or_default()));
+        upstream.habit().learn(facts.may_begin_in_thought);
+        let address = upstream.address();
+        if facts.name.is_empty() {
+            facts.name = match protocol.default_model() {
+                Some(name) => name.to_owned(),
+                None if !reached => {
+                    bail!("{address} does not answer: start it, or check {flag_prefix}base-url")
+                }
+                None if facts.refused_key => bail!("{address} refused the key: check {key_variable}"),
+                None if facts.offered.is_empty() => {
+                    bail!("name a model of {address} with {flag_prefix}model")
+                }
+                None => {
+                    bail!("name one of the models at {address} with {flag_prefix}model: {}", facts.choices())
+                }
+            };
+        }
         if facts.refused_key {
             log!(
-                "{} refused the key when asked for its models. Check {key_variable}, or run `wengu check`.",
-                upstream.address()
+                "{address} refused the key when asked for its models. Check {key_variable}, or run `wengu check`."
             );
         }
-        upstream.habit().learn(facts.may_begin_in_thought);
-        if facts.name.is_empty() {
-            let needed =
-                || format!("name one of the models at {} with {flag_prefix}model", upstream.address());
-            facts.name = protocol.default_model().with_context(needed)?.to_owned();
-        }
         if !reached {
-            log!("{} does not answer yet. Questions will fail until it does.", upstream.address());
+            log!("{address} does not answer yet. Questions will fail until it does.");
         }
         Ok(Connection { upstream, facts, reached })
     }

@@ -37,7 +37,7 @@ pub fn too_long() -> Error {
 pub fn of_transport(cause: reqwest::Error) -> Failure {
     // A timeout has tried the student's patience already.
     let passing = !cause.is_timeout();
-    log!("The model's server cannot be reached: {:#}", anyhow::Error::new(cause.without_url()));
+    log!("The connection to the model's server failed: {:#}", anyhow::Error::new(cause.without_url()));
     let message = "The model's server cannot be reached. Check that it is running, and its address.";
     Failure { error: Error::new(Code::ProviderUnreachable, message), passing }
 }

@@ -50,8 +50,7 @@ impl Provider {
     /// Returns once the reply has begun.
     pub async fn ask(&self, prompt: &Prompt) -> Result<Reply> {
         let model = self.model();
-        let reply = ready(&model, prompt)?.ask(&model, prompt).await;
-        reply.inspect_err(|error| log!("The model did not answer: {:?}.", error.code))
+        ready(&model, prompt)?.ask(&model, prompt).await
     }
 
     /// The provider's own count, if it offers one.

@@ -57,6 +57,8 @@ pub struct Facts {
     /// Whether the window is only what its server gives by default, because the model is not loaded yet.
     pub is_unloaded: bool,
     pub refused_key: bool,
+    /// The names of all the server's models.
+    pub offered: Vec<String>,
 }
 
 /// The model's own `tokenizer.json`, with which the browser counts exactly.
@@ -70,6 +72,13 @@ pub struct Tokenizer {
 impl Facts {
     pub fn named(name: &str) -> Self {
         Self { name: name.to_owned(), ..Self::default() }
+    }
+
+    /// The first of the server's models, for a message.
+    pub fn choices(&self) -> String {
+        const MOST: usize = 20;
+        let names = self.offered[..self.offered.len().min(MOST)].join(", ");
+        if self.offered.len() > MOST { names + ", …" } else { names }
     }
 }
 

@@ -17,7 +17,8 @@ pub async fn ask_about(upstream: &Upstream, name: Option<&str>) -> Option<Facts>
     let listing = upstream.get("models").await.ok()?;
     let refused_key = listing == Err(StatusCode::UNAUTHORIZED);
     let listing = listing.unwrap_or_default();
-    let only = listing["data"].as_array().filter(|models| models.len() == 1).map(|models| &models[0]);
+    let models = listing["data"].as_array().map_or(&[][..], Vec::as_slice);
+    let only = if let [only] = models { Some(only) } else { None };
     let name = name.or(only.and_then(|model| model["id"].as_str())).unwrap_or_default();
     let entry = find(&listing["data"], "id", name).or(only).unwrap_or(&Value::Null);
     let mut facts = Facts {
@@ -34,6 +35,7 @@ pub async fn ask_about(upstream: &Upstream, name: Option<&str>) -> Option<Facts>
         is_llama_server: entry["owned_by"] == "llamacpp",
         may_begin_in_thought: entry["owned_by"] == "vllm" || entry["owned_by"] == "sglang",
         refused_key,
+        offered: models.iter().filter_map(|model| Some(model["id"].as_str()?.to_owned())).collect(),
         ..Facts::named(name)
     };
     if facts.window.is_none() {

@@ -108,6 +108,10 @@ impl Upstream {
         &self.habit
     }
 
+    pub fn has_key(&self) -> bool {
+        self.key.is_some()
+    }
+
     /// The server's address without any password, for messages.
     pub fn address(&self) -> String {
         self.api.origin().ascii_serialization()

@@ -134,3 +134,42 @@ impl FromRequestParts<Arc<Relay>> for ClientAddress {
         }))
     }
 }
+
+/// The fuzzer's entry: reads `text` as a prompt, as any JSON, and as a typed code.
+///
+/// # Panics
+/// If JSON has more values than were counted, or a code does not read back as itself.
+#[cfg(any(test, fuzzing))]
+pub fn fuzz_request(text: &str) {
+    use serde_json::Value;
+
+    use crate::class::JoinCode;
+    use crate::provider::Prompt;
+
+    fn values_inside(value: &Value) -> usize {
+        match value {
+            Value::Array(items) => items.iter().map(|item| 1 + values_inside(item)).sum(),
+            Value::Object(fields) => fields.values().map(|field| 1 + values_inside(field)).sum(),
+            _ => 0,
+        }
+    }
+    let counted = separators(text.as_bytes());
+    assert!(serde_json::from_str(text).map_or(0, |value| values_inside(&value)) <= counted);
+    if let Ok(prompt) = serde_json::from_str::<Prompt>(text) {
+        assert!(prompt.check().is_err() || prompt.estimate() > 0, "no prompt is free");
+    }
+    let (code, _) = JoinCode::typed(text);
+    assert!(JoinCode::typed(&code.to_string()).0.hash() == code.hash());
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_fuzzers_inputs_pass_its_check() {
+        for entry in
+            std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../fuzz/inputs/request")).unwrap()
+        {
+            super::fuzz_request(&std::fs::read_to_string(entry.unwrap().path()).unwrap());
+        }
+    }
+}

@@ -23,6 +23,8 @@ use axum::Router;
 use axum::middleware::from_fn_with_state;
 use axum::routing::{any, delete, get, post, put};
 
+#[cfg(fuzzing)]
+pub use self::extract::fuzz_request;
 use self::sync::pictures;
 use crate::error::not_found;
 use crate::state::Relay;

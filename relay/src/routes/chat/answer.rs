@@ -39,6 +39,7 @@ impl Answer {
         match timeout_at(deadline, provider.ask(&prompt)).await.unwrap_or_else(|_| Err(too_long())) {
             Ok(reply) => Ok(Self { model: model.name, reply, bill, deadline, text_bytes: 0 }),
             Err(error) => {
+                log!("The model did not answer: {:?}.", error.code);
                 bill.used = Usage::default();
                 bill.settle().await;
                 Err(error)
