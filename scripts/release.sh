@@ -7,7 +7,7 @@ if [[ -f $1/wengu.exe ]]; then program=wengu.exe; fi
 packed=target/release-files/$2
 rm -rf target/release-files
 mkdir -p "$packed" target/dist
-cp "$1/$program" LICENSE README.md README.zh-CN.md "$packed"
+cp -R "$1/$program" LICENSE README.md README.zh-CN.md docs "$packed"
 
 # It starts without a model's server. Here that is its own port, where nothing answers yet.
 site=http://127.0.0.1:${WENGU_PORT:-8787}

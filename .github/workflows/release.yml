@@ -58,6 +58,8 @@ jobs:
       NAME: wengu-${{ matrix.name }}
       TARGET: ${{ matrix.target }}
     steps:
+      # On Windows, Git would give the shell script CRLF line ends.
+      - run: git config --global core.autocrlf false
       - uses: actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2
       - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
         with:
