@@ -1,6 +1,7 @@
 // The SQL stores, each on its real database, shared by two servers.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { after, before, describe, test } from "node:test";
 import { Memory } from "wengu";
 import { withMemory } from "wengu/openai";
@@ -24,6 +25,35 @@ async function request(storage, work) {
 }
 
 for (const [name, start] of Object.entries(databases)) {
+  test(`${name}: tables of version 1 open and take more, and those of a later one are refused`, async (t) => {
+    const database = await start();
+    t.after(() => database.stop());
+    const server = database.connect();
+    await server.query(readFileSync(new URL("fixtures/tables-v1.sql", import.meta.url), "utf8"));
+    await request(server.store("1"), async (memory) => {
+      const [question] = await memory.turns({ thread: "trip" });
+      assert.deepEqual(
+        [question.content, question.metadata],
+        ["I live in Munich. Where is my parcel?", { via: "sms" }],
+      );
+      assert.deepEqual(await memory.photos(question.id), ["data:image/png;base64,AAAA"]);
+      assert.equal((await memory.recall("tracking code"))[0].tool, "track");
+      assert.match(promptText(await memory.context("Hello")), /live in Munich.*Pro plan/s);
+      await memory.add(user("Thanks."));
+    });
+    assert.deepEqual((await request(database.connect().store("1"), contents)).slice(1), [
+      "On its way.",
+      "Thanks.",
+    ]);
+
+    await server.query("UPDATE wengu_format SET version = 2");
+    await rejects(
+      (async () => request(database.connect().store("1"), contents))(),
+      "newer_format",
+      /version 2/,
+    );
+  });
+
   describe(name, () => {
     let database, here, there;
     before(async () => {

@@ -7,7 +7,17 @@
 import * as check from "../check.js";
 import { storing } from "../error.js";
 import { dropSpares } from "../spares.js";
-import { changes, checkSeq, firstSeq, keyOf, SCHEMA, SNAPSHOT, type SqlStore } from "./tables.js";
+import {
+  changes,
+  checkSeq,
+  checkVersion,
+  firstSeq,
+  keyOf,
+  SCHEMA,
+  SNAPSHOT,
+  type SqlStore,
+  STORED_VERSION,
+} from "./tables.js";
 
 export type { SqlStore };
 
@@ -29,7 +39,7 @@ interface Row {
 }
 
 /**
- * The store of the memory with this name, such as a user's id. Its first use makes three tables, if they are missing.
+ * The store of the memory with this name, such as a user's id. Its first use makes its tables, if they are missing.
  * Keep one `pool` for the life of the process: opening a memory again then reads only what is new.
  *
  * @example
@@ -118,11 +128,13 @@ function tablesIn(pool: PostgresPool): Promise<void> {
 
 /** A role that may not create tables can use those that are there. Two processes that start together take turns. */
 async function makeTables(pool: PostgresPool): Promise<void> {
-  const { rows } = await pool.query("SELECT 1 WHERE to_regclass('wengu_photos') IS NOT NULL");
-  if (rows.length > 0) return;
-  await inTransaction(pool, (client) =>
-    client.query(`SELECT pg_advisory_xact_lock(hashtext('wengu')); ${SCHEMA}`),
-  );
+  const { rows } = await pool.query("SELECT 1 WHERE to_regclass('wengu_format') IS NOT NULL");
+  if (rows.length === 0) {
+    await inTransaction(pool, (client) =>
+      client.query(`SELECT pg_advisory_xact_lock(hashtext('wengu')); ${SCHEMA}`),
+    );
+  }
+  checkVersion((await pool.query(STORED_VERSION)).rows[0]);
 }
 
 async function inTransaction(pool: PostgresPool, work: (client: Queries) => Promise<unknown>): Promise<void> {

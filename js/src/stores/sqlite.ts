@@ -5,10 +5,20 @@
  */
 
 import * as check from "../check.js";
-import { storing, wrap } from "../error.js";
+import { storing, WenguError, wrap } from "../error.js";
 import { dropSpares } from "../spares.js";
 import type { StoredRecord } from "../types.js";
-import { changes, checkSeq, firstSeq, keyOf, SCHEMA, SNAPSHOT, type SqlStore } from "./tables.js";
+import {
+  changes,
+  checkSeq,
+  checkVersion,
+  firstSeq,
+  keyOf,
+  SCHEMA,
+  SNAPSHOT,
+  type SqlStore,
+  STORED_VERSION,
+} from "./tables.js";
 
 export type { SqlStore };
 
@@ -25,7 +35,7 @@ export interface SqliteDatabase {
 }
 
 /**
- * The store of the memory with this name, such as a user's id. The first call makes three tables.
+ * The store of the memory with this name, such as a user's id. The first call makes its tables.
  * Keep one `database` for the life of the process: opening a memory again then reads only what is new.
  *
  * @example
@@ -75,10 +85,19 @@ const prepared = new WeakMap<SqliteDatabase, ReturnType<typeof prepare>>();
 function prepare(database: SqliteDatabase) {
   try {
     // Otherwise forgotten words would stay in the file's free space.
-    database.exec(`PRAGMA secure_delete = ON; ${SCHEMA}`);
+    database.exec("PRAGMA secure_delete = ON");
+    if (!database.prepare("SELECT 1 FROM sqlite_master WHERE name = 'wengu_format'").get()) {
+      database.transaction(() => database.exec(SCHEMA)).immediate();
+    }
+    checkVersion(database.prepare(STORED_VERSION).get());
+    return statements(database);
   } catch (error) {
-    throw wrap("storage_failed", "the store could not make its tables", error);
+    if (error instanceof WenguError) throw error;
+    throw wrap("storage_failed", "the store could not open its tables", error);
   }
+}
+
+function statements(database: SqliteDatabase) {
   const statement = (sql: string) => {
     const made = database.prepare(sql);
     made.safeIntegers(false);

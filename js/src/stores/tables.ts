@@ -2,7 +2,7 @@
 // its last one, so that a reader can ask for what is new.
 
 import * as check from "../check.js";
-import { deleted } from "../error.js";
+import { deleted, WenguError } from "../error.js";
 import type { PhotoStore, Store, StoredRecord } from "../types.js";
 
 /** One memory's rows in a database. Give it to `Memory.open` as `storage`. */
@@ -13,14 +13,30 @@ export interface SqlStore extends Store {
   delete(): Promise<void>;
 }
 
-/** @internal In the SQL that both databases read. */
+const VERSION = 1;
+
+/** @internal In the SQL that both databases read. Run it in one transaction. */
 export const SCHEMA = `
+  CREATE TABLE IF NOT EXISTS wengu_format (version INTEGER PRIMARY KEY);
+  INSERT INTO wengu_format VALUES (${VERSION}) ON CONFLICT DO NOTHING;
   CREATE TABLE IF NOT EXISTS wengu_memories (name TEXT PRIMARY KEY, first_seq BIGINT NOT NULL, last_seq BIGINT NOT NULL);
   CREATE TABLE IF NOT EXISTS wengu_records (
     memory TEXT NOT NULL, id TEXT NOT NULL, seq BIGINT NOT NULL, data TEXT NOT NULL, PRIMARY KEY (memory, id));
   CREATE INDEX IF NOT EXISTS wengu_records_by_seq ON wengu_records (memory, seq);
   CREATE TABLE IF NOT EXISTS wengu_photos (
     memory TEXT NOT NULL, id TEXT NOT NULL, data TEXT NOT NULL, PRIMARY KEY (memory, id));`;
+
+/** @internal */
+export const STORED_VERSION = "SELECT max(version) AS version FROM wengu_format";
+
+/** @internal Refuses tables that a later release has changed. `row` is what `STORED_VERSION` gave. */
+export function checkVersion(row: unknown): void {
+  const version = Number((row as { version: unknown }).version);
+  if (version > VERSION) {
+    const message = `the database's wengu tables are of version ${version}, and this release reads ${VERSION}`;
+    throw new WenguError("newer_format", message);
+  }
+}
 
 /** @internal A memory that is open has no use for it, and it is large. */
 export const SNAPSHOT = "wengu.snapshot";
