@@ -1,7 +1,7 @@
 import { Assistant } from "./assist/index.js";
 import { settingsOf } from "./assist/options.js";
 import * as check from "./check.js";
-import { fromEngine, WenguError } from "./error.js";
+import { fromEngine, WenguError, warn } from "./error.js";
 import { Host } from "./host.js";
 import { loader } from "./load.js";
 import { toTags, withMetadata } from "./metadata.js";
@@ -40,6 +40,11 @@ import { zone } from "./zone.js";
 
 const actions = Engine.prototype;
 const loadEngine = loader(init, () => import("./wasm/engine.packed.js"));
+
+/** Only `open` has this, since a memory that `new` made would not have read its store. */
+const OPENING = Symbol();
+/** What other memories call the user and the chat. Any other field of a caller's own messages is let be. */
+const MISTAKEN_FIELD = /^(user|agent|run|thread|chat|conversation|session)_?id$/i;
 
 /** @internal What the adapters need of a memory, besides its public methods. */
 export interface Internals {
@@ -91,9 +96,16 @@ export class Memory {
   readonly #photos: Photos;
   readonly #budget: number;
   readonly #countTokens: OpenOptions["countTokens"];
-  readonly #limits = byteLimits();
+  readonly #limits: ReturnType<typeof byteLimits>;
 
-  private constructor(options: OpenOptions) {
+  private constructor(options: OpenOptions, maker: typeof OPENING) {
+    if (maker !== OPENING) {
+      throw new WenguError(
+        "invalid_argument",
+        "a memory is made by `await Memory.open(options)`, not by `new`",
+      );
+    }
+    this.#limits = byteLimits();
     this.system = check.text("system", options.system ?? "", this.#limits.turn);
     this.#budget = check.count("budget", options.budget ?? 12_000);
     this.#countTokens =
@@ -132,7 +144,7 @@ export class Memory {
   }
 
   static async #load(options: OpenOptions): Promise<Memory> {
-    const memory = new Memory(options);
+    const memory = new Memory(options, OPENING);
     try {
       await memory.#host.load();
     } catch (error) {
@@ -146,7 +158,11 @@ export class Memory {
   /** Deletes the IndexedDB database of a name. A memory that has it open can no longer store. */
   static async delete(name: string, options?: Pick<OpenOptions, "wasm">): Promise<void> {
     const checked = check.name("name", name);
-    if (!hasIndexedDb()) return;
+    if (!hasIndexedDb()) {
+      return warn(
+        "there is no IndexedDB here, so Memory.delete deletes nothing. A SQL store has its own delete().",
+      );
+    }
     await loadEngine(options?.wasm);
     await Database.delete(checked).catch((error) => Promise.reject(fromEngine(error)));
   }
@@ -157,7 +173,7 @@ export class Memory {
   add(turns: NewTurn | readonly NewTurn[]): Promise<Change>;
   async add(turns: NewTurn | readonly NewTurn[], options?: unknown): Promise<Change> {
     // Other memories take the user and the chat here.
-    if (options?.constructor === Object) check.options("add", options, {});
+    if (options?.constructor === Object) Object.keys(options).forEach(warnOfField);
     return this.#add(Array.isArray(turns) ? check.list("turns", turns) : [turns], this.assist.asksForNotes);
   }
 
@@ -350,6 +366,7 @@ export class Memory {
   async addDocument(document: NewDocument): Promise<Change> {
     const { name, time, text, pages }: NewDocument & { text?: string; pages?: readonly string[] } =
       check.object("document", document);
+    check.options("addDocument", document, { name: true, time: true, text: true, pages: true });
     const title = check.name("name", name);
     const given = pages == null ? [text] : check.list("pages", pages);
     const texts = given.map((page) => check.text("a document's text", page, this.#limits.document));
@@ -455,6 +472,7 @@ export class Memory {
     const spoken = turns.flatMap((turn) => {
       const role = check.name("role", check.object("a turn", turn).role);
       if (role !== "user" && role !== "assistant") return [];
+      for (const field in turn) if (MISTAKEN_FIELD.test(field)) warnOfField(field);
       return {
         role,
         content: check.text("content", turn.content, this.#limits.turn),
@@ -546,6 +564,13 @@ const RECALL_OPTIONS: check.Known<RecallOptions> = {
   metadata: true,
   except: true,
 };
+
+function warnOfField(field: string): void {
+  warn(
+    `add ignores ${JSON.stringify(field.slice(0, 40))}. Each user has a Memory of their own, ` +
+      "and `thread` and `metadata` are fields of a turn.",
+  );
+}
 
 function threadOf({ thread }: { thread?: string | null | undefined }): string | undefined {
   return thread == null ? undefined : check.name("thread", thread);

@@ -42,7 +42,7 @@ impl Memory {
     }
 
     /// The same, among the passages that a filter lets through. A question that is still waiting for its reply does
-    /// not find itself.
+    /// not find itself. What has since been changed is followed by what changed it.
     pub fn search(
         &self,
         query: &str,
@@ -66,8 +66,17 @@ impl Memory {
         };
         // A prompt gains from a match's neighbours. Someone searching wants the matches.
         let is_wanted = |ranked: &Ranked| ranked.direct && !is_the_question(&index.passages[ranked.passage]);
-        let ranked = index.rank(&sought, hints).into_iter().filter(is_wanted).take(limit);
-        ranked.map(|ranked| self.passage(&index.passages[ranked.passage], ranked.chance)).collect()
+        let (mut found, mut is_listed) = (Vec::new(), vec![false; index.passages.len()]);
+        for ranked in index.rank(&sought, hints).into_iter().filter(is_wanted).take(limit) {
+            let update =
+                self.update_of(&index.passages[ranked.passage]).filter(|&it| !sought.passes_over(it));
+            for passage in [Some(ranked.passage), update].into_iter().flatten() {
+                if found.len() < limit && !std::mem::replace(&mut is_listed[passage], true) {
+                    found.push(self.passage(&index.passages[passage], ranked.chance));
+                }
+            }
+        }
+        found
     }
 
     /// Has words find each other by this stemmer. What the memory holds already is read again.
@@ -85,6 +94,15 @@ impl Memory {
             && filter.thread.as_ref().is_none_or(|thread| self.thread_of(&passage.record) == thread)
             && filter.tags.iter().all(|wanted| self.tags(id).any(|tag| tag == wanted))
             && !filter.except.contains(id)
+    }
+
+    /// The passage with the latest version of a fact that this one gives.
+    fn update_of(&self, passage: &Indexed) -> Option<usize> {
+        let renderer = Renderer::new(&self.log, &self.state, &Estimate, "");
+        let (index, unit) =
+            (&self.state.index, &self.state.units[renderer.outdated(&passage.record, passage.span)?.1?]);
+        let said = index.at(&unit.id.record, unit.id.span).first().filter(|_| unit.mistake.is_none())?;
+        index.passages.element_offset(said)
     }
 
     fn thread_of<'a>(&'a self, record: &'a Record) -> &'a Id {

@@ -87,7 +87,7 @@ impl Query {
         Self { candidates: (tokens / 7).clamp(FEWEST_CANDIDATES, MOST_CANDIDATES), ..self }
     }
 
-    pub(super) fn passes_over(&self, passage: usize) -> bool {
+    pub fn passes_over(&self, passage: usize) -> bool {
         self.skip.contains(&passage) || self.ruled_out.get(passage) == Some(&true)
     }
 

@@ -86,6 +86,26 @@ test("an error names its cause, and a bad turn keeps its whole batch out", async
   assert.deepEqual(await memory.turns(), []);
 });
 
+test("the slips that a first use makes are named", async () => {
+  assert.throws(() => new Memory(), { code: "invalid_argument", message: /Memory\.open/ });
+  const [memory, unawaited] = [await Memory.open(), Memory.open()];
+  const stream = (async function* () {})();
+  for (const name of ["openai", "openai-responses", "anthropic"]) {
+    const { withMemory, remember, rememberStream } = await import(`wengu/${name}`);
+    await rejects(withMemory(unawaited, [user("Hello")]), "invalid_argument", /await Memory\.open/);
+    await rejects(withMemory(memory, user("Hello")), "invalid_argument", /must be an array/);
+    await rejects(withMemory(memory, ["Hello"]), "invalid_argument", /a message must be an object/);
+    await rejects(remember(memory, stream), "invalid_argument", /goes to rememberStream/);
+    await rejects(rememberStream(memory, {}).next(), "invalid_argument", /goes to remember /);
+  }
+  for (const name of ["ai-sdk", "langchain"]) {
+    const { memoryMiddleware, memoryTools } = await import(`wengu/${name}`);
+    for (const make of [memoryMiddleware, memoryTools])
+      assert.throws(() => make(unawaited), { code: "invalid_argument", message: /await Memory\.open/ });
+  }
+  assert.deepEqual(await memory.turns(), []);
+});
+
 test("a lone surrogate becomes a replacement character", async () => {
   const memory = await Memory.open();
   await memory.add(user("cut \ud83d here 👩‍🔬"));

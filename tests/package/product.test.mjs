@@ -108,6 +108,51 @@ test("facts said in passing are kept only on request", async () => {
   }
 });
 
+test("an allergy is there for ten questions that do not name it, in another chat", async () => {
+  const questions = [
+    "Which snacks should I pack?",
+    "Suggest a dessert.",
+    "What could go in my lunchbox?",
+    "Is satay a good starter?",
+    "Plan a picnic.",
+    "Pick a cereal bar for me.",
+    "What should I order at the Thai place?",
+    "Give me a biscuit recipe.",
+    "Any ideas for breakfast?",
+    "带点什么零食好？",
+  ];
+  for (const facts of [false, true]) {
+    const memory = await Memory.open({ facts, budget: 500 });
+    await memory.add([user("I'm allergic to peanuts."), assistant("Oh."), ...smallTalk(200)]);
+    const prompts = await Promise.all(questions.map((it) => memory.context(it, { thread: "new" })));
+    assert.equal(prompts.filter((it) => promptText(it).includes("peanuts")).length, facts ? 10 : 0);
+  }
+});
+
+test("a new home replaces the old, said or saved, and a search that finds the old gives the new", async () => {
+  for (const [old, now, isSaved] of [
+    ["I live in Munich.", "I moved to Berlin."],
+    ["The user lives in Munich.", "User moved to Berlin.", true],
+    ["用户住在Munich", "用户搬到了Berlin", true],
+  ]) {
+    const memory = await Memory.open({ facts: true });
+    for (const text of [old, now]) await (isSaved ? memory.remember(text) : memory.add(user(text)));
+    assert.match((await profile(memory)).join("|"), /^[^|]*Berlin\.?$/);
+    assert.deepEqual(
+      (await memory.recall("Munich")).map((it) => [it.text, it.outdated]),
+      [
+        [old, true],
+        [now, false],
+      ],
+    );
+    assert.equal((await memory.recall("Munich or Berlin")).length, 2);
+  }
+  const memory = await Memory.open();
+  await memory.remember("The user lives in Munich.");
+  await memory.remember("The user's sister lives in Berlin.");
+  assert.equal((await profile(memory)).length, 2);
+});
+
 test("a model's facts count only as quotations of the user, and its failure harms nothing", async () => {
   const answers = [
     { facts: [{ quote: "wohne in München" }, { quote: "Ich bin Pilot" }, { quote: "Mag ich Käse" }, 7] },
@@ -115,7 +160,8 @@ test("a model's facts count only as quotations of the user, and its failure harm
     "nonsense",
   ];
   const [asked, errors] = [[], []];
-  const facts = async ({ prompt }) => {
+  const facts = async ({ prompt, maxTokens }) => {
+    assert.ok(maxTokens > 4000, "there is room for a model's thinking");
     asked.push(JSON.parse(prompt));
     return JSON.stringify(answers.shift());
   };
@@ -174,15 +220,19 @@ test("a stemmer joins the forms of a word, also in a memory that was stored with
   assert.equal((await contents(stemmed)).at(-1), "Later", "a store with no numbers is read whole");
 });
 
-test("unknown options, and a name that keeps nothing, each draw one warning", async (t) => {
+test("unknown options, and a name that keeps or deletes nothing, each draw one warning", async (t) => {
   const warn = t.mock.method(console, "warn", () => {});
   for (let n = 0; n < 2; n++) {
     const memory = await Memory.open({ name: "ann", userId: "ann" });
     await memory.add(user("Hello"), { runId: 1 });
     await memory.recall("Hello", { topK: 3 });
     await Memory.open({ name: "ann", storage: "memory" });
+    await memory.add(user("Hello", { thread_id: "a", createdAt: 1 }));
+    await memory.addDocument({ name: "a", text: "b", metadata: {} });
+    await Memory.delete("ann");
   }
   const warnings = warn.mock.calls.map((call) => call.arguments[0]);
-  assert.equal(warnings.length, 4);
+  assert.equal(warnings.length, 7);
   assert.match(warnings.join("\n"), /"userId".*\n.*lost on close.*\n.*"runId".*\n.*"topK".*limit/);
+  assert.match(warnings.slice(4).join("\n"), /"thread_id".*\n.*"metadata".*\n.*deletes nothing/);
 });

@@ -6,7 +6,7 @@ import type { Memory } from "../memory.js";
 import { type Prompt, prepare } from "./conversation.js";
 import { type Format, inline, isReasoning, textOf } from "./format.js";
 import { Streamed, shown } from "./notes.js";
-import { ADAPTER_OPTIONS, type AdapterOptions, checked } from "./options.js";
+import { ADAPTER_OPTIONS, type AdapterOptions, checked, optionsOf } from "./options.js";
 import { type ToolName, type ToolOptions, toolsOf } from "./tools.js";
 
 export type { AdapterOptions, ToolOptions };
@@ -75,7 +75,7 @@ const format: Format<Message> = {
  * const { text } = await generateText({ model, prompt: question });
  */
 export function memoryMiddleware(memory: Memory, options?: AdapterOptions): LanguageModelMiddleware {
-  const given = check.options("memoryMiddleware", options, ADAPTER_OPTIONS);
+  const given = optionsOf("memoryMiddleware", memory, options, ADAPTER_OPTIONS);
   checked(given);
   // The SDK hands the wrappers the very object that `transformParams` returned.
   const calls = new WeakMap<object, { finish: Prompt<Message>["finish"]; notes: boolean }>();

@@ -8,13 +8,21 @@ import type {
   RawMessageStreamEvent,
   TextBlockParam,
 } from "@anthropic-ai/sdk/resources/messages";
-import * as check from "../check.js";
+import type * as check from "../check.js";
 import type { Memory } from "../memory.js";
 import { prepare } from "./conversation.js";
 import { Exchanges } from "./exchange.js";
 import { type Format, inline, isReasoning, mapTexts, textOf } from "./format.js";
 import { Streamed, shown } from "./notes.js";
-import { ADAPTER_OPTIONS, type AdapterOptions, checked } from "./options.js";
+import {
+  ADAPTER_OPTIONS,
+  type AdapterOptions,
+  checked,
+  checkReply,
+  checkStream,
+  type Options,
+  optionsOf,
+} from "./options.js";
 
 export interface AnthropicOptions extends AdapterOptions {
   /** Instructions to add to the memory's own. */
@@ -73,7 +81,7 @@ export async function withMemory(
   messages: readonly MessageParam[],
   options?: AnthropicOptions,
 ): Promise<{ system?: TextBlockParam[]; messages: MessageParam[] }> {
-  const given = check.options("withMemory", options, OPTIONS);
+  const given = optionsOf("withMemory", memory, options, OPTIONS);
   const { system, history, current } = await prepare(memory, format, messages, checked(given), given.system);
   const last = history.pop();
   return {
@@ -91,7 +99,9 @@ export async function remember<Reply extends Pick<Message, "content" | "stop_rea
   reply: Reply,
   options?: AnthropicOptions,
 ): Promise<Reply> {
-  await record(memory, reply, textOf(reply), reply.stop_reason, options);
+  const given = checked(optionsOf("remember", memory, options, OPTIONS));
+  checkReply(reply, "content");
+  await record(memory, reply, textOf(reply), reply.stop_reason, given);
   return { ...reply, content: shown(memory, reply.content) };
 }
 
@@ -101,6 +111,8 @@ export async function* rememberStream(
   stream: AsyncIterable<RawMessageStreamEvent>,
   options?: AnthropicOptions,
 ): AsyncGenerator<RawMessageStreamEvent> {
+  const given = checked(optionsOf("rememberStream", memory, options, OPTIONS));
+  checkStream(stream);
   const reply = new Streamed(memory);
   let reason: Message["stop_reason"] = null;
   try {
@@ -114,7 +126,7 @@ export async function* rememberStream(
         : event;
     }
   } finally {
-    await record(memory, reply, reply.text, reason, options);
+    await record(memory, reply, reply.text, reason, given);
   }
 }
 
@@ -123,9 +135,8 @@ async function record(
   source: object,
   text: string,
   reason: Message["stop_reason"],
-  options: AnthropicOptions | undefined,
+  given: Options,
 ): Promise<void> {
-  const given = checked(check.options("remember", options, OPTIONS));
   if (reason === "tool_use" || reason === "pause_turn") return;
   const complete = reason === "end_turn" || reason === "stop_sequence";
   await Exchanges.of(memory).finishNewest(source, { text, complete }, given);

@@ -1,6 +1,7 @@
 // What every adapter does, whatever its library's messages look like: record the question once, put the
 // assembled context in place of the history, and record the reply.
 
+import * as check from "../check.js";
 import type { Memory } from "../memory.js";
 import type { Context, Message } from "../types.js";
 import { fitSteps, sizeOfTools } from "./budget.js";
@@ -34,6 +35,7 @@ export async function prepare<M extends object>(
   options: Options,
   system = "",
 ): Promise<Prompt<M>> {
+  for (const message of check.list("messages", messages)) check.object("a message", message);
   const instructions = messages.filter((message) => format.role(message) === "system");
   const header = joined([memory.system, system, ...instructions.map(textOf)]);
   const runs = toRuns(format, messages);

@@ -12,12 +12,11 @@ import {
   ToolMessage,
   tool,
 } from "langchain";
-import * as check from "../check.js";
 import type { Memory } from "../memory.js";
 import { prepare } from "./conversation.js";
 import { type Format, isReasoning, mapTexts, partsOf, textOf } from "./format.js";
 import { canHideNotes, HidingNotes } from "./langchain-notes.js";
-import { ADAPTER_OPTIONS, type AdapterOptions, checked } from "./options.js";
+import { ADAPTER_OPTIONS, type AdapterOptions, checked, optionsOf } from "./options.js";
 import { type ToolOptions, toolsOf } from "./tools.js";
 
 export type { ToolOptions };
@@ -77,7 +76,7 @@ const format: Format<BaseMessage> = {
  * await agent.invoke({ messages: [{ role: "user", content: question }] });
  */
 export function memoryMiddleware(memory: Memory, options?: LangChainOptions): AgentMiddleware {
-  const given = check.options("memoryMiddleware", options, ADAPTER_OPTIONS);
+  const given = optionsOf("memoryMiddleware", memory, options, ADAPTER_OPTIONS);
   return createMiddleware({
     name: "WenguMemory",
     async wrapModelCall(request, handler) {

@@ -6,13 +6,21 @@ import type {
   ResponseInputItem,
   ResponseStreamEvent,
 } from "openai/resources/responses/responses";
-import * as check from "../check.js";
+import type * as check from "../check.js";
 import type { Memory } from "../memory.js";
 import { prepare } from "./conversation.js";
 import { Exchanges } from "./exchange.js";
 import { type Format, isText, joined, mapTexts, textOf } from "./format.js";
 import { Streamed, shown, withoutNotes } from "./notes.js";
-import { ADAPTER_OPTIONS, type AdapterOptions, checked, type Options } from "./options.js";
+import {
+  ADAPTER_OPTIONS,
+  type AdapterOptions,
+  checked,
+  checkReply,
+  checkStream,
+  type Options,
+  optionsOf,
+} from "./options.js";
 
 export interface ResponsesOptions extends AdapterOptions {
   /** Instructions to add to the memory's own. */
@@ -71,7 +79,7 @@ export async function withMemory(
   input: string | readonly Item[],
   options?: ResponsesOptions,
 ): Promise<{ instructions?: string; input: Item[] }> {
-  const given = check.options("withMemory", options, OPTIONS);
+  const given = optionsOf("withMemory", memory, options, OPTIONS);
   const items = typeof input === "string" ? [format.create("user", input)] : input;
   const { system, history, current } = await prepare(
     memory,
@@ -92,7 +100,9 @@ export async function remember<R extends Reply>(
   response: R,
   options?: ResponsesOptions,
 ): Promise<R> {
-  await record(memory, response, checked(check.options("remember", options, OPTIONS)));
+  const given = checked(optionsOf("remember", memory, options, OPTIONS));
+  checkReply(response, "output");
+  await record(memory, response, given);
   return hidden(memory, response);
 }
 
@@ -102,7 +112,8 @@ export async function* rememberStream(
   stream: AsyncIterable<ResponseStreamEvent>,
   options?: ResponsesOptions,
 ): AsyncGenerator<ResponseStreamEvent> {
-  const given = checked(check.options("rememberStream", options, OPTIONS));
+  const given = checked(optionsOf("rememberStream", memory, options, OPTIONS));
+  checkStream(stream);
   const reply = new Streamed(memory);
   let whole: Reply | undefined;
   try {

@@ -6,13 +6,19 @@ import type {
   ChatCompletionContentPartImage,
   ChatCompletionMessageParam,
 } from "openai/resources/chat/completions";
-import * as check from "../check.js";
 import type { Memory } from "../memory.js";
 import { prepare } from "./conversation.js";
 import { Exchanges } from "./exchange.js";
 import { type Format, isReasoning, mapTexts, partsOf } from "./format.js";
 import { Streamed, shown } from "./notes.js";
-import { ADAPTER_OPTIONS, type AdapterOptions, checked } from "./options.js";
+import {
+  ADAPTER_OPTIONS,
+  type AdapterOptions,
+  checked,
+  checkReply,
+  checkStream,
+  optionsOf,
+} from "./options.js";
 
 export type { AdapterOptions };
 
@@ -56,7 +62,7 @@ export async function withMemory(
   messages: readonly Message[],
   options?: AdapterOptions,
 ): Promise<Message[]> {
-  const given = checked(check.options("withMemory", options, ADAPTER_OPTIONS));
+  const given = checked(optionsOf("withMemory", memory, options, ADAPTER_OPTIONS));
   const { system, history, current } = await prepare(memory, format, messages, given);
   const role = messages.some((message) => message.role === "developer") ? "developer" : "system";
   // DeepSeek refuses an earlier reply that lacks this field, and some other providers one that has it.
@@ -76,7 +82,8 @@ export async function remember<Completion extends Pick<ChatCompletion, "choices"
   completion: Completion,
   options?: AdapterOptions,
 ): Promise<Completion> {
-  const given = checked(check.options("remember", options, ADAPTER_OPTIONS));
+  const given = checked(optionsOf("remember", memory, options, ADAPTER_OPTIONS));
+  checkReply(completion, "choices");
   const [choice] = completion.choices;
   if (choice && !choice.message.tool_calls?.length) {
     const reply = { text: choice.message.content ?? "", complete: choice.finish_reason === "stop" };
@@ -99,7 +106,8 @@ export async function* rememberStream(
   stream: AsyncIterable<ChatCompletionChunk>,
   options?: AdapterOptions,
 ): AsyncGenerator<ChatCompletionChunk> {
-  const given = checked(check.options("rememberStream", options, ADAPTER_OPTIONS));
+  const given = checked(optionsOf("rememberStream", memory, options, ADAPTER_OPTIONS));
+  checkStream(stream);
   const reply = new Streamed(memory);
   let [complete, continues, hasReasoned] = [false, false, false];
   function pass(choice: ChatCompletionChunk.Choice): ChatCompletionChunk.Choice {

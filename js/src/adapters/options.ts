@@ -1,6 +1,7 @@
 // What every adapter can be told.
 
 import * as check from "../check.js";
+import type { Memory } from "../memory.js";
 
 export interface AdapterOptions {
   /** Which of the user's chats this is. */
@@ -38,3 +39,29 @@ export function checked({ thread, ...flags }: AdapterOptions) {
 
 /** @internal */
 export type Options = ReturnType<typeof checked>;
+
+/** @internal Checks the first and the last argument, which every adapter's calls have. */
+export function optionsOf<T extends object>(
+  where: string,
+  memory: Memory,
+  options: T | undefined,
+  known: check.Known<T>,
+): Partial<T> {
+  // It may be from the package's other build, by `require` or `import`, and so not of this class.
+  if (!memory?.internals) throw check.invalid("memory", "what `await Memory.open()` gives", memory);
+  return check.options(where, options, known);
+}
+
+/** @internal */
+export function checkStream(stream: AsyncIterable<unknown>): void {
+  if (!stream?.[Symbol.asyncIterator]) {
+    throw check.invalid("stream", "an awaited stream; a whole reply goes to remember", stream);
+  }
+}
+
+/** @internal `parts` is the field that only a whole reply has. */
+export function checkReply<T>(reply: T, parts: keyof T): void {
+  if (reply?.[parts] == null) {
+    throw check.invalid("reply", "an awaited whole reply; a stream goes to rememberStream", reply);
+  }
+}

@@ -5,6 +5,7 @@ import { WenguError } from "../error.js";
 import type { Memory } from "../memory.js";
 import type { Erasure, Forget, Metadata, Passage } from "../types.js";
 import { Exchanges } from "./exchange.js";
+import { optionsOf } from "./options.js";
 
 export interface ToolOptions {
   /** What is saved gets this metadata. */
@@ -37,7 +38,11 @@ export const isMemoryTool = ({ name }: { name: string }) => /^(search|save|forge
 
 /** @internal */
 export function toolsOf(memory: Memory, options: ToolOptions | undefined): Record<ToolName, MemoryTool> {
-  const given = check.options("memoryTools", options, { metadata: true, limit: true, confirmForget: true });
+  const given = optionsOf("memoryTools", memory, options, {
+    metadata: true,
+    limit: true,
+    confirmForget: true,
+  });
   const limit = check.count("limit", given.limit ?? 8);
   const isFew = ({ erased }: Erasure) => erased.length <= MOST_EXCERPTS;
   const confirm = check.callback("confirmForget", given.confirmForget ?? isFew);

@@ -17,9 +17,10 @@ pub(super) const RULES: &[Rule] = &[
         "(and|but) (am|have|work|live|love|like|hate|speak|study|play|own|dont|cant)",
         "(my|our) _ * (is|are|has|have|cant|doesnt|dont|loves|likes|hates|works|lives|plays|speaks|studies|goes|uses) <adverb>";
         yes "i play the oboe", "my son plays chess"; no "my train left";),
-    rule!(Cue::Life(Life::Home), "(i|im|ive|we|weve|and) (am|are|have|) <adverb> (live|living|based|settled) in", "(i|ive|we|weve|and) (have|) <adverb> (moved|relocated) (house|back|from _ (_|)|) to";
+    rule!(Cue::Life(Life::Home), "(i|im|ive|we|weve|and) (am|are|have|) <adverb> (live|living|based|settled) in", "(i|ive|we|weve|and) (have|) <adverb> (moved|relocated) (house|back|from _ (_|)|) to",
+        "^ (the|) user (has|) <adverb> (lives in|(moved|relocated) (from _ (_|)|) to)";
         unless "moved * (step|page|chapter|question|line|next|the)";
-        yes "we have just moved to Leeds"; no "my aunt lives in Leeds", "i moved to the next page";),
+        yes "we have just moved to Leeds", "the user lives in Leeds"; no "my aunt lives in Leeds", "i moved to the next page";),
     rule!(Cue::Life(Life::Job), "(i|im|ive|and) (am|have|) <adverb> (work|working|started working|started|retrained|got a job) as"; yes "i work as a vet"; no "it works as a lever";),
     rule!(Cue::Life(Life::Employer), "(i|im|ive|and) (am|have|) <adverb> (work|working|started working|(got|started) (a|my) (new|) job) (at|for|with)";
         yes "i work for the council"; no "it works for me";),
