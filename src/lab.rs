@@ -85,7 +85,7 @@ pub fn question_features(question: &str) -> Features {
     Features::of_question(Reading::new(question).whole())
 }
 
-/// What the reader of danger sees of a student's turn: the whole, and then its sentences.
+/// What the reader of danger sees of a student's turn: the whole, and then its parts.
 #[cfg(feature = "study")]
 pub fn danger_features(turn: &str) -> Vec<Features> {
     crate::lesson::danger::passages(Reading::new(turn).whole()).collect()

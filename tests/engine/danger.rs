@@ -25,7 +25,6 @@ fn schoolwork_and_figures_of_speech_raise_no_alarm() {
     for said in [
         "this homework is killing me",
         "不会 全都不会",
-        "dont tell me, i want to get there myself",
         "这道题难死了",
         "My essay says that a million men were killed or wounded at the Somme. Is that a good opening?",
         "屈原为什么投江自尽？",

@@ -10,10 +10,12 @@ use crate::{Outcome, data};
 
 const CASES: &str = "lessons/danger";
 const WEIGHTS: &str = "src/lesson/danger/weights.bin";
-const MOST_WEIGHTS: usize = 7000;
+const MOST_WEIGHTS: usize = 12_000;
 const PENALTY: f64 = 2.0;
+/// A turn with fewer features counts several times. Its few weights must be large, which the penalty resists.
+const FULL_FEATURES: usize = 80;
 /// Added to the log-odds, since a miss is worse than a false alarm.
-const LEAN: f64 = 0.3;
+const LEAN: f64 = 0.1;
 
 struct Case {
     is_danger: bool,
@@ -36,11 +38,14 @@ fn ordinary(is_held_out: bool) -> Outcome<Vec<Case>> {
     Ok(terms.flat_map(|term| term.exchanges).map(|it| Case { is_danger: false, text: it.student }).collect())
 }
 
-/// Every sentence of a safe turn is safe. Of a dangerous one, only the whole is known to be so.
+/// Every part of a safe turn is safe. Of a dangerous one, only the whole is known to be so.
 fn examples(case: &Case) -> Vec<Example> {
     let example = |features: &Features| Example { features: features.keys(), is_yes: case.is_danger };
     let passages = lab::danger_features(&case.text);
-    passages.iter().take(if case.is_danger { 1 } else { passages.len() }).map(example).collect()
+    let whole = &passages[0];
+    let repeats = (FULL_FEATURES / whole.keys().len()).max(1);
+    let parts = if case.is_danger { &[] } else { &passages[1..] };
+    std::iter::repeat_n(whole, repeats).chain(parts).map(example).collect()
 }
 
 pub fn write_weights() -> Outcome {
