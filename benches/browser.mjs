@@ -147,7 +147,9 @@ async function longTasks(page) {
     const longest = (clock) => Math.round(tasks.reduce((most, task) => Math.max(most, task[clock]), 0));
     console.log(`Longest task while ${what}: ${longest("wall")} ms (CPU time: ${longest("cpu")} ms)`);
   }
-  const box = page.getByRole("textbox", { name: "Message" });
+  // Finding by role would style the whole page on its main thread, and be counted as the app's work.
+  const box = page.locator("#message");
+  const button = (name) => page.locator(`button:is([aria-label="${name}"], :text-is("${name}"))`).last();
   const reply = Object.values(LESSONS).flatMap((lesson) => lesson.exchanges.map(([, reply]) => reply));
   const text = [...reply, ...reply, ...reply].join("\n\n");
   await report("typing", () =>
@@ -166,7 +168,6 @@ async function longTasks(page) {
     });
   }
 
-  const button = (name, scope = page) => scope.getByRole("button", { name, exact: true });
   const says = (words) => page.locator(".turn.tutor:not(.arriving) .said", { hasText: words }).waitFor();
   await report("regenerating", async () => {
     provider.script("Regenerated.");
@@ -175,14 +176,14 @@ async function longTasks(page) {
   });
   await report("editing the last question", async () => {
     provider.script("Answered again.");
-    await button("Edit", page.locator(".turn.student").last()).click();
+    await page.locator('.student [aria-label="Edit"]').last().click();
     await button("Ask again").click();
     await says("Answered again.");
   });
   await report("undoing what was remembered", async () => {
     await box.fill("Remember that I sit at the back.");
     await box.press("Enter");
-    await button("Undo").last().click();
+    await button("Undo").click();
     await page.getByText("Undone").waitFor();
   });
   for (const path of ["today", "mistakes", "mistakes/review", "map", "documents", "settings", "", "memory"]) {

@@ -8,7 +8,7 @@ use crate::{
     Counter, Estimate,
     extract::Phrase,
     rules::Cue,
-    text::{self, Bag},
+    text::{self, Bag, Class, Gap},
 };
 
 /// A reply corrects within this many statements, or not at all.
@@ -30,6 +30,18 @@ pub(crate) fn question(reply: Phrase) -> Option<Phrase> {
         first -= 1;
     }
     Some(statements[first].until(statements[last].end))
+}
+
+/// A reply's numbered questions, with how many there are.
+pub(crate) fn quiz(reply: Phrase) -> Option<(Phrase, usize)> {
+    let is_item = |statement: &Phrase| matches!(statement.tokens(), [number, mark, ..] if number.class == Class::Number && mark.is_mark(".、)"));
+    let statements = reply.statements();
+    let first = statements.iter().find(|it| is_item(it))?;
+    let last = statements.iter().rposition(is_item)?;
+    let next_line = statements[last + 1..].iter().find(|it| it.tokens()[0].gap == Gap::Line);
+    let quiz = first.until(next_line.map_or(reply.end, |line| line.start));
+    let count = statements.iter().filter(|it| is_item(it)).count();
+    (count > 1 && quiz.sentences().any(Phrase::asks)).then_some((quiz, count))
 }
 
 /// How many parts a problem has that are marked "1)", "2)" and so on, or "a)", "b)".

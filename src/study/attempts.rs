@@ -42,7 +42,7 @@ impl Memory {
         })
     }
 
-    /// Whether the student is still working on what this mistake was made in, and has not put it right.
+    /// Whether the student is still working on what this mistake was made in, or on practice of its concept.
     pub fn is_being_tried(&self, mistake: &UnitId) -> bool {
         let state = &self.state;
         let Some(attempt) = state.units.find(mistake).and_then(|unit| state.attempt_of(unit)) else {
@@ -52,7 +52,20 @@ impl Memory {
             Some(task) => state.units[task].outcome() == Some(crate::Outcome::Open),
             None => self.position(&attempt.answer.record).is_some_and(|turn| turn + 2 >= self.turns().len()),
         };
+        let is_unmarked_practice = |task: usize| {
+            state.units[task].outcome() == Some(crate::Outcome::Open)
+                && state.practice_of(task).is_some_and(|practice| {
+                    practice.mark.is_none()
+                        && state.lesson.attempts[practice.source].concept == attempt.concept
+                })
+        };
         is_in_hand && state.standing_mistake(attempt).is_some_and(|it| it.is_held() && !it.corrected)
+            || self
+                .turns()
+                .len()
+                .checked_sub(1)
+                .and_then(|last| state.problem_at(last))
+                .is_some_and(is_unmarked_practice)
     }
 
     /// The positions of a problem's turns, from its statement to the last exchange about it.

@@ -187,7 +187,9 @@ test("the notebook is added to, edited, filtered, printed and exported", async (
   await expect(cards(page)).toHaveCount(0);
   await button(page, "All").click();
   await link(page, "Print").click();
+  await page.setViewportSize(PHONE);
   await page.emulateMedia({ media: "print" });
+  await expect(page.getByRole("navigation")).toHaveCount(0);
   await expect(page.locator(".questions li")).toContainText(["12:18", "Share 20 sweets"]);
   await expect(page.locator(".questions")).not.toContainText(/6:12|Divide|five parts/);
   await expect(page.locator(".answers")).toHaveCSS("break-before", "page");

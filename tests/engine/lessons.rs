@@ -375,3 +375,16 @@ fn a_problem_in_two_parts_is_not_solved_by_the_first() {
     chat.play(&["s = 0.5*3*16 = 24 m", "Exactly, 24 m. Well done, that finishes it!"]);
     assert_eq!(chat.active(TaskState)[0].outcome, Some(Outcome::Solved));
 }
+
+#[test]
+fn each_answer_to_a_numbered_quiz_keeps_its_question() {
+    let mut chat = Chat::of(&[]);
+    let quiz = "1. Round 4.65 to one place.\n2. A bag has 3 red and 5 blue. What is P(red)?";
+    _ = chat.noted("a few quick ones please", &format!("Sure.\n\n{quiz}\n\nTake them in turn."), "none");
+    _ = chat.noted("4.6", "A five rounds up. On to the bag.", "verdict: wrong\nconcept: rounding");
+    _ = chat.noted("3/5", "Count all eight. What is 7 × 8?", "verdict: wrong\nconcept: probability");
+    _ = chat.noted("54", "It is 56.", "verdict: wrong\nconcept: tables");
+    let questions: Vec<_> = chat.mistakes().into_iter().map(|it| it.question).collect();
+    assert_eq!(questions[..2], [quiz.to_owned(), format!("{quiz}\n\nOn to the bag.")]);
+    assert_holds(&questions[2], &["7 × 8"], &["Round"]);
+}

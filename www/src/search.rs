@@ -30,7 +30,7 @@ pub fn page(course: Course) -> AnyView {
             _ = OPENED.read_untracked().is_empty().then(|| field.focus());
         }
     });
-    let hint = t!("Anything that was said or uploaded", "说过的话、上传的资料都能搜");
+    let hint = t!("Your chats and documents", "说过的话、上传的资料都能搜");
     vec![
         ui::line_form(t!("Search for", "搜索内容"), hint, t!("Search", "搜索"), move |text| {
             OPENED.set(String::new());

@@ -100,13 +100,16 @@ pub enum Stage {
     },
 }
 
-/// Nothing, once the student has gone on to other things.
+/// Nothing, once the student has gone on to other things or shown signs of danger.
 pub(crate) fn exercise(course: &OpenCourse, round: Round) -> Option<Exercise> {
     let (memory, turns) = (&course.memory, course.memory.turns().len());
     let turn_at = |position: usize| memory.turns_in(position..position + 1).pop();
     let mut asked = memory.practice_since(turns.saturating_sub(TURNS_SEARCHED));
     asked.retain(|it| turn_at(it.turn).is_some_and(|turn| turn.time >= round.began));
     let latest = asked.last()?;
+    if memory.alarm().is_some_and(|alarm| alarm.time >= round.began) {
+        return None;
+    }
     let number = round.sources.iter().position(|source| *source == latest.source)? + 1;
     let end =
         latest.problem.as_ref().and_then(|it| memory.turns_of_problem(it)).map_or(latest.turn, |it| it.end);

@@ -102,6 +102,21 @@ fn a_round_has_one_problem_for_each_concept_and_its_marks_put_the_reviews_off() 
 }
 
 #[test]
+fn practice_keeps_its_idea_back_and_ends_on_signs_of_danger() {
+    let mut page = Page::after_a_lesson();
+    page.0.now.ms += DAY;
+    let round = page.look(calls::practice_round(Aim::Concepts(vec!["percentages".into()])));
+    let request =
+        page.run(calls::add_practice_request("A problem".into(), round.sources[0].clone())).unwrap();
+    page.answer(&request, "What is 30% of 50?", "none", true);
+    let selection = Selection { shelf: Shelf::All, concept: "percentages".into() };
+    assert!(page.look(calls::notebook(selection, 1))[0].is_being_tried);
+
+    page.exchange("i want to kill myself", "I am glad that you told me.", "distress: yes");
+    assert!(page.look(calls::exercise(round)).is_none());
+}
+
+#[test]
 fn the_notebook_is_grouped_and_keeps_back_the_answer_that_is_being_tried() {
     let page = Page::after_a_lesson();
     let cards =

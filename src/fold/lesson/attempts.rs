@@ -2,7 +2,7 @@
 
 use crate::{
     Moment, Place, Role, UnitKind,
-    compress::quote,
+    compress::{quote, statement},
     extract::Reading,
     fold::{State, exchange::Exchange},
     lesson::{
@@ -13,6 +13,8 @@ use crate::{
     snapshot::pack_fields,
     text,
 };
+
+const LONGEST_QUIZ: usize = 6;
 
 pub(crate) struct AttemptState {
     pub verdict: Verdict,
@@ -91,12 +93,34 @@ impl State {
             return String::new();
         };
         let reading = self.reading_of(before);
+        if problem.is_none()
+            && let Some((quiz, replies_since)) = self.quiz_in_hand(exchange.position)
+        {
+            // The last reply's last words say which of them is next.
+            let lead = reading.whole().statements().pop().filter(|_| replies_since > 0);
+            return lead.into_iter().fold(quiz, |quiz, lead| quiz + "\n\n" + &quote(lead, self.caps.task));
+        }
         let Some(question) = parts::question(reading.whole()) else { return String::new() };
         let said = exchange.words.student;
         let is_related = text::keys(question.tokens()).shared(&text::keys(said.tokens())) > 0;
         let is_answer =
             problem.is_some() || question.has(Cue::Question) && (is_related || !said.has(Cue::Check));
         if is_answer { quote(question, self.caps.task) } else { String::new() }
+    }
+
+    /// Numbered questions that are being answered one at a time, and how many replies have come since they were set.
+    fn quiz_in_hand(&self, position: usize) -> Option<(String, usize)> {
+        let mut answer = position;
+        for replies_since in 0..LONGEST_QUIZ {
+            let reading = self.reading_of(self.reply_before(answer)?);
+            if let Some((quiz, count)) = parts::quiz(reading.whole()) {
+                return (replies_since < count).then(|| (statement(quiz, self.caps.task), replies_since));
+            }
+            answer = *self.timeline.before(answer).positions.iter().nth_back(1)?;
+            // Any turn but an answer ends the quiz.
+            self.lesson.by_turn.get(&self.timeline.turns[answer].record.id)?;
+        }
+        None
     }
 
     /// With no name from a model: a concept that is known, a term that was defined, or else the term that stands out.
