@@ -1,22 +1,33 @@
 // How long a teacher waits for the dashboard of a class of 600.
 //
-//   ./dev bench class mathdial.jsonl [DIALOGUES_EACH] [screenshot.png]
+//   ./dev bench class mathdial.jsonl [--redis] [--students 600] [--dialogues 1] [--screenshot FILE]
 //
 // Each student's MathDial dialogues go through the engine and are shared through a real relay. Each has also
 // worked three assignments of five problems, and one in ten has asked a question. The time runs
-// from reloading the page in Chromium to the first frame that shows the ranking and the heat map.
+// from reloading the page in Chromium to the first frame that shows the ranking, the latest assignment and the
+// heat map; and then likewise for the results of an assignment.
 import { execFileSync } from "node:child_process";
 import { resolve } from "node:path";
+import { parseArgs } from "node:util";
 import { chromium } from "@playwright/test";
 import { launchOptions } from "../../tests/browser/chromium.mjs";
 import { startProvider } from "../../tests/support/provider.mjs";
-import { startRelay } from "../../tests/support/relay.mjs";
+import { startRedis, startRelay } from "../../tests/support/relay.mjs";
 
 const RUNS = 7;
 const ASSIGNMENTS = ["a", "b", "c"];
-const [data, each = "1", screenshot] = process.argv.slice(2);
+const { positionals, values } = parseArgs({
+  allowPositionals: true,
+  options: {
+    redis: { type: "boolean" },
+    students: { type: "string", default: "600" },
+    dialogues: { type: "string", default: "1" },
+    screenshot: { type: "string" },
+  },
+});
+const [data] = positionals;
 if (!data) {
-  console.error("Name a MathDial file: ./dev bench class mathdial.jsonl [DIALOGUES_EACH] [screenshot.png]");
+  console.error("Name a MathDial file: ./dev bench class mathdial.jsonl");
   process.exit(2);
 }
 
@@ -29,7 +40,8 @@ const replay = [
   "class-replay",
   "--",
   resolve(data),
-  each,
+  values.students,
+  values.dialogues,
 ];
 const shares = execFileSync("cargo", replay, {
   cwd: new URL("../..", import.meta.url),
@@ -41,7 +53,8 @@ const shares = execFileSync("cargo", replay, {
   .split("\n");
 
 const provider = await startProvider();
-const relay = await startRelay({ provider });
+const redis = values.redis ? await startRedis() : undefined;
+const relay = await startRelay({ provider, store: redis?.url });
 const browser = await chromium.launch(launchOptions);
 try {
   const teacher = await (
@@ -66,24 +79,22 @@ try {
   await page.addInitScript(noteWhenShown);
   await page.goto(`${relay.url}/#/teacher/recover/${teacher.token}`);
   const first = await shown(page);
-  const times = [];
-  for (let run = 0; run < RUNS; run++) {
-    await page.reload();
-    times.push(await shown(page));
-  }
-  times.sort((a, b) => a - b);
-  if (screenshot) await page.screenshot({ path: screenshot, fullPage: true });
+  const dashboard = await reloads(page);
+  if (values.screenshot) await page.screenshot({ path: values.screenshot, fullPage: true });
 
   const mistakes = shares.flatMap((share) => JSON.parse(share).units.filter((unit) => unit.mistake));
   console.log(
     `${shares.length} students, ${mistakes.length} mistakes, ${Buffer.byteLength(shares.join("")) >> 10} KiB shared`,
   );
-  console.log(`Opens in ${times[RUNS >> 1]} ms (median of ${RUNS}, slowest ${times.at(-1)} ms)`);
+  console.log(`Opens in ${dashboard}, on ${redis ? "Redis" : "SQLite"}`);
   console.log(`First visit, with nothing cached: ${first} ms`);
   console.log(`On the page: ${await page.locator("main *").count()} elements`);
+  await page.getByRole("link", { name: /^Assignment \w$/ }).click();
+  console.log(`An assignment's results open in ${await reloads(page)}`);
 } finally {
   await browser.close();
   await relay.stop();
+  await redis?.stop();
   await provider.close();
 }
 
@@ -106,12 +117,23 @@ function effort(seed) {
 
 function noteWhenShown() {
   const look = () => {
-    if (!document.querySelector(".heat tbody tr")) return requestAnimationFrame(look);
+    const has = (selector) => document.querySelector(selector);
+    if (!has(".stages") || !has(".heat tbody tr, .staged")) return requestAnimationFrame(look);
     setTimeout(() => {
       globalThis.shownAt = Math.round(performance.now());
     });
   };
   look();
+}
+
+async function reloads(page) {
+  const times = [];
+  for (let run = 0; run < RUNS; run++) {
+    await page.reload();
+    times.push(await shown(page));
+  }
+  times.sort((a, b) => a - b);
+  return `${times[RUNS >> 1]} ms (median of ${RUNS}, slowest ${times.at(-1)} ms)`;
 }
 
 async function shown(page) {

@@ -6,17 +6,16 @@ use std::error::Error;
 use serde_json::Value;
 use wengu::{Action, Caps, Memory, Moment, NewTurn, class::Share};
 
-const STUDENTS: i64 = 600;
 const DAY_MS: i64 = 86_400_000;
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let [_, path, each] = &std::env::args().collect::<Vec<_>>()[..] else {
-        return Err("give a MathDial file, and how many dialogues each student has".into());
+    let [_, path, students, each] = &std::env::args().collect::<Vec<_>>()[..] else {
+        return Err("give a MathDial file, a number of students, and how many dialogues each has".into());
     };
     let (text, each) = (std::fs::read_to_string(path)?, each.parse::<i64>()?);
     let mut dialogues = text.lines().filter(|line| !line.trim().is_empty()).cycle();
     let now = i64::try_from(std::time::UNIX_EPOCH.elapsed()?.as_millis())?;
-    for student in 1..=STUDENTS {
+    for student in 1..=students.parse::<i64>()? {
         let mut memory = Memory::new(student.try_into()?, Caps::default());
         for (earlier, line) in (0..each).rev().zip(&mut dialogues) {
             // The data has no dates, so the class is spread over four weeks, and a student works once a day.
