@@ -7,6 +7,7 @@ use wengu::class::{Class, Curation, Period, Share, Student, chains};
 use wengu::snapshot::Snapshot;
 use wengu::sync::{BackedUp, Backup, Keys, Pull, RecoveryCode, Replica, Sealed};
 use wengu::{Caps, Error, Estimate, Forget, Memory, Moment, NewTurn, Request, Role, UnitKind};
+use wengu_course::teaching::results::{Handed, Results};
 use wengu_course::teaching::worksheet;
 
 const NOW: Moment = Moment { ms: 1_772_400_000_000, offset: 480 };
@@ -122,6 +123,25 @@ pub fn groups(json: &str) {
     class.trend(&class.report(Period::ALL).findings, NOW);
 }
 
+/// Whatever a student reports of their work on an assignment, each problem's tally counts them once.
+pub fn work(json: &str) {
+    let Ok(efforts) = serde_json::from_str(json) else { return };
+    let problems = ["p1", "p2"].map(|id| serde_json::json!({ "id": id, "statement": "Find Q." }));
+    let plan =
+        serde_json::json!({ "set": NOW.ms, "assignment": { "title": "Charge", "problems": problems } });
+    let plan = serde_json::from_value(plan).unwrap();
+    let share = serde_json::from_str(include_str!("inputs/share/mistake")).map(Share::read).unwrap().unwrap();
+    let class =
+        Class::new(vec![Student::new("a", "a", share).into()], &["电容".to_owned()], &Curation::default());
+    let handed = Handed::from([("a".to_owned(), efforts)]);
+    let results = Results::of(&plan, &class, &handed);
+    for tally in &results.problems {
+        assert_eq!(tally.groups.concat(), [0]);
+        assert!(tally.wrong.iter().all(|answer| answer.students == [0]));
+    }
+    results.comparisons(&plan, &class, &handed);
+}
+
 /// The lines are a conversation. Opening it from its snapshot gives the same memory, even if the snapshot is damaged.
 pub fn snapshot(lines: &str) {
     let mut memory = lesson();
@@ -215,6 +235,13 @@ fn assert_sound(memory: &Memory, question: &str, now: Moment) {
         memory.page(&document.id, document.pages);
     }
     chains(&Share::of(memory));
+    _ = (
+        memory.alarm(),
+        memory.attempts(),
+        memory.topics(),
+        memory.exams(now.day()),
+        memory.shared_efforts(),
+    );
 }
 
 fn view(memory: &Memory, question: &str, now: Moment) -> impl PartialEq + Debug + use<> {

@@ -1,5 +1,5 @@
 //! Runs the fuzzer's checks on its seeds and on every input that once broke them.
-//! The relay's own tests replay `inputs/stream` and `inputs/thinking`.
+//! The relay's own tests replay `inputs/request`, `inputs/stream` and `inputs/thinking`.
 
 mod checks;
 
@@ -18,4 +18,7 @@ macro_rules! replay {
     )*};
 }
 
-replay!(dates, extract, groups, import, markdown, notes, reading, recovery, share, snapshot, sync, worksheet);
+replay!(
+    dates, extract, groups, import, markdown, notes, reading, recovery, share, snapshot, sync, work,
+    worksheet
+);
