@@ -13,8 +13,11 @@ use crate::{
 
 /// Sentence models read no more than this.
 const TEXT_BYTES: usize = 2000;
-/// This many of the most similar passages are favoured, if they are more similar than `UNRELATED`.
-const FAVOURED: usize = 200;
+/// The most similar passages are favoured, if they are more similar than `UNRELATED`: one in `FAVOURED_SHARE`, within
+/// these bounds. To favour all of a short chat would let likeness outweigh words and dates.
+const FAVOURED_SHARE: usize = 4;
+const FEWEST_FAVOURED: usize = 10;
+const MOST_FAVOURED: usize = 200;
 const UNRELATED: f32 = 0.2;
 /// What a cosine greater by 1 adds to a passage's log-odds.
 const SLOPE: f32 = 10.0;
@@ -113,7 +116,9 @@ impl Memory {
         let mut rest: BinaryHeap<_> =
             similarities.map(|(cosine, passage)| (cosine.to_bits(), passage)).collect();
         let mut next = || rest.pop().map(|(bits, passage)| (passage, f32::from_bits(bits)));
-        let nearest: Vec<_> = std::iter::from_fn(&mut next).take(FAVOURED).collect();
+        let favoured =
+            (self.state.index.passages.len() / FAVOURED_SHARE).clamp(FEWEST_FAVOURED, MOST_FAVOURED);
+        let nearest: Vec<_> = std::iter::from_fn(&mut next).take(favoured).collect();
         // Measuring from the first to miss out suits models whose cosines are all high, too.
         let floor = next().map_or(UNRELATED, |(_, similarity)| similarity);
 

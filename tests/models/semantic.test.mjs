@@ -49,6 +49,14 @@ test("a paraphrase with no shared word is found, and only with vectors", async (
   assert.equal((await memory.recall(PARAPHRASE, LATER))[0].text, FACT);
 });
 
+test("where all of a short chat is alike, only the nearest quarter is favoured", async () => {
+  const embed = async (texts) => texts.map((text) => [1, Number(/\d+/.exec(text) ?? -50) / 60]);
+  const memory = await Memory.open({ embed });
+  await memory.add(chat(Array.from({ length: 60 }, (_, i) => `Poem ${i} is about a river.`)));
+  await memory.assist.idle();
+  assert.equal((await memory.recall("Any verse?", { limit: 60 })).length, 15);
+});
+
 test("X does not recall Y, however alike their vectors are", async () => {
   const [x, y] = ["Variable X ranges from 10 to 80 degrees.", "Variable Y ranges from 15 to 60 degrees."];
   const memory = await remember([x, "Noted.", ...FILLER.slice(0, 8), y, "Noted."], miniLm);
