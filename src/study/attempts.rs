@@ -48,24 +48,26 @@ impl Memory {
         let Some(attempt) = state.units.find(mistake).and_then(|unit| state.attempt_of(unit)) else {
             return false;
         };
+        let is_open = |task: usize| state.units[task].outcome() == Some(crate::Outcome::Open);
+        let is_uncorrected =
+            |attempt| state.standing_mistake(attempt).is_some_and(|it| it.is_held() && !it.corrected);
         let is_in_hand = match attempt.problem {
-            Some(task) => state.units[task].outcome() == Some(crate::Outcome::Open),
-            None => self.position(&attempt.answer.record).is_some_and(|turn| turn + 2 >= self.turns().len()),
+            // The correction of an earlier step may give the answer to the last.
+            Some(task) => {
+                let last = state.lesson.attempts.last().filter(|last| last.problem == Some(task));
+                is_open(task) && [attempt].into_iter().chain(last).any(is_uncorrected)
+            }
+            None => {
+                let turn = self.position(&attempt.answer.record);
+                turn.is_some_and(|turn| turn + 2 >= self.turns().len()) && is_uncorrected(attempt)
+            }
         };
-        let is_unmarked_practice = |task: usize| {
-            state.units[task].outcome() == Some(crate::Outcome::Open)
-                && state.practice_of(task).is_some_and(|practice| {
-                    practice.mark.is_none()
-                        && state.lesson.attempts[practice.source].concept == attempt.concept
-                })
-        };
-        is_in_hand && state.standing_mistake(attempt).is_some_and(|it| it.is_held() && !it.corrected)
-            || self
-                .turns()
-                .len()
-                .checked_sub(1)
-                .and_then(|last| state.problem_at(last))
-                .is_some_and(is_unmarked_practice)
+        let task = self.turns().len().checked_sub(1).and_then(|last| state.problem_at(last));
+        let practice = task.filter(|&task| is_open(task)).and_then(|task| state.practice_of(task));
+        is_in_hand
+            || practice.is_some_and(|it| {
+                it.mark.is_none() && state.lesson.attempts[it.source].concept == attempt.concept
+            })
     }
 
     /// The positions of a problem's turns, from its statement to the last exchange about it.

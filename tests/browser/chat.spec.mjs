@@ -186,6 +186,15 @@ test("a growing reply is followed, unless the student has scrolled up to read", 
   await expect(replies(page).last()).toBeInViewport();
 });
 
+test("the last reply stays in sight as the oldest turns leave the page", async ({ page, provider }) => {
+  for (let n = 1; n <= 14; n++) {
+    provider.script(`Start from $x = ${n}$.\n\nWhat changes?\n\nWhat stays the same in problem ${n}?`);
+    await ask(page, `Problem ${n}`);
+    await expect(replies(page).getByText(`in problem ${n}?`)).toBeInViewport();
+  }
+  await expect(button(page, "Show earlier turns")).toBeAttached();
+});
+
 test("a prompt that the provider finds too long is shrunk and sent again", async ({ page, provider }) => {
   provider.reply = "There is a good deal to say about that, and most of it can wait. ".repeat(20);
   for (const topic of ["owls", "tea", "tides", "chess"]) await ask(page, `Tell me about ${topic}`);

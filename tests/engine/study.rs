@@ -69,3 +69,17 @@ fn a_session_is_titled_by_its_concept_or_else_its_problem() {
     let titles: Vec<_> = chat.memory.sessions().into_iter().map(|session| session.topic).collect();
     assert_eq!(titles, ["static friction", "Solve 3x + 5 = 20 for x"]);
 }
+
+#[test]
+fn a_step_that_was_put_right_is_kept_back_while_a_later_step_is_wrong() {
+    let mut chat = crate::lessons::crate_got_wrong();
+    let first = chat.active(wengu::UnitKind::ErrorCorrection).remove(0).id;
+    _ = chat.noted(
+        "so it matches the push",
+        "Yes. So how large is it?",
+        "verdict: right\nconcept: static friction",
+    );
+    assert!(!chat.memory.is_being_tried(&first));
+    _ = chat.noted("50 N", "That is the weight.", "verdict: wrong\nconcept: weight");
+    assert!(chat.memory.is_being_tried(&first));
+}

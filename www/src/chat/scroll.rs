@@ -24,6 +24,7 @@ impl Follower {
         let last_top = Rc::new(Cell::new(0));
         let (element, top) = (scroller.clone(), last_top.clone());
         let on_resize = Closure::<dyn Fn()>::new(move || {
+            mark(&element, follows.get_value());
             if follows.get_value() {
                 element.set_scroll_top(element.scroll_height());
                 top.set(element.scroll_top());
@@ -38,12 +39,18 @@ impl Follower {
             } else if has_risen {
                 follows.set_value(false);
             }
+            mark(&element, follows.get_value());
         });
         let observer = ResizeObserver::new(on_resize.as_ref().unchecked_ref()).ok()?;
         observer.observe(scroller);
         observer.observe(&scroller.first_element_child()?);
         Some(Follower { observer, _on_resize: on_resize, _on_scroll: on_scroll })
     }
+}
+
+/// The mark turns the browser's scroll anchoring off. That scrolls up as old turns leave, just as a student would.
+fn mark(scroller: &Element, follows: bool) {
+    _ = scroller.toggle_attribute_with_force("data-follows", follows);
 }
 
 impl Drop for Follower {
