@@ -37,7 +37,7 @@ async function openSample(page) {
 
 test("the sample says what to teach again and who is stuck, on its first screen", async ({ page }) => {
   await openSample(page);
-  await expect(page.getByText("Sample: written conversations")).toBeVisible();
+  await expect(page.getByText("Sample: model-written lessons")).toBeVisible();
   await expect(ranking(page).first()).toHaveText("Capacitance");
   await expect(page.locator(".voice").first()).toBeInViewport();
   await expect(page.locator(".stuck").first()).toHaveText(
@@ -60,7 +60,7 @@ test("the sample says what to teach again and who is stuck, on its first screen"
 
   await page.emulateMedia({ media: "print" });
   await expect(page.getByRole("button")).toHaveCount(0);
-  await expect(page.locator(".print-only")).toHaveText("All time");
+  await expect(page.locator(".print-only").first()).toHaveText("All time");
   await page.setViewportSize({ width: 680, height: 960 });
   expect(await page.locator(".heat thead th").evaluateAll(misprinted)).toEqual([]);
 });
@@ -180,7 +180,9 @@ for (const look of LOOKS) {
     await check("dashboard", ".heat");
     await ranking(page).first().getByRole("link").click();
     await check("concept", ".evidence");
-    await page.locator(".evidence a").first().click();
+    await link(page.locator(".evidence"), /^(Otter|水獭)$/)
+      .first()
+      .click();
     await check("student", ".chain");
     await page.locator(".node.mistake").first().click();
     await check("exchange", ".exchange");
@@ -194,7 +196,7 @@ for (const look of LOOKS) {
     await page.locator("[name=course]").fill("大学物理 Physics");
     await page.keyboard.press("Enter");
     await check("manage", ".qr");
-    const invitation = await page.locator(".invitation input").inputValue();
+    const invitation = await page.locator(".invitation [readonly]").inputValue();
     await page.goto("/#/teacher");
     await check("classes", ".card");
     await page.goto(invitation);

@@ -78,7 +78,7 @@ pub fn trend(board: &Board) -> AnyView {
         _ => t!("By the week they were made", "按出错所在周统计"),
     };
     let legend = vec![
-        ui::span("muted grow", step),
+        ui::span("muted grow lead", step),
         key("open", t!("Still open", "未解决")),
         key("resolved", t!("Since resolved", "已改正")),
     ];

@@ -93,7 +93,7 @@ fn heading() -> AnyView {
         let label = match board.source {
             Source::Sample(_) => ui::span(
                 "tag warn",
-                t!("Sample: written conversations, not real students", "示例：对话是编写的，并非真实学生"),
+                t!("Sample: model-written lessons, not real students", "示例：对话由模型编写，并非真实学生"),
             ),
             Source::Files => {
                 ui::span("tag info", t!("Read in this browser, not uploaded", "仅在本浏览器中读取，未上传"))

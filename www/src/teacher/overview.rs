@@ -23,10 +23,10 @@ pub fn page() -> AnyView {
     let (findings, students, questions) = (Shown::new(4), Shown::new(6), Shown::new(3));
     let unfolded = [false; 2].map(StoredValue::new);
     vec![
+        board::live(move |it| inbox::card(it, questions)),
         ui::group("row toolbar no-print", tools),
         board::live(|board| ui::paragraph("print-only", &board.dates.describe())),
         board::live(unread),
-        board::live(move |it| inbox::card(it, questions)),
         ui::group(
             "columns leading",
             vec![

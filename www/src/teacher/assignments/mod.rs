@@ -91,6 +91,9 @@ fn link(board: &Board, plan: &Plan) -> AnyView {
 }
 
 fn progress(Results { students, begun, finished, .. }: &Results) -> String {
+    if students.is_empty() {
+        return t!("No student has it yet", "还没有学生收到").into();
+    }
     tf!(
         "{begun} of {} have begun, {finished} finished",
         "{begun}/{} 人已开始，{finished} 人全部做对",

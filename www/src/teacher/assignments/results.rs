@@ -20,7 +20,8 @@ pub fn page(id: &str) -> AnyView {
             return ui::paragraph("empty", t!("This assignment has been deleted.", "这份作业已被删除。"));
         };
         let mut parts = vec![heading(board, plan, results, shows_answers)];
-        for comparison in tallies::comparisons(board, plan, results) {
+        let comparisons = tallies::comparisons(board, plan, results);
+        for comparison in comparisons.into_iter().filter(|_| !results.students.is_empty()) {
             let title = ui::element("h3", &[], vec![board.concept_link(comparison.concept)]);
             let figure = tallies::before_and_after(board, title, &comparison, results.students.len());
             let actions = concept::teaching(board, board.class.concepts[comparison.concept].key());

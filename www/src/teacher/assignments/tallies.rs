@@ -12,6 +12,9 @@ pub const NAMES: usize = 30;
 
 /// Those who are furthest on come first.
 pub fn bar(counts: [usize; 5]) -> AnyView {
+    if counts == [0; 5] {
+        return ui::nothing();
+    }
     let piece = |(stage, count): (_, usize)| {
         ui::text("span", &[("class", evidence::stage(stage).1), ("style", &format!("flex-grow:{count}"))], "")
     };
@@ -85,9 +88,8 @@ pub fn before_and_after(board: &Board, title: AnyView, comparison: &Comparison, 
         let label = ui::span("tag warn", &tf!("New to it {}", "新出现困难 {}", newly.len()));
         figure.push(ui::group("staged small", vec![label, names(board, newly, NAMES)]));
     }
-    let sides =
-        ui::group("columns compared", vec![before, side(t!("After", "之后"), words, figure.into_any())]);
-    ui::group("comparison", vec![title, sides])
+    let sides = ui::group("columns", vec![before, side(t!("After", "之后"), words, figure.into_any())]);
+    ui::group("tight", vec![title, sides])
 }
 
 /// Before and after each of the latest assignments on a concept.
