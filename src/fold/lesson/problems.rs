@@ -231,8 +231,10 @@ impl State {
 fn without_answers<'a>(turn: Phrase<'a>, assessment: &Assessment) -> Phrase<'a> {
     let first_answer = assessment.attempts.iter().map(|attempt| attempt.answer.start).min();
     let answering = turn.sentences().find(|it| first_answer.is_some_and(|start| it.span().end > start));
+    // Several answers that begin early stand among their questions, as on a worksheet.
+    let earliest = if assessment.attempts.len() > 1 { turn.start.midpoint(turn.end) } else { turn.start };
     match answering {
-        Some(sentence) if sentence.start > turn.start => turn.until(sentence.start),
+        Some(sentence) if sentence.start > earliest => turn.until(sentence.start),
         _ => turn,
     }
 }
