@@ -55,7 +55,7 @@ pub fn size(bytes: u64) -> String {
 pub fn trend(board: &Board) -> AnyView {
     let title = t!("Mistakes over time", "错误趋势");
     let trend = board.class.trend(&board.report.findings, browser::now());
-    let (Some(first), Some(last)) = (trend.points.first(), trend.points.last()) else {
+    let [first, .., last] = &trend.points[..] else {
         return ui::nothing();
     };
     // Noon is on the same day whether or not the clocks have changed since.

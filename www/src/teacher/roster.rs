@@ -147,7 +147,10 @@ impl Board {
         self.class.students.retain(|student| !changed.contains_key(&student.id));
         self.class.students.extend(changed.into_values().flatten().map(Into::into));
         // In the order of names, students who tie in a ranking keep their places between updates.
-        self.class.students.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+        self.class.students.sort_unstable_by(|a, b| {
+            let [a, b] = [a, b].map(|it| it.name.bytes().map(|byte| byte.to_ascii_lowercase()));
+            a.cmp(b)
+        });
 
         match page.groups.map(Curation::read) {
             Some(Ok(curation)) => self.curation = curation,
