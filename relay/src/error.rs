@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use axum::Json;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde_json::{Value, json};
@@ -64,7 +63,7 @@ impl Error {
 
     /// This error's status and headers around `body`.
     pub fn respond_with(&self, body: Value) -> Response {
-        let mut response = (self.class().0, Json(body)).into_response();
+        let mut response = (self.class().0, crate::json::answer(&body)).into_response();
         // SDKs repeat 409, 429 and 5xx by themselves. The relay has already retried the provider, and
         // a stale state stays stale, so only these are worth their while.
         let passes = matches!(

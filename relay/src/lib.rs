@@ -11,6 +11,7 @@ mod log;
 mod clock;
 mod config;
 mod error;
+mod json;
 mod limits;
 mod net;
 mod secret;

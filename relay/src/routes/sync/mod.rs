@@ -72,11 +72,11 @@ pub async fn pull(
         let turn = turn_to_read(&relay, &headers).await?;
         let pull = space.pull(since.after.as_deref()).await?;
         if !since.wait || Some(&pull.token) != since.after.as_ref() {
-            return Ok(Json(pull).into_response());
+            return Ok(crate::json::answer(&pull));
         }
         drop(turn);
         if !watch.changed().await {
-            return Ok(Json(pull).into_response());
+            return Ok(crate::json::answer(&pull));
         }
     }
 }
