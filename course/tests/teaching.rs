@@ -34,6 +34,10 @@ fn a_worksheet_is_cut_into_problems() {
 #[test]
 fn answers_are_set_apart_however_they_are_marked() {
     check(
+        "１．求电容。\u{3000}答案：2\n\u{3000}第２题 Find Q.\n\u{3000}\u{3000}Answer\u{a0}: 3",
+        &[("求电容。", "2"), ("Find Q.", "3")],
+    );
+    check(
         "**1.** Find Q.\n**Answer:** 6 μC\n\n**Problem 2:** Find C. Ans: 2 μF\nas Q/U",
         &[("Find Q.", "6 μC"), ("Find C.", "2 μF\nas Q/U")],
     );

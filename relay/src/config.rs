@@ -66,7 +66,7 @@ pub struct Config {
     /// Where a reply has no note, ask the model afterwards what the exchange showed [default: unless it is small]
     #[arg(long, env = "WENGU_READING", help_heading = "Model")]
     pub(crate) reading: Option<bool>,
-    /// The hub's repository of the ONNX model for semantic recall, or "off"
+    /// The hub's repository of the ONNX model for semantic recall, perhaps with its file's path, or "off"
     #[arg(long, env = "WENGU_EMBEDDER", value_name = "NAME", default_value = DEFAULT_EMBEDDER, value_parser = embedder, help_heading = "Model")]
     embedder: String,
     /// Hugging Face, or a mirror of it
@@ -262,8 +262,9 @@ fn site(text: &str) -> Result<Url, &'static str> {
 }
 
 fn embedder(text: &str) -> Result<String, &'static str> {
-    let valid = text == "off" || (text.split('/').count() == 2 && is_hub_path(text));
-    valid.then(|| text.to_owned()).ok_or("expected OWNER/REPOSITORY or \"off\"")
+    let names_a_file = text.split('/').count() > 2 && text.ends_with(".onnx");
+    let valid = text == "off" || ((text.split('/').count() == 2 || names_a_file) && is_hub_path(text));
+    valid.then(|| text.to_owned()).ok_or("expected OWNER/REPOSITORY, OWNER/REPOSITORY/FILE.onnx or \"off\"")
 }
 
 fn object(text: &str) -> Result<Map<String, Value>, String> {

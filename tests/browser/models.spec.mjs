@@ -67,7 +67,8 @@ test("a note becomes a mistake at no extra call, is never seen, and nothing heav
 
   await page.reload();
   await visit(page, "memory");
-  await expect(units(page)).toContainText([/noted by the tutor.*goes up with it.*geometry alone/s]);
+  await expect(units(page)).toContainText([/noted by the tutor.*goes up with it/s]);
+  expect(await stored(page)).toContain("geometry alone");
   await button(units(page), "Go to the source").click();
   await expect(replies(page).last()).toBeVisible();
   expect(fetched.filter((url) => /\/models\/|assist|tokenizer|ort[.-]/.test(url))).toEqual([]);
@@ -248,9 +249,9 @@ local("with the local model, the app's count is llama-server's", async ({ page, 
     await ask(page, "电容 C = Q/U，so what is \\frac{1}{3} of 12345.678 μF? 👩‍🔬");
     const { system, messages } = (await sent).postDataJSON();
     const { input_tokens } = await post(relay, "/v1/messages/count_tokens", { system, messages });
-    await expect(page.locator(".side").getByText("of 1,500")).toHaveText(
-      new RegExp(`^${input_tokens.toLocaleString("en")} of 1,500`),
-      { timeout: 3000 },
-    );
+    await button(page, "What the tutor saw").last().click();
+    const count = await page.getByRole("dialog").getByText("of 1,500").textContent();
+    await page.keyboard.press("Escape");
+    expect(count).toMatch(new RegExp(`^${input_tokens.toLocaleString("en")} of 1,500`));
   }).toPass({ timeout: 120_000 });
 });

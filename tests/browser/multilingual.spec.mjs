@@ -1,26 +1,8 @@
 // Recall by meaning in Chinese, in the app, with the real multilingual MiniLM.
-import { mkdir, mkdtemp, rm, symlink } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { FILLER, multilingualFiles } from "../models/support.mjs";
+import { FILLER, MULTILINGUAL } from "../models/support.mjs";
 import { ask, expect, lastPrompt, skipOnboarding, test, visit } from "./support.mjs";
 
-const REPOSITORY = "school/multilingual";
-
-test.use({
-  // The models' suite has the publisher's own files, which are named otherwise than the relay wants.
-  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
-  relayArgs: async ({}, use) => {
-    const { model, tokenizer } = await multilingualFiles();
-    const cache = await mkdtemp(join(tmpdir(), "wengu-cache-"));
-    const folder = join(cache, "models", REPOSITORY);
-    await mkdir(join(folder, "onnx"), { recursive: true });
-    await symlink(model, join(folder, "onnx/model_quantized.onnx"));
-    await symlink(tokenizer, join(folder, "tokenizer.json"));
-    await use(["--budget", "700", "--cache-dir", cache, "--embedder", REPOSITORY]);
-    await rm(cache, { recursive: true });
-  },
-});
+test.use({ relayArgs: ["--budget", "700", "--embedder", `${MULTILINGUAL}/onnx/model_quint8_avx2.onnx`] });
 
 test("with a multilingual embedder, a paraphrase in Chinese is recalled", async ({ page, provider }) => {
   test.slow();

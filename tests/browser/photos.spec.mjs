@@ -195,7 +195,6 @@ test("a photo reaches the teacher only with an exchange that is ticked", async (
   await task.getByText("The exchange that it came from").click();
   await expect(shown(task)).toHaveCount(1);
   await task.getByLabel("Share this exchange too").check();
-  await link(page, "Dashboard").click();
   await link(page, "Otter").first().click();
   await page.locator(".node.task").first().click();
   await expect(page.getByRole("img", { name: "The student's photo" })).toBeVisible();

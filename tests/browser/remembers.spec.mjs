@@ -70,7 +70,10 @@ for (const [locale, words] of Object.entries(LANGUAGES)) {
       for (const part of ["-20 ℃", "80 ℃", "±0.5 ℃", words.course, words.style])
         expect(sent.text).toContain(part);
       expect(sizeOf(sent)).toBeLessThanOrEqual(1000);
-      await expect(page.locator(".side")).toContainText(/Recalled for this question|为这个问题想起的/);
+      await button(page, /^(What the tutor saw|导师看到了什么)$/)
+        .last()
+        .click();
+      await expect(page.getByRole("dialog")).toContainText(/Recalled for this question|为这个问题想起的/);
       expect(await page.locator(".turn").count()).toBeLessThanOrEqual(20);
     });
   });

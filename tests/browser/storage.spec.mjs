@@ -323,6 +323,8 @@ test("a browser profile in the first stored format opens, and one from a later r
     request.result.close();
   }, profile);
   await page.goto("/");
+  await expect(page.locator(".today")).toBeVisible();
+  await visit(page, "");
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("University physics");
   await expect(page.locator("html")).toHaveAttribute("data-theme", "dark");
   await expect(box(page)).toHaveValue("An unsent draft");

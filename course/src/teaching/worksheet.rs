@@ -80,12 +80,13 @@ fn numbered(lines: &[&str]) -> Vec<String> {
 }
 
 fn number_of(line: &str) -> Option<(u32, &str)> {
-    let line = line.trim_start_matches([' ', '\t', '*', '#']);
+    let line = line.trim_start_matches(|c| is_space(c) || c == '*' || c == '#');
     let named = NUMBER_PREFIXES.iter().find_map(|prefix| after(line, prefix));
     let digits = named.unwrap_or(line).trim_start();
-    let rest = digits.trim_start_matches(|c: char| c.is_ascii_digit());
-    let number = digits[..digits.len() - rest.len()].parse().ok().filter(|&number| number < 1000)?;
-    let is_decimal = rest.strip_prefix('.').is_some_and(|it| it.starts_with(|c: char| c.is_ascii_digit()));
+    let rest = digits.trim_start_matches(|c| digit(c).is_some());
+    let number = digits.chars().map_while(digit).reduce(|number, next| (number * 10 + next).min(1000));
+    let number = number.filter(|&number| number < 1000)?;
+    let is_decimal = rest.strip_prefix('.').is_some_and(|it| it.starts_with(|c| digit(c).is_some()));
     let marks = ['.', ')', '、', '．', '）', '题'];
     let is_label =
         rest.starts_with(marks) || named.is_some() && (rest.starts_with([':', '：', '*']) || rest.is_empty());
@@ -96,18 +97,29 @@ fn number_of(line: &str) -> Option<(u32, &str)> {
 /// Where the first label of an answer begins and ends. It opens a line or follows the end of a sentence.
 fn answer_in(text: &str) -> Option<(usize, usize)> {
     text.char_indices().find_map(|(start, _)| {
-        let before = text[..start].trim_end_matches([' ', '\t']).chars().next_back();
+        let before = text[..start].trim_end_matches(is_space).chars().next_back();
         let rest = text[start..].strip_prefix("**").unwrap_or(&text[start..]);
         let rest = match rest.strip_prefix(['【', '[', '(', '（']) {
             Some(bracketed) => bracketed,
             None if before.is_none_or(|it| "\n.?!。？！)）$".contains(it)) => rest,
             None => return None,
         };
-        let rest = ANSWER_LABELS.iter().find_map(|label| after(rest, label))?.trim_start_matches(['*', ' ']);
+        let rest = ANSWER_LABELS.iter().find_map(|label| after(rest, label))?;
+        let rest = rest.trim_start_matches(|c| is_space(c) || c == '*');
         let is_heading = before.is_some_and(|it| it == '\n') && rest.starts_with('\n');
         let rest = if is_heading { rest } else { rest.strip_prefix([':', '：', '】', ']'])? };
         Some((start, text.len() - rest.len()))
     })
+}
+
+/// A Chinese keyboard may give full-width digits.
+fn digit(c: char) -> Option<u32> {
+    c.to_digit(10).or_else(|| ('０'..='９').contains(&c).then(|| c as u32 - '０' as u32))
+}
+
+/// Word also has spaces that do not break, and Chinese is indented with wide ones.
+fn is_space(c: char) -> bool {
+    c.is_whitespace() && c != '\n'
 }
 
 fn after<'a>(text: &'a str, word: &str) -> Option<&'a str> {

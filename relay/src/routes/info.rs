@@ -83,8 +83,12 @@ pub async fn model_file(State(relay): State<Arc<Relay>>, Path(name): Path) -> Re
     Ok((headers, Body::from_stream(ReaderStream::with_capacity(file, 1 << 16))).into_response())
 }
 
-fn embedder_files(repository: &str) -> [HubFile; 2] {
-    ["onnx/model_quantized.onnx", "tokenizer.json"].map(|file| HubFile::new(repository, file))
+fn embedder_files(name: &str) -> [HubFile; 2] {
+    let (repository, model) = match name.match_indices('/').nth(1) {
+        Some((at, _)) => (&name[..at], &name[at + 1..]),
+        None => (name, "onnx/model_quantized.onnx"),
+    };
+    [model, "tokenizer.json"].map(|file| HubFile::new(repository, file))
 }
 
 fn url(name: &str) -> String {

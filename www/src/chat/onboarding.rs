@@ -44,13 +44,13 @@ pub fn guide(course: Course, step: usize) -> AnyView {
         Field::Course => {
             let hint = t!("University physics, for example", "例如：大学物理");
             let form = ui::line_form(t!("Course", "课程"), hint, t!("Next", "下一步"), answer);
-            if let Some(title) =
-                untrack(|| course.overview(|it| it.title.clone())).filter(|it| !it.is_empty())
-            {
+            // After Back, the answer that was given may still be on its way to the course.
+            Effect::new(move || {
+                let title = course.overview(|it| it.title.clone()).unwrap_or_default();
                 request_animation_frame(move || {
                     _ = browser::find(".guide input").map(|it| it.set_attribute("value", &title))
                 });
-            }
+            });
             (t!("Which course are you studying?", "你在学哪门课？"), vec![form])
         }
         Field::Need => {
