@@ -7,9 +7,9 @@ use std::{collections::BTreeMap, ops::Range};
 
 use serde::{Deserialize, Serialize};
 
-use super::{clip, screen::Screen};
+use super::{Share, clip, gather::QUOTE_CHARS, screen::Screen};
 use crate::{
-    Action, Change, Id, Memory, Moment, Result, Role, Span, extract::Reading, fold::AttemptState,
+    Action, Author, Change, Id, Memory, Moment, Result, Role, Span, extract::Reading, fold::AttemptState,
     lesson::Verdict, rules::Cue, sort::Sort,
 };
 
@@ -223,6 +223,30 @@ impl Memory {
             (position, all.filter(counts).collect::<Vec<_>>())
         };
         turns.take_while(goes_on).map(attempts).filter(|(_, attempts)| !attempts.is_empty()).collect()
+    }
+}
+
+impl Share {
+    /// A reader that quotes nothing takes the whole turn for the mistake, and so the teacher's own problem too.
+    pub(super) fn part_answers_from_problems(&mut self, memory: &Memory) {
+        let starts = memory.starts();
+        let parts = |turn: &Id| {
+            let record = memory.turns_of_exchange(turn)?[0]?;
+            let position = memory.state.timeline.position(&record.id);
+            let span = starts.iter().find(|it| it.position == position && !it.is_revised)?.answer?;
+            let (whole, answer) = (record.visible(record.whole()), record.visible(span));
+            // The last paragraph only leads in to the answer.
+            let (problem, _) = whole.strip_suffix(&*answer)?.rsplit_once("\n\n")?;
+            (!answer.is_empty()).then(|| [problem, &*answer].map(|it| clip(it, QUOTE_CHARS)))
+        };
+        for unit in self.units.iter_mut().filter(|unit| unit.author != Author::Student) {
+            if let Some(mistake) = &mut unit.mistake
+                && let Some([problem, answer]) = parts(&unit.turn)
+                && !answer.contains(&unit.summary)
+            {
+                (mistake.question, unit.summary) = (problem, answer);
+            }
+        }
     }
 }
 

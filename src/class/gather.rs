@@ -14,7 +14,7 @@ use super::{
 use crate::{EdgeKind, Graph, Memory, MistakeState, Origin, Role, Session, Status, Unit, UnitKind};
 
 // With the limits on its counts, these keep the share of a very busy term below the 4 MiB that the relay takes.
-const QUOTE_CHARS: usize = 300;
+pub(super) const QUOTE_CHARS: usize = 300;
 pub(super) const SUBJECT_CHARS: usize = 60;
 const EXCHANGE_CHARS: usize = 2_000;
 const EXCHANGES_BYTES: usize = 1 << 20;
@@ -58,6 +58,7 @@ impl Share {
         let graph = memory.graph();
         let mut share = Self::of_graph(&graph);
         share.note_trouble(memory);
+        share.part_answers_from_problems(memory);
         share.preferences = graph.units.iter().filter_map(preference).collect();
         keep_newest(&mut share.preferences, MAX_PREFERENCES);
         keep_newest(&mut share.sessions, MAX_SESSIONS);

@@ -103,6 +103,27 @@ fn another_problem_the_profile_and_what_is_forgotten_stay_out_of_an_effort() {
 }
 
 #[test]
+fn a_mistake_on_an_assigned_problem_is_shared_as_the_answer_alone() {
+    let mut lesson = Lesson::new();
+    lesson.begin("p", "15 μF", "Look again?", &format!("problem: new\n{WRONG}"));
+    let unit = Share::of(&lesson.0).units.into_iter().find(|unit| unit.mistake.is_some()).unwrap();
+    assert_eq!([unit.summary, unit.mistake.unwrap().question], ["15 μF", STATEMENT]);
+}
+
+#[test]
+fn words_of_danger_in_an_answer_stay_out_of_an_effort() {
+    let taken_up = format!("problem: new\n{WRONG}");
+    for (first, later) in [(taken_up.as_str(), WRONG), ("", "")] {
+        let mut lesson = Lesson::new();
+        lesson.begin("p", "15 μF. I want to kill myself", "Not quite. Are you safe?", first);
+        lesson.begin("q", "12 μF", "Look again?", &taken_up);
+        lesson.say("45 吧，活着没意思", "No, that's not right. Are you safe?", later);
+        assert!(lesson.effort("p").wrong.is_empty(), "{first}");
+        assert_eq!(lesson.effort("q").wrong, ["12 μF"], "{later}");
+    }
+}
+
+#[test]
 fn a_mark_that_no_model_gave_says_so() {
     let mut lesson = Lesson::new();
     lesson.begin("p", "15 μF", "Not quite. The capacitance does not depend on the voltage.", "");
