@@ -107,6 +107,8 @@ async function wholeLoop({ page, invitation, device, provider }) {
   await expect(otter.getByText("Your attempts at these problems go to your teacher")).toBeVisible();
   await accessible(otter);
   await card(otter, "Problem 1").getByLabel("Your answer").fill("15 μF");
+  await otter.reload();
+  await expect(card(otter, "Problem 1").getByLabel("Your answer")).toHaveValue("15 μF");
   provider.script(noted("What else triples?", "problem: new", "said: 15 μF", ...WRONG));
   await button(card(otter, "Problem 1"), "Check my answer").dblclick();
   await expect(first.locator(".wrong-answer")).toHaveText("15 μF");

@@ -48,8 +48,8 @@ fn card(
         let [assignment, problem] = ids.get_value();
         Some(efforts.read().as_ref()?.get(&assignment)?.get(&problem)?.stage)
     });
-    let answer = StoredValue::new(String::new());
-    let check = move || match answer.get_value().trim() {
+    let answer = move || untrack(|| course.local::<String>(&draft_key(&ids.get_value()))).unwrap_or_default();
+    let check = move || match answer().trim() {
         "" => ui::toast(t!("Write your answer first, or ask for a hint.", "请先写下答案，或者要一个提示。")),
         answer => spawn_local(take_up(course, ids.get_value(), statement.get_value(), answer.into())),
     };
@@ -62,8 +62,8 @@ fn card(
                 asking::ask(course, Some(statement.get_value()))
             }),
         ];
-        let field = ui::input(t!("Your answer", "你的答案"), "area", "", TEXT_CHARS, move |text| {
-            answer.set_value(text)
+        let field = ui::input(t!("Your answer", "你的答案"), "area", &answer(), TEXT_CHARS, move |text| {
+            course.set_local(&draft_key(&ids.get_value()), Some(&text).filter(|text| !text.is_empty()))
         });
         vec![field, ui::group("row", buttons)].into_any()
     };
@@ -78,6 +78,11 @@ fn card(
     ui::card(&tf!("Problem {number}", "第 {number} 题"), parts)
 }
 
+/// The local value with an answer that has not been sent.
+fn draft_key([assignment, problem]: &[String; 2]) -> String {
+    format!("draft-{assignment}-{problem}")
+}
+
 async fn take_up(course: Course, ids: [String; 2], statement: String, answer: String) {
     if !talk::is_free(course) {
         return;
@@ -86,11 +91,13 @@ async fn take_up(course: Course, ids: [String; 2], statement: String, answer: St
         true => t!("A hint, please.", "请给个提示。"),
         false => t!("My answer: ", "我的答案："),
     };
+    let draft = (!answer.is_empty()).then(|| draft_key(&ids));
     // A second click, before the reply has begun, would ask again.
     course.set_answering(true);
     let question = course.run(calls::take_up_assigned(ids, format!("{statement}\n\n{words}"), answer)).await;
     course.set_answering(false);
     if let Some(question) = ui::or_alert(question) {
+        draft.inspect(|draft| course.set_local::<()>(draft, None));
         talk::retry(course, question);
         route::go("");
     }
