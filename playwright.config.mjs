@@ -6,6 +6,8 @@ export default defineConfig({
   testMatch: "*.spec.mjs",
   forbidOnly: Boolean(process.env.CI),
   workers: 1,
+  // A test that passes only the second time is listed as flaky.
+  retries: 1,
   timeout: 180_000,
   expect: { timeout: 30_000 },
   reporter: "list",

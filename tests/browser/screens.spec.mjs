@@ -46,7 +46,8 @@ for (const look of LOOKS) {
     await expect(page.locator("dialog .erased").first()).toBeVisible();
     await check("forget");
     await page.keyboard.press("Escape");
-    await page.locator(".cite").click();
+    // A click could miss, while the turns that scroll into sight take their true heights.
+    await page.locator(".cite").press("Enter");
     await expect(page.locator(".card")).toBeVisible();
     await check("viewer");
 

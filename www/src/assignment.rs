@@ -73,7 +73,7 @@ fn card(
             stage.get().map(|_| ui::button(t!("See the conversation", "查看对话"), "quiet small", look_back));
         ui::group("row", [evidence::stage_tag(stage.get())].into_iter().chain(back).collect())
     });
-    let is_open = move || !stage.get().is_some_and(Stage::is_right);
+    let is_open = move || efforts.read().is_some() && !stage.get().is_some_and(Stage::is_right);
     let parts = vec![ui::typed_text(&problem.statement), progress, ui::when(is_open, work)];
     ui::card(&tf!("Problem {number}", "第 {number} 题"), parts)
 }
