@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "@playwright/test";
 import { launchOptions } from "../tests/browser/chromium.mjs";
 import { LESSONS } from "../tests/browser/lesson.mjs";
-import { prepareWorkers } from "../tests/browser/support.mjs";
+import { ask, prepareWorkers } from "../tests/browser/support.mjs";
 import { term } from "../tests/browser/term.mjs";
 import { startProvider } from "../tests/support/provider.mjs";
 import { startRelay } from "../tests/support/relay.mjs";
@@ -88,6 +88,8 @@ async function fill(page) {
   await page.locator("[data-state=saved]").waitFor();
   await page.goto("/#/");
   await page.locator(".turn").first().waitFor();
+  // A student who had been away would open on Today, and not on the chat.
+  await ask(page, "I am back.");
 }
 
 /** Times are taken inside the page, from the start of navigation. The question is sent as soon as it can be. */

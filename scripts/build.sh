@@ -1,5 +1,8 @@
 # Sourced by ./dev. Each build_* function makes one thing, and may be called again at no cost.
 
+# The data lie above the stack, and an address under 1 MiB takes a byte less.
+short_addresses=(-C link-arg=-zstack-size=786432)
+
 # is_fresh OUTPUT INPUT...: whether no input, nor the build itself, has changed since the output was made.
 # Cargo knows this for its own steps, but wasm-bindgen and wasm-opt would run every time.
 is_fresh() {
@@ -18,10 +21,12 @@ build_wasm() {
   wasm-bindgen --target web --omit-default-module-path --out-name "$name" --out-dir "$folder" \
     "$target/wasm32-unknown-unknown/$profile/${crate//-/_}.wasm"
   [[ $profile == draft ]] && return
-  # Sorting the functions by name puts the copies of a generic side by side, where gzip sees them.
-  wasm-opt $optimisation --one-caller-inline-max-function-size=40 \
-    --reorder-functions-by-name --strip-debug --enable-bulk-memory --enable-nontrapping-float-to-int --enable-sign-ext \
-    --enable-reference-types --enable-multivalue "$folder/${name}_bg.wasm" -o "$folder/${name}_bg.wasm"
+  local wasm=$folder/${name}_bg.wasm
+  local flags=(--strip-debug --enable-bulk-memory --enable-nontrapping-float-to-int --enable-sign-ext
+    --enable-reference-types --enable-multivalue -o "$wasm")
+  wasm-opt $optimisation --one-caller-inline-max-function-size=40 "${flags[@]}" "$wasm"
+  node scripts/order-functions.mjs "$wasm"
+  wasm-opt --reorder-functions-by-name "${flags[@]}" "$wasm"
 }
 
 # build_module NAME PROFILE [INPUT...]: one of the crates in modules/.
@@ -70,7 +75,7 @@ build_draft() {
 assemble_app() {
   local staging=$target/app.new
   rm -rf "$staging"
-  build_wasm wengu-app "$staging" "$1" -Oz wengu-app
+  build_wasm wengu-app "$staging" "$1" "--low-memory-unused -Oz -Oz" wengu-app -- "${short_addresses[@]}"
   rm "$staging"/*.d.ts
   node www/bundle.mjs "$staging" "$target/modules"
   # The mark keeps a draft out of the server's release build.
@@ -87,8 +92,6 @@ build_package() {
   local smallest=(-C opt-level=z)
   # A panic in this wasm is a bare trap, so nobody could read where it was. The flag needs RUSTC_BOOTSTRAP.
   local no_line_numbers=(-Z location-detail=none)
-  # The data lie above the stack, and an address under 1 MiB takes a byte less.
-  local short_addresses=(-C link-arg=-zstack-size=786432)
   if ! is_fresh "$engine.built" src build.rs; then
     RUSTC_BOOTSTRAP=wengu build_wasm engine "$engine" wasm "--low-memory-unused -O3" wengu --features bindings -- \
       "${smallest[@]}" "${no_line_numbers[@]}" "${short_addresses[@]}"

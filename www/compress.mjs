@@ -12,5 +12,5 @@ for (const name of readdirSync(folder).filter((name) => /\.(wasm|js|css)$/.test(
   const [path, content] = [join(folder, name), readFileSync(join(folder, name))];
   writeFileSync(`${path}.br`, brotliCompressSync(content));
   // Plain http gets no Brotli, and Zopfli's gzip is 6% smaller than zlib's.
-  writeFileSync(`${path}.gz`, await gzipAsync(content, { numiterations: 1, blocksplittingmax: 0 }));
+  writeFileSync(`${path}.gz`, await gzipAsync(content, { numiterations: 5, blocksplittingmax: 0 }));
 }
