@@ -48,6 +48,17 @@ impl HubFile {
         Self { repository: repository.to_owned(), file: file.to_owned() }
     }
 
+    /// From `OWNER/REPOSITORY/FILE`.
+    pub fn named(name: &str) -> Option<Self> {
+        let (second_slash, _) = name.match_indices('/').nth(1)?;
+        Some(Self::new(&name[..second_slash], &name[second_slash + 1..]))
+    }
+
+    /// Another file of the same repository.
+    pub fn beside(&self, file: &str) -> Self {
+        Self::new(&self.repository, file)
+    }
+
     pub fn name(&self) -> String {
         format!("{}/{}", self.repository, self.file)
     }

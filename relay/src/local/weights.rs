@@ -96,9 +96,7 @@ impl Source {
 }
 
 pub fn on_hub(name: &str) -> Option<HubFile> {
-    let (second_slash, _) = name.match_indices('/').nth(1)?;
-    let file = HubFile::new(&name[..second_slash], &name[second_slash + 1..]);
-    (crate::config::is_hub_path(name) && name.ends_with(".gguf")).then_some(file)
+    HubFile::named(name).filter(|_| crate::config::is_hub_path(name) && name.ends_with(".gguf"))
 }
 
 pub struct Fetcher<'a> {

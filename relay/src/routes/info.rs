@@ -84,11 +84,9 @@ pub async fn model_file(State(relay): State<Arc<Relay>>, Path(name): Path) -> Re
 }
 
 fn embedder_files(name: &str) -> [HubFile; 2] {
-    let (repository, model) = match name.match_indices('/').nth(1) {
-        Some((at, _)) => (&name[..at], &name[at + 1..]),
-        None => (name, "onnx/model_quantized.onnx"),
-    };
-    [model, "tokenizer.json"].map(|file| HubFile::new(repository, file))
+    let model = HubFile::named(name).unwrap_or_else(|| HubFile::new(name, "onnx/model_quantized.onnx"));
+    let tokenizer = model.beside("tokenizer.json");
+    [model, tokenizer]
 }
 
 fn url(name: &str) -> String {
